@@ -1,0 +1,172 @@
+#!/usr/bin/env bash
+# Sets up, builds, and runs or tests Runnel. See docs/building.md.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+cache=${RUNNEL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/runnel}
+
+say() { printf 'build.sh: %s\n' "$*" >&2; }
+fail() {
+  say "$2"
+  exit "$1"
+}
+# shellcheck source=scripts/debian.sh
+source "$root/scripts/debian.sh"
+
+usage() {
+  cat <<'END'
+usage: ./build.sh [OPTION]... build | run | test
+
+  build               set up and build
+  run                 also run the three mini-apps on small inputs, each verified
+  test                also run the tests
+
+  --target NAME       a preset of CMakePresets.json, or "all"; by default the GPU found, else host
+  --kokkos PREFIX     the site's Kokkos and Kokkos Kernels; by default Debian's source is built
+  --cuda-12           use CUDA 12.9 from conda-forge (needs micromamba)
+  --build-dir DIR     instead of build/NAME
+  --only CMAKE_TARGET build just this, such as runnel_kernels
+  -DNAME=VALUE        passed to CMake
+END
+}
+
+presets() { (cd "$root" && cmake --list-presets); }
+targets() { presets | sed -n 's/^ *"\([^"]*\)".*/\1/p'; }
+setting_of() { (cd "$root" && cmake --preset "$1" -N) | sed -n "s/^ *$2=\"\(.*\)\"/\1/p"; }
+
+architecture_found() {
+  local capability
+  if capability=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null); then
+    sed -n '1s/^\([0-9]*\)\.\([0-9]\)$/sm_\1\2/p' <<<"$capability"
+  elif [[ -e /dev/kfd ]]; then
+    rocm_agent_enumerator 2>/dev/null | grep -v -m 1 gfx000 || true
+  fi
+}
+
+target_for_this_machine() {
+  local architecture name
+  architecture=$(architecture_found)
+  if [[ -z $architecture ]]; then
+    say "no GPU found: building for target host"
+    echo host
+    return
+  fi
+  for name in $(targets); do
+    if [[ $(setting_of "$name" RUNNEL_ARCHITECTURE) == "$architecture" ]]; then
+      say "found a GPU of architecture $architecture: building for target $name"
+      echo "$name"
+      return
+    fi
+  done
+  fail 3 "no target is for this machine's GPU ($architecture); add one to CMakePresets.json, or pass --target"
+}
+
+use_cuda_12() {
+  local prefix=$cache/cuda-12.9
+  if [[ ! -e $prefix/complete ]]; then
+    command -v micromamba >/dev/null || fail 3 "--cuda-12 needs micromamba; load a CUDA 12 module instead"
+    say "installing CUDA 12.9 from conda-forge into $prefix (1.4 GB)"
+    rm -rf "$prefix"
+    micromamba create -q -y -p "$prefix" --override-channels -c conda-forge cuda-version=12.9 \
+      cuda-nvcc-impl cuda-nvcc-tools cuda-cudart-dev cuda-cudart-static cuda-driver-dev cuda-cccl \
+      cuda-profiler-api cuda-nvtx-dev libcublas-dev
+    touch "$prefix/complete"
+  fi
+  local toolkits=("$prefix"/targets/*)
+  export CUDAToolkit_ROOT=${toolkits[0]} CUDA_ROOT=$prefix PATH=$prefix/bin:$PATH
+  unset CUDA_HOME CUDA_PATH LIBRARY_PATH # They would mix another toolkit's libraries in.
+}
+
+# Gets what the target needs beyond the common packages, and adds it to `options`.
+set_up() {
+  local architecture backend
+  architecture=$(setting_of "$1" RUNNEL_ARCHITECTURE)
+  backend=$(setting_of "$1" RUNNEL_BACKEND)
+  if [[ $architecture == sm_* ]]; then
+    if $cuda_12; then use_cuda_12; fi
+    options+=("-DRUNNEL_NVCC_USED=$(command -v nvcc || true)")
+    if [[ $backend == hip && ${options[*]} != *RUNNEL_HIP_HEADERS* ]]; then
+      cached "$cache/hip-headers" unpack_hip_headers
+      options+=("-DRUNNEL_HIP_HEADERS=$cache/hip-headers/usr/include")
+    fi
+  elif [[ $architecture == gfx* ]]; then
+    command -v hipcc >/dev/null || install_packages hipcc libamdhip64-dev rocm-device-libs
+    if [[ -z $kokkos && ! -d ${ROCM_PATH:-/opt/rocm} ]]; then
+      cached "$cache/rocblas-headers" unpack_rocblas_headers
+      options+=("-DRUNNEL_ROCBLAS_HEADERS=$cache/rocblas-headers/usr/include")
+    fi
+  fi
+  if [[ -n $kokkos ]]; then
+    options+=("-DKokkos_ROOT=$kokkos")
+  else
+    cached "$cache/kokkos-3.4.01" unpack_kokkos_source
+    options+=("-DRUNNEL_KOKKOS_SOURCE=$cache/kokkos-3.4.01")
+  fi
+}
+
+# A subshell, so that one target's toolkit does not reach the next.
+build() (
+  local target=$1 folder=$2
+  set_up "$target"
+  if command -v ninja >/dev/null; then options+=(-G Ninja); fi
+  # CMake remembers a toolkit and a Kokkos, so other options need a new configuration.
+  if [[ $(cat "$folder/build.sh.options" 2>/dev/null) != "$target ${options[*]}" ]]; then
+    rm -rf "$folder/CMakeCache.txt" "$folder/CMakeFiles" "$folder/build.sh.options"
+    (cd "$root" && cmake --preset "$target" -B "$folder" --no-warn-unused-cli "${options[@]}") ||
+      fail 3 "cannot configure target $target; the reason is above"
+    echo "$target ${options[*]}" >"$folder/build.sh.options"
+  fi
+  cmake --build "$folder" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$only"
+  say "built target $target in $folder"
+)
+
+action='' target='' kokkos='' build_dir='' only=all cuda_12=false options=()
+while (($#)); do
+  case $1 in
+    --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
+    --target | --kokkos | --build-dir | --only)
+      (($# > 1)) || fail 2 "$1 needs a value"
+      case $1 in
+        --target) target=$2 ;;
+        --kokkos) kokkos=$(realpath -e "$2") || fail 2 "--kokkos: there is no folder $2" ;;
+        --build-dir) build_dir=$(realpath -m "$2") ;;
+        --only) only=$2 ;;
+      esac
+      shift
+      ;;
+    --cuda-12) cuda_12=true ;;
+    -D*) options+=("$1") ;;
+    build | run | test) action=$1 ;;
+    -h | --help) usage && exit ;;
+    *) usage >&2 && fail 2 "unknown argument '$1'" ;;
+  esac
+  shift
+done
+[[ -n $action ]] || { usage >&2 && exit 2; }
+
+install_packages g++ cmake ninja-build pkg-config libopenmpi-dev openmpi-bin libopenblas-dev \
+  libfmt-dev libcli11-dev nlohmann-json3-dev libgtest-dev libgmock-dev
+command -v cmake >/dev/null || fail 3 "cmake is missing"
+
+if [[ $target == all ]]; then
+  [[ $action == build && -z $kokkos$build_dir ]] ||
+    fail 2 "--target all goes with 'build' alone: each target has its own Kokkos, folder and card"
+  for target in $(targets); do
+    if presets | grep "\"$target\".*not built" >/dev/null; then
+      say "leaving out $target, which Debian's toolkits cannot build; name it to try it"
+    else
+      build "$target" "$root/build/$target"
+    fi
+  done
+  exit
+fi
+
+[[ -n $target ]] || target=$(target_for_this_machine)
+targets | grep -x -- "$target" >/dev/null ||
+  fail 2 "unknown target '$target'; choose from: $(targets | xargs)"
+build_dir=${build_dir:-$root/build/$target}
+build "$target" "$build_dir"
+case $action in
+  run) "$root/scripts/run-examples.sh" "$build_dir" ;;
+  test) ctest --test-dir "$build_dir" --output-on-failure --no-tests=error ;;
+esac

@@ -1,0 +1,50 @@
+# Builds Kokkos and Kokkos Kernels from RUNNEL_KOKKOS_SOURCE, an unpacked copy of Debian's, once
+# for each card, compiler and toolkit. The installation lies beside that source.
+
+function(runnel_run_logged log)
+  execute_process(COMMAND ${ARGN} OUTPUT_FILE ${log} ERROR_FILE ${log} RESULT_VARIABLE failed)
+  if(failed)
+    message(FATAL_ERROR "Building Kokkos failed; see ${log}")
+  endif()
+endfunction()
+
+function(runnel_install_package source work prefix)
+  include(ProcessorCount)
+  ProcessorCount(cores)
+  runnel_run_logged(${work}.log ${CMAKE_COMMAND} -S ${source} -B ${work} -G ${CMAKE_GENERATOR}
+                    -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+                    -DCMAKE_CXX_STANDARD=17 -DCMAKE_POSITION_INDEPENDENT_CODE=ON
+                    -DCMAKE_INSTALL_PREFIX=${prefix} ${ARGN})
+  runnel_run_logged(${work}.log ${CMAKE_COMMAND} --build ${work} --target install -j ${cores})
+endfunction()
+
+function(runnel_build_debian_kokkos result)
+  set(patch ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/PatchDebianKokkos.cmake)
+  file(MD5 ${patch} edits)
+  string(MD5 key "${edits} ${CMAKE_CXX_COMPILER} ${CMAKE_CXX_COMPILER_VERSION} ${RUNNEL_TOOLKIT}")
+  string(SUBSTRING ${key} 0 8 key)
+  set(prefix ${RUNNEL_KOKKOS_SOURCE}-${RUNNEL_PLATFORM}${RUNNEL_ARCHITECTURE}-${key})
+  set(${result} ${prefix} PARENT_SCOPE)
+  file(LOCK ${prefix}.lock GUARD FUNCTION)
+  if(EXISTS ${prefix}/complete)
+    return()
+  endif()
+
+  message(STATUS "Building Kokkos and Kokkos Kernels into ${prefix} (a few minutes, once)")
+  set(work ${prefix}/work)
+  file(REMOVE_RECURSE ${prefix})
+  file(COPY ${RUNNEL_KOKKOS_SOURCE}/kokkos DESTINATION ${work})
+  set(kokkos_source ${work}/kokkos)
+  set(options_for_cpu -DKokkos_ENABLE_OPENMP=ON)
+  set(options_for_nvidia -DKokkos_ENABLE_CUDA=ON -DKokkos_ENABLE_CUDA_LAMBDA=ON)
+  set(options_for_amd -DKokkos_ENABLE_HIP=ON)
+  set(kokkos_options ${options_for_${RUNNEL_PLATFORM}})
+  include(${patch})
+
+  runnel_install_package(${kokkos_source} ${work}/core ${prefix} ${kokkos_options})
+  runnel_install_package(${RUNNEL_KOKKOS_SOURCE}/kokkos-kernels ${work}/kernels ${prefix}
+                         -DKokkos_ROOT=${prefix} -DKokkosKernels_ADD_DEFAULT_ETI=OFF
+                         -DKokkosKernels_ENABLE_TPL_CUBLAS=OFF -DKokkosKernels_ENABLE_TPL_CUSPARSE=OFF)
+  file(REMOVE_RECURSE ${work})
+  file(TOUCH ${prefix}/complete)
+endfunction()

@@ -1,0 +1,39 @@
+# How every library and program of the project is compiled.
+add_compile_options(-Wall -Wextra)
+if(RUNNEL_WARNINGS_AS_ERRORS)
+  add_compile_options(-Werror)
+endif()
+if(RUNNEL_SANITIZE)
+  add_compile_options(-fsanitize=${RUNNEL_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  add_link_options(-fsanitize=${RUNNEL_SANITIZE})
+endif()
+# Kokkos 3 names the GPU driver without using it. Left out, a program starts on a login node.
+add_link_options(LINKER:--as-needed)
+
+add_library(runnel_headers INTERFACE)
+target_include_directories(runnel_headers INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include
+                           ${PROJECT_BINARY_DIR})
+target_compile_features(runnel_headers INTERFACE cxx_std_17)
+target_link_libraries(runnel_headers INTERFACE MPI::MPI_CXX Threads::Threads)
+
+# Builds every library's kernels and nothing else, to see that they compile for a card.
+add_custom_target(runnel_kernels)
+
+# Gives `target` sources that include no Kokkos. They skip the GPU compiler and build in seconds.
+function(runnel_plain_sources target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES")
+  add_library(${target}_plain OBJECT ${arg_UNPARSED_ARGUMENTS})
+  target_link_libraries(${target}_plain PRIVATE runnel_headers fmt::fmt ${arg_USES})
+  target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_plain>)
+  target_link_libraries(${target} PRIVATE $<LINK_ONLY:fmt::fmt>)
+endfunction()
+
+# runnel_library(NAME KERNELS sources... PLAIN sources... LINKS libraries...) makes Runnel::NAME.
+function(runnel_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "KERNELS;PLAIN;LINKS")
+  add_library(runnel_${name} STATIC ${arg_KERNELS})
+  add_library(Runnel::${name} ALIAS runnel_${name})
+  target_link_libraries(runnel_${name} PUBLIC ${arg_LINKS})
+  runnel_plain_sources(runnel_${name} ${arg_PLAIN} USES nlohmann_json::nlohmann_json)
+  add_dependencies(runnel_kernels runnel_${name})
+endfunction()
