@@ -1,0 +1,31 @@
+// Kernels written for blocks of threads, for what Kokkos teams lack: all of a card's shared memory,
+// shuffles, and blocks that are resident together. On the host, a block is one thread.
+//
+// A kernel is a copyable struct with `static constexpr int max_threads` and `min_blocks` (for each
+// multiprocessor; the two bound its registers) and `RUNNEL_DEVICE void operator()(Block) const`.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "backends/bits.hpp"
+#include "backends/build_info.hpp"
+#include "backends/kokkos.hpp"
+#include "support/index.hpp"
+
+namespace runnel::backend {
+
+struct Grid {
+  Index blocks = 1;
+  int threads = 1;  ///< A multiple of `group_size`.
+  std::size_t shared_bytes = 0;
+  bool resident_together = false;  ///< Blocks may wait for each other; one for each multiprocessor.
+};
+
+}  // namespace runnel::backend
+
+#if RUNNEL_BACKEND_CUDA || RUNNEL_BACKEND_HIP
+#include "backends/gpu/blocks.hpp"
+#else
+#include "backends/host/blocks.hpp"
+#endif

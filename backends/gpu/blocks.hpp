@@ -1,0 +1,124 @@
+// Blocks of GPU threads. Include backends/blocks.hpp.
+#pragma once
+
+#include "backends/gpu/api.hpp"
+
+namespace runnel::backend {
+
+/// Threads shuffle within groups of this many: a warp on NVIDIA, half a wavefront on AMD.
+inline constexpr int group_size = 32;
+
+class Block {
+ public:
+  static RUNNEL_DEVICE Index index() { return blockIdx.x; }
+  static RUNNEL_DEVICE Index count() { return gridDim.x; }
+  static RUNNEL_DEVICE int thread() { return static_cast<int>(threadIdx.x); }
+  static RUNNEL_DEVICE int threads() { return static_cast<int>(blockDim.x); }
+  static RUNNEL_DEVICE void barrier() { __syncthreads(); }
+
+  template <class T>
+  static RUNNEL_DEVICE T* shared() {
+    extern __shared__ double2 memory[];
+    return reinterpret_cast<T*>(memory);
+  }
+
+  // Every thread of a group must call these together. `from_lane` gives the value of that thread
+  // of the group, and `from_partner` that of the thread whose lane differs by the given bits.
+#ifdef __CUDACC__
+  static RUNNEL_DEVICE void group_barrier() { __syncwarp(); }
+  template <class T>
+  static RUNNEL_DEVICE T from_lane(T value, int lane) {
+    return __shfl_sync(~0U, value, lane);
+  }
+  template <class T>
+  static RUNNEL_DEVICE T from_partner(T value, int distance) {
+    return __shfl_xor_sync(~0U, value, distance);
+  }
+#else
+  static RUNNEL_DEVICE void group_barrier() { __threadfence_block(); }  // It runs in lockstep.
+  template <class T>
+  static RUNNEL_DEVICE T from_lane(T value, int lane) {
+    return __shfl(value, lane, group_size);
+  }
+  template <class T>
+  static RUNNEL_DEVICE T from_partner(T value, int distance) {
+    return __shfl_xor(value, distance, group_size);
+  }
+#endif
+
+  static RUNNEL_DEVICE std::uint32_t group_max(std::uint32_t value) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    return __reduce_max_sync(~0U, value);
+#else
+    RUNNEL_UNROLL
+    for (int distance = group_size / 2; distance > 0; distance /= 2) {
+      value = larger(value, from_partner(value, distance));
+    }
+    return value;
+#endif
+  }
+};
+
+namespace gpu {
+
+// HIP reads a second launch bound as wavefronts for each SIMD unit, so AMD gets the first alone.
+template <class Kernel>
+__global__ void
+#ifdef __CUDACC__
+__launch_bounds__(Kernel::max_threads, Kernel::min_blocks)
+#else
+__launch_bounds__(Kernel::max_threads)
+#endif
+    run_blocks(const Kernel kernel) {
+  kernel(Block());
+}
+
+/// Tells Kokkos Tools of a kernel that Kokkos did not launch.
+class ToolsLabel {
+ public:
+  ToolsLabel(const ExecutionSpace& space, const char* label) {
+    if (!Kokkos::Tools::profileLibraryLoaded()) return;
+    Kokkos::Tools::beginParallelFor(label, Kokkos::Tools::Experimental::device_id(space), &id_);
+  }
+  ToolsLabel(const ToolsLabel&) = delete;
+  ToolsLabel& operator=(const ToolsLabel&) = delete;
+  ~ToolsLabel() {
+    if (Kokkos::Tools::profileLibraryLoaded()) Kokkos::Tools::endParallelFor(id_);
+  }
+
+ private:
+  std::uint64_t id_ = 0;
+};
+
+}  // namespace gpu
+
+template <class Kernel>
+void launch(const ExecutionSpace& space, void* native_stream, const char* label, const Grid& grid,
+            Kernel kernel) {
+  if (grid.blocks == 0) return;
+  const gpu::ToolsLabel tools_label(space, label);
+  const auto* entry = reinterpret_cast<const void*>(&gpu::run_blocks<Kernel>);
+  const auto stream = static_cast<gpu::NativeStream>(native_stream);
+  const dim3 blocks(static_cast<unsigned>(grid.blocks));
+  const dim3 threads(static_cast<unsigned>(grid.threads));
+  const auto shared_bytes = static_cast<unsigned>(grid.shared_bytes);
+
+  static unsigned shared_bytes_allowed = 48 << 10;
+  if (shared_bytes > shared_bytes_allowed) {
+    RUNNEL_GPU_CALL(FuncSetAttribute, entry, RUNNEL_GPU(FuncAttributeMaxDynamicSharedMemorySize),
+                    static_cast<int>(shared_bytes));
+    shared_bytes_allowed = shared_bytes;
+  }
+  if (grid.resident_together) {
+    void* arguments = &kernel;
+    RUNNEL_GPU_CALL(LaunchCooperativeKernel, entry, blocks, threads, &arguments, shared_bytes,
+                    stream);
+  } else {
+    gpu::run_blocks<<<blocks, threads, shared_bytes, stream>>>(kernel);
+    // HIP also keeps an event's "not ready" as the last error.
+    const gpu::Status status = RUNNEL_GPU(GetLastError)();
+    if (status != RUNNEL_GPU(ErrorNotReady)) gpu::check(status, label);
+  }
+}
+
+}  // namespace runnel::backend

@@ -1,0 +1,65 @@
+#include "backends/devices.hpp"
+
+#include <fmt/core.h>
+
+#include "backends/gpu/api.hpp"
+
+namespace runnel::backend {
+namespace {
+
+/// As nvidia-smi prints it.
+std::string format_uuid(const std::string& bytes) {
+  std::string text = "GPU";
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    if (i == 0 || i == 4 || i == 6 || i == 8 || i == 10) text += '-';
+    text += fmt::format("{:02x}", static_cast<unsigned char>(bytes[i]));
+  }
+  return text;
+}
+
+std::string compute_mode(int device) {
+  int mode = 0;
+  RUNNEL_GPU_CALL(DeviceGetAttribute, &mode, gpu::compute_mode_attribute, device);
+  if (mode == RUNNEL_GPU(ComputeModeDefault)) return "default";
+  return mode == RUNNEL_GPU(ComputeModeProhibited) ? "prohibited" : "exclusive";
+}
+
+}  // namespace
+
+std::vector<DeviceInfo> visible_devices() {
+  int count = 0;
+  gpu::check(RUNNEL_GPU(GetDeviceCount)(&count), "listing the GPUs");
+  std::vector<DeviceInfo> devices;
+  for (int device = 0; device < count; ++device) {
+    gpu::Properties card{};
+    RUNNEL_GPU_CALL(GetDeviceProperties, &card, device);
+    devices.push_back({card.name, format_uuid(gpu::uuid_bytes(card, device)),
+                       gpu::architecture_of(card), compute_mode(device), card.totalGlobalMem});
+  }
+  return devices;
+}
+
+void select_device(int index) {
+  RUNNEL_GPU_CALL(SetDevice, index);
+  gpu::check(RUNNEL_GPU(Free)(nullptr), "making a context");
+}
+
+DeviceLimits device_limits() {
+  int device = 0;
+  int multiprocessors = 0;
+  int shared_bytes = 0;
+  RUNNEL_GPU_CALL(GetDevice, &device);
+  RUNNEL_GPU_CALL(DeviceGetAttribute, &multiprocessors, gpu::multiprocessors_attribute, device);
+  gpu::check(gpu::get_shared_bytes_per_block(&shared_bytes, device),
+             "asking for the shared memory");
+  return {multiprocessors, static_cast<std::size_t>(shared_bytes)};
+}
+
+std::size_t free_device_bytes() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  RUNNEL_GPU_CALL(MemGetInfo, &free, &total);
+  return free;
+}
+
+}  // namespace runnel::backend

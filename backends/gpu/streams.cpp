@@ -1,0 +1,95 @@
+#include "backends/streams.hpp"
+
+#include "backends/gpu/api.hpp"
+
+namespace runnel::backend {
+namespace {
+
+class GpuEvent final : public Event {
+ public:
+  explicit GpuEvent(bool timed) {
+    RUNNEL_GPU_CALL(EventCreateWithFlags, &event_,
+                    timed ? RUNNEL_GPU(EventDefault) : RUNNEL_GPU(EventDisableTiming));
+  }
+  GpuEvent(const GpuEvent&) = delete;
+  GpuEvent& operator=(const GpuEvent&) = delete;
+  ~GpuEvent() override { static_cast<void>(RUNNEL_GPU(EventDestroy)(event_)); }
+
+  bool fired() override {
+    const gpu::Status status = RUNNEL_GPU(EventQuery)(event_);
+    if (status == RUNNEL_GPU(ErrorNotReady)) return false;
+    gpu::check(status, "work on the device");
+    return true;
+  }
+
+  double seconds_since(Event& earlier) override {
+    float milliseconds = 0;
+    RUNNEL_GPU_CALL(EventElapsedTime, &milliseconds, native(earlier), event_);
+    return 1e-3 * milliseconds;
+  }
+
+  static RUNNEL_GPU(Event_t) native(Event& event) { return static_cast<GpuEvent&>(event).event_; }
+
+ private:
+  RUNNEL_GPU(Event_t) event_ = nullptr;
+};
+
+class GpuStream final : public Stream {
+ public:
+  explicit GpuStream(bool high_priority) {
+    int lowest = 0;
+    int highest = 0;
+    RUNNEL_GPU_CALL(DeviceGetStreamPriorityRange, &lowest, &highest);
+    RUNNEL_GPU_CALL(StreamCreateWithPriority, &stream_, RUNNEL_GPU(StreamNonBlocking),
+                    high_priority ? highest : 0);
+  }
+  GpuStream(const GpuStream&) = delete;
+  GpuStream& operator=(const GpuStream&) = delete;
+  ~GpuStream() override {
+    static_cast<void>(RUNNEL_GPU(StreamSynchronize)(stream_));
+    static_cast<void>(RUNNEL_GPU(StreamDestroy)(stream_));
+  }
+
+  void run(std::function<void()> launch) override { launch(); }
+
+  void record(Event& event) override {
+    RUNNEL_GPU_CALL(EventRecord, GpuEvent::native(event), stream_);
+  }
+
+  void wait(Event& event) override {
+    RUNNEL_GPU_CALL(StreamWaitEvent, stream_, GpuEvent::native(event), 0);
+  }
+
+  void copy(const Copy& copy) override {
+    if (copy.runs == 1) {
+      RUNNEL_GPU_CALL(MemcpyAsync, copy.to, copy.from, copy.run_bytes, RUNNEL_GPU(MemcpyDefault),
+                      stream_);
+    } else {
+      RUNNEL_GPU_CALL(Memcpy2DAsync, copy.to, copy.to_pitch, copy.from, copy.from_pitch,
+                      copy.run_bytes, copy.runs, RUNNEL_GPU(MemcpyDefault), stream_);
+    }
+  }
+
+  void* native() override { return stream_; }
+
+ private:
+  gpu::NativeStream stream_ = nullptr;
+};
+
+class GpuStreams final : public Streams {
+ public:
+  std::unique_ptr<Stream> make_stream(bool high_priority) override {
+    return std::make_unique<GpuStream>(high_priority);
+  }
+  std::unique_ptr<Event> make_event(bool timed) override {
+    return std::make_unique<GpuEvent>(timed);
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Streams> make_streams(StreamOrder /*order*/, unsigned /*seed*/) {
+  return std::make_unique<GpuStreams>();
+}
+
+}  // namespace runnel::backend

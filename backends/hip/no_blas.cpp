@@ -1,0 +1,8 @@
+// Without rocBLAS, dense algebra runs on the portable kernels, still on the GPU.
+#include "backends/blas.hpp"
+
+namespace runnel::backend {
+
+std::unique_ptr<Blas> make_blas(void* /*native_stream*/) { return nullptr; }
+
+}  // namespace runnel::backend

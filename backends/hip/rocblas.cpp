@@ -1,0 +1,61 @@
+#include <rocblas/rocblas.h>
+
+#include <string>
+#include <type_traits>
+
+#include "backends/blas.hpp"
+#include "support/error.hpp"
+
+namespace runnel::backend {
+namespace {
+
+void check(rocblas_status status, const char* call) {
+  if (status == rocblas_status_success) return;
+  throw EnvironmentError(std::string(call) + " failed: " + rocblas_status_to_string(status));
+}
+
+rocblas_operation spell(Op op) {
+  return op == Op::none ? rocblas_operation_none : rocblas_operation_transpose;
+}
+
+class Rocblas final : public Blas {
+ public:
+  explicit Rocblas(hipStream_t stream) {
+    rocblas_handle handle = nullptr;
+    check(rocblas_create_handle(&handle), "rocblas_create_handle");
+    handle_.reset(handle);
+    check(rocblas_set_stream(handle, stream), "rocblas_set_stream");
+    check(rocblas_set_atomics_mode(handle, rocblas_atomics_not_allowed),
+          "rocblas_set_atomics_mode");
+  }
+
+  void gemm(Op op_a, Op op_b, int depth, double alpha, BlasMatrix<const double> a,
+            BlasMatrix<const double> b, double beta, BlasMatrix<double> c) override {
+    check(rocblas_dgemm(handle_.get(), spell(op_a), spell(op_b), c.rows, c.columns, depth, &alpha,
+                        a.data, a.stride, b.data, b.stride, &beta, c.data, c.stride),
+          "rocblas_dgemm");
+  }
+
+  void trsm(Triangular form, BlasMatrix<const double> t, BlasMatrix<double> b) override {
+    const auto side = form.side == Side::left ? rocblas_side_left : rocblas_side_right;
+    const auto fill = form.triangle == Triangle::lower ? rocblas_fill_lower : rocblas_fill_upper;
+    const auto diagonal =
+        form.diagonal == Diagonal::unit ? rocblas_diagonal_unit : rocblas_diagonal_non_unit;
+    const double one = 1;
+    check(rocblas_dtrsm(handle_.get(), side, fill, spell(form.op), diagonal, b.rows, b.columns,
+                        &one, t.data, t.stride, b.data, b.stride),
+          "rocblas_dtrsm");
+  }
+
+ private:
+  std::unique_ptr<std::remove_pointer_t<rocblas_handle>, decltype(&rocblas_destroy_handle)> handle_{
+      nullptr, rocblas_destroy_handle};
+};
+
+}  // namespace
+
+std::unique_ptr<Blas> make_blas(void* native_stream) {
+  return std::make_unique<Rocblas>(static_cast<hipStream_t>(native_stream));
+}
+
+}  // namespace runnel::backend

@@ -1,0 +1,58 @@
+// Blocks of one thread each, spread over the host's cores. Include backends/blocks.hpp.
+#pragma once
+
+#include <vector>
+
+#include "support/error.hpp"
+
+namespace runnel::backend {
+
+inline constexpr int group_size = 1;
+
+class Block {
+ public:
+  Block(Index index, Index count, void* shared) : index_(index), count_(count), shared_(shared) {}
+
+  Index index() const { return index_; }
+  Index count() const { return count_; }
+  static int thread() { return 0; }
+  static int threads() { return 1; }
+  static void barrier() {}
+  static void group_barrier() {}
+
+  template <class T>
+  T* shared() const {
+    return static_cast<T*>(shared_);
+  }
+
+  template <class T>
+  static T from_lane(T value, int /*lane*/) {
+    return value;
+  }
+  template <class T>
+  static T from_partner(T value, int /*distance*/) {
+    return value;
+  }
+  static std::uint32_t group_max(std::uint32_t value) { return value; }
+
+ private:
+  Index index_;
+  Index count_;
+  void* shared_;
+};
+
+template <class Kernel>
+void launch(const ExecutionSpace& space, void* /*stream*/, const char* label, const Grid& grid,
+            const Kernel& kernel) {
+  if (grid.resident_together && grid.blocks > 1) {
+    throw UsageError("the host cannot keep several blocks resident together");
+  }
+  using Policy = Kokkos::RangePolicy<ExecutionSpace, Kokkos::Schedule<Kokkos::Dynamic>>;
+  Kokkos::parallel_for(label, Policy(space, 0, grid.blocks), [&](Index index) {
+    thread_local std::vector<std::max_align_t> shared;
+    shared.resize(ceil_div(grid.shared_bytes, sizeof(std::max_align_t)));
+    kernel(Block(index, grid.blocks, shared.data()));
+  });
+}
+
+}  // namespace runnel::backend

@@ -1,0 +1,36 @@
+#include "backends/devices.hpp"
+
+#include <unistd.h>
+
+#include <fstream>
+
+namespace runnel::backend {
+namespace {
+
+std::string processor_name() {
+  std::ifstream cpuinfo("/proc/cpuinfo");
+  for (std::string line; std::getline(cpuinfo, line);) {
+    const auto colon = line.find(": ");
+    if (line.rfind("model name", 0) == 0 && colon != std::string::npos)
+      return line.substr(colon + 2);
+  }
+  return "CPU";
+}
+
+}  // namespace
+
+std::vector<DeviceInfo> visible_devices() {
+  const auto bytes = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  return {DeviceInfo{processor_name(), "", "", "default", bytes}};
+}
+
+void select_device(int /*index*/) {}
+
+DeviceLimits device_limits() {
+  constexpr std::size_t about_a_cores_cache = std::size_t{256} << 10;
+  return {1, about_a_cores_cache};
+}
+
+std::size_t free_device_bytes() { return free_host_bytes(); }
+
+}  // namespace runnel::backend

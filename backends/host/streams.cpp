@@ -1,0 +1,131 @@
+// Simulated streams: queues of run, record and wait commands that execute late and in any legal
+// order. A machine with no GPU then exercises the runtime's real event logic.
+#include "backends/streams.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <deque>
+#include <optional>
+#include <random>
+#include <vector>
+
+#include "support/stopwatch.hpp"
+
+namespace runnel::backend {
+namespace {
+
+/// The time at which one recording of an event was reached, once it has been.
+using Recording = std::shared_ptr<std::optional<double>>;
+
+struct SimulatedEvent final : Event {
+  bool fired() override { return recording->has_value(); }
+  double seconds_since(Event& earlier) override {
+    return recording->value() - static_cast<SimulatedEvent&>(earlier).recording->value();
+  }
+
+  Recording recording;
+};
+
+struct Command {
+  std::uint64_t ticket;
+  std::function<void()> action;
+  Recording awaited;
+};
+
+using Commands = std::deque<Command>;
+
+class SimulatedStreams final : public Streams {
+ public:
+  SimulatedStreams(StreamOrder order, unsigned seed) : order_(order), random_(seed) {}
+
+  std::unique_ptr<Stream> make_stream(bool high_priority) override;
+  std::unique_ptr<Event> make_event(bool /*timed*/) override {
+    return std::make_unique<SimulatedEvent>();
+  }
+
+  bool make_progress() override {
+    Commands* next = choose_runnable();
+    if (next == nullptr) return false;
+    const Command command = std::move(next->front());
+    next->pop_front();
+    if (command.action) command.action();
+    return true;
+  }
+
+  void enqueue(Commands& commands, std::function<void()> action, Recording awaited = nullptr) {
+    commands.push_back({++tickets_, std::move(action), std::move(awaited)});
+    const auto runs_now = [this] {
+      return order_ == StreamOrder::eager || (order_ == StreamOrder::random && random_() % 3 == 0);
+    };
+    while (runs_now() && make_progress()) {
+    }
+  }
+
+  double now() const { return clock_.seconds(); }
+
+ private:
+  Commands* choose_runnable() {
+    runnable_.clear();
+    for (Commands& commands : streams_) {
+      if (commands.empty()) continue;
+      const Recording& awaited = commands.front().awaited;
+      if (!awaited || awaited->has_value()) runnable_.push_back(&commands);
+    }
+    if (runnable_.empty()) return nullptr;
+    if (order_ == StreamOrder::random) return runnable_[random_() % runnable_.size()];
+    // The youngest command is the furthest from program order.
+    return *std::max_element(runnable_.begin(), runnable_.end(), [](Commands* a, Commands* b) {
+      return a->front().ticket < b->front().ticket;
+    });
+  }
+
+  StreamOrder order_;
+  std::mt19937 random_;
+  std::deque<Commands> streams_;
+  std::vector<Commands*> runnable_;
+  std::uint64_t tickets_ = 0;
+  Stopwatch clock_;
+};
+
+class SimulatedStream final : public Stream {
+ public:
+  SimulatedStream(SimulatedStreams& all, Commands& commands) : all_(all), commands_(commands) {}
+
+  void run(std::function<void()> launch) override { all_.enqueue(commands_, std::move(launch)); }
+
+  void record(Event& event) override {
+    const auto recording = std::make_shared<std::optional<double>>();
+    static_cast<SimulatedEvent&>(event).recording = recording;
+    all_.enqueue(commands_, [recording, &all = all_] { *recording = all.now(); });
+  }
+
+  void wait(Event& event) override {
+    all_.enqueue(commands_, nullptr, static_cast<SimulatedEvent&>(event).recording);
+  }
+
+  void copy(const Copy& copy) override {
+    for (std::size_t run = 0; run < copy.runs; ++run) {
+      std::memcpy(static_cast<char*>(copy.to) + run * copy.to_pitch,
+                  static_cast<const char*>(copy.from) + run * copy.from_pitch, copy.run_bytes);
+    }
+  }
+
+  void* native() override { return nullptr; }
+
+ private:
+  SimulatedStreams& all_;
+  Commands& commands_;
+};
+
+std::unique_ptr<Stream> SimulatedStreams::make_stream(bool /*high_priority*/) {
+  return std::make_unique<SimulatedStream>(*this, streams_.emplace_back());
+}
+
+}  // namespace
+
+std::unique_ptr<Streams> make_streams(StreamOrder order, unsigned seed) {
+  return std::make_unique<SimulatedStreams>(order, seed);
+}
+
+}  // namespace runnel::backend

@@ -1,0 +1,94 @@
+// FP64 matrix instructions: a team of `lanes` threads adds A B to square tiles held in registers.
+//
+// In one step, each lane supplies for every tile one element of A, at (operand_index,
+// operand_depth), and one of B, at (operand_depth, operand_index). It holds `results` elements of
+// each tile.
+#pragma once
+
+#include "backends/build_info.hpp"
+#include "backends/markers.hpp"
+
+namespace runnel::backend {
+
+#if RUNNEL_SM >= 80
+
+struct MatrixUnit {
+  static constexpr bool available = true;
+  static constexpr int lanes = 32;
+  static constexpr int tile = 8;
+  static constexpr int depth = 4;
+  static constexpr int results = 2;
+
+  static RUNNEL_DEVICE int operand_index(int lane) { return lane / 4; }
+  static RUNNEL_DEVICE int operand_depth(int lane) { return lane % 4; }
+  static RUNNEL_DEVICE int result_row(int lane, int /*result*/) { return lane / 4; }
+  static RUNNEL_DEVICE int result_column(int lane, int result) { return 2 * (lane % 4) + result; }
+
+  template <int Rows, int Columns>
+  static RUNNEL_DEVICE void multiply_add(double (&c)[Rows][Columns][results],
+                                         const double (&a)[Rows], const double (&b)[Columns]) {
+    // Hopper reaches its full rate only on two tiles at once.
+    constexpr int paired_rows = RUNNEL_SM >= 90 ? Rows / 2 * 2 : 0;
+    RUNNEL_UNROLL
+    for (int j = 0; j < Columns; ++j) {
+      if constexpr (paired_rows > 0) {
+        RUNNEL_UNROLL
+        for (int i = 0; i < paired_rows; i += 2) {
+          asm volatile(
+              "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64"
+              " {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+              : "+d"(c[i][j][0]), "+d"(c[i][j][1]), "+d"(c[i + 1][j][0]), "+d"(c[i + 1][j][1])
+              : "d"(a[i]), "d"(a[i + 1]), "d"(b[j]));
+        }
+      }
+      RUNNEL_UNROLL
+      for (int i = paired_rows; i < Rows; ++i) {
+        asm volatile(
+            "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
+            : "+d"(c[i][j][0]), "+d"(c[i][j][1])
+            : "d"(a[i]), "d"(b[j]));
+      }
+    }
+  }
+};
+
+#elif RUNNEL_BACKEND_HIP && RUNNEL_SM == 0
+
+struct MatrixUnit {
+  static constexpr bool available = true;
+  static constexpr int lanes = 64;
+  static constexpr int tile = 16;
+  static constexpr int depth = 4;
+  static constexpr int results = 4;
+
+  static RUNNEL_DEVICE int operand_index(int lane) { return lane % 16; }
+  static RUNNEL_DEVICE int operand_depth(int lane) { return lane / 16; }
+  static RUNNEL_DEVICE int result_row(int lane, int result) { return lane / 16 + 4 * result; }
+  static RUNNEL_DEVICE int result_column(int lane, int /*result*/) { return lane % 16; }
+
+  template <int Rows, int Columns>
+  static RUNNEL_DEVICE void multiply_add(double (&c)[Rows][Columns][results],
+                                         const double (&a)[Rows], const double (&b)[Columns]) {
+    using Tile = double __attribute__((ext_vector_type(results)));
+    RUNNEL_UNROLL
+    for (int j = 0; j < Columns; ++j) {
+      RUNNEL_UNROLL
+      for (int i = 0; i < Rows; ++i) {
+        Tile sum = {c[i][j][0], c[i][j][1], c[i][j][2], c[i][j][3]};
+        sum = __builtin_amdgcn_mfma_f64_16x16x4f64(a[i], b[j], sum, 0, 0, 0);
+        RUNNEL_UNROLL
+        for (int result = 0; result < results; ++result) c[i][j][result] = sum[result];
+      }
+    }
+  }
+};
+
+#else
+
+struct MatrixUnit {
+  static constexpr bool available = false;
+};
+
+#endif
+
+}  // namespace runnel::backend

@@ -1,0 +1,94 @@
+#include "core/job.hpp"
+
+#include <fmt/core.h>
+
+#include "backends/build_info.hpp"
+#include "core/kokkos_calls.hpp"
+#include "core/placement.hpp"
+#include "support/text.hpp"
+
+namespace runnel {
+namespace {
+
+/// Runs the step on every rank. If it fails on any, all throw the first such rank's error.
+template <class Step>
+void on_every_rank(Step step) {
+  std::string problem;
+  try {
+    step();
+  } catch (const Error& error) {
+    problem = fmt::format("rank {} on {}: {}", world_rank(), host_name(), error.what());
+  }
+  for (const std::string& reported : detail::all_gather(problem, MPI_COMM_WORLD)) {
+    if (!reported.empty()) throw EnvironmentError(reported);
+  }
+}
+
+std::vector<DeviceInfo> find_devices() {
+  std::string cause = "the driver lists none";
+  try {
+    auto devices = backend::visible_devices();
+    if (!devices.empty()) return devices;
+  } catch (const EnvironmentError& error) {
+    cause = error.what();
+  }
+  throw EnvironmentError(detail::no_device_message(cause));
+}
+
+// MPI says which ranks share a node. Launchers' variables differ, and can be inherited.
+int choose_device(const std::vector<DeviceInfo>& devices, bool may_share) {
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  int local_rank = 0;
+  MPI_Comm_rank(node, &local_rank);
+  std::string uuids;
+  for (const DeviceInfo& device : devices) uuids += device.uuid + " ";
+  std::vector<std::vector<std::string>> visible;
+  for (const std::string& list : detail::all_gather(uuids, node))
+    visible.push_back(split_words(list));
+  MPI_Comm_free(&node);
+  return detail::assign_devices(visible, may_share)[local_rank];
+}
+
+void open_device(int index, const DeviceInfo& device) {
+  try {
+    backend::select_device(index);
+  } catch (const EnvironmentError& error) {
+    throw EnvironmentError(fmt::format("cannot use {} ({}, compute mode {}): {}", device.name,
+                                       device.uuid, device.compute_mode, error.what()));
+  }
+}
+
+}  // namespace
+
+Job::Job(const JobOptions& options) {
+  if (detail::kokkos_is_running()) {
+    throw UsageError("Kokkos already has a device, so a Job cannot choose one; leave the Job out");
+  }
+  std::vector<DeviceInfo> devices;
+  on_every_rank([&] { devices = find_devices(); });
+  int index = 0;
+  on_every_rank([&] {
+    if (build::has_gpu) index = choose_device(devices, options.share_devices);
+    device_ = devices[index];
+    detail::require_architecture(
+        {build::target, build::architecture, build::targets_by_architecture}, device_,
+        options.allow_arch_mismatch);
+    open_device(index, device_);
+  });
+  detail::start_kokkos(index);
+
+  const std::string device =
+      build::has_gpu
+          ? fmt::format("GPU {}, {} ({}, {})", index, device_.name, device_.architecture,
+                        device_.uuid)
+          : fmt::format("no GPU, {}, {} thread(s)", device_.name, detail::kokkos_threads());
+  placement_ = detail::all_gather(
+      fmt::format("rank {} on {}: {}", world_rank(), host_name(), device), MPI_COMM_WORLD);
+}
+
+Job::~Job() { detail::stop_kokkos(); }
+
+bool Job::arch_mismatch() const { return device_.architecture != build::architecture; }
+
+}  // namespace runnel

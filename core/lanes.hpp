@@ -1,0 +1,112 @@
+// Lanes: where tasks are submitted. A program means what it would if each task ran to its end in
+// the order of submission; the choice of lane changes only the speed.
+//
+// `submit(name, body, arguments...)` later calls `body(context, arguments...)`, with each of
+// `in(x)`, `out(x)` and `inout(x)` replaced by a View of x. Other arguments are copied.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "core/arguments.hpp"
+#include "core/device_context.hpp"
+#include "core/lane_handles.hpp"
+
+namespace runnel {
+
+class DeviceLane : public detail::DeviceHandle {
+ public:
+  using DeviceHandle::DeviceHandle;
+
+  template <class Body, class... Arguments>
+  void submit(std::string_view name, Body body, const Arguments&... arguments) {
+    std::vector<detail::Use> uses;
+    auto call = detail::bind(body, uses, detail::AsViews<Memory::device>{}, arguments...);
+    enqueue(name, uses, [call, &context = context()]() mutable { call(context); });
+  }
+
+  /// Between buffers of one shape, each on the device or on the host.
+  template <class From, class T, int Rank, Memory Source, Memory Target>
+  void copy(const Buffer<From, Rank, Source>& from, const Buffer<T, Rank, Target>& to) {
+    static_assert(std::is_same_v<std::remove_const_t<From>, T>, "a copy converts nothing");
+    copy_region(from.region(), to.region());
+  }
+
+  template <class T, int Rank>
+  void fill(const Buffer<T, Rank, Memory::device>& buffer, const std::common_type_t<T>& value);
+
+  /// Copies values, column after column, to the buffer. It waits, so it is for set-up.
+  template <class T, int Rank>
+  void upload(const std::vector<T>& values, const Buffer<T, Rank, Memory::device>& to) {
+    upload_bytes(values.data(), values.size() * sizeof(T), to.region());
+  }
+
+  /// Waits for the buffer, and returns its values, column after column.
+  template <class T, int Rank>
+  std::vector<std::remove_const_t<T>> download(const Buffer<T, Rank, Memory::device>& from) {
+    std::vector<std::remove_const_t<T>> values(from.size());
+    download_bytes(from.region(), values.data());
+    return values;
+  }
+
+  /// Waits for the vector, and returns its last value, such as the total of a prefix sum.
+  template <class T>
+  std::remove_const_t<T> download_last(const Vector<T>& from) {
+    return download(from.slice({from.size() - 1, from.size()})).front();
+  }
+};
+
+/// What the body of a host task receives first.
+struct HostContext {
+  std::string_view lane;
+};
+
+/// Its bodies run on the lane's own thread: plain C++ or BLAS, never Kokkos kernels or MPI.
+class HostLane : public detail::LaneHandle {
+ public:
+  using LaneHandle::LaneHandle;
+
+  template <class Body, class... Arguments>
+  void submit(std::string_view name, Body body, const Arguments&... arguments) {
+    std::vector<detail::Use> uses;
+    auto call = detail::bind(body, uses, detail::AsViews<Memory::host>{}, arguments...);
+    enqueue(name, uses, [call, context = HostContext{this->name()}]() mutable { call(context); });
+  }
+};
+
+/// Its bodies receive a CommContext, and a Message for each region. Device regions, and host
+/// regions with gaps, travel through pinned memory, with the copies on lanes of their own.
+class CommLane : public detail::CommHandle {
+ public:
+  using CommHandle::CommHandle;
+
+  template <class Body, class... Arguments>
+  void submit(std::string_view name, Body body, const Arguments&... arguments) {
+    std::vector<detail::Use> uses;
+    std::vector<detail::Staged> staged;
+    auto call = detail::bind(body, uses, detail::AsMessages{*this, staged}, arguments...);
+    enqueue(name, uses, [call, &context = context()]() mutable { call(context); });
+    unstage(staged);
+  }
+};
+
+namespace detail {
+
+template <class View>
+void fill_view(DeviceContext& context, View view, typename View::value_type value) {
+  const Index rows = rows_of(view);
+  const Index gap = View::rank == 2 ? static_cast<Index>(view.stride_1()) - rows : 0;
+  context.for_each(
+      "fill", static_cast<Index>(view.size()),
+      KOKKOS_LAMBDA(Index i) { view.data()[gap == 0 ? i : i + i / rows * gap] = value; });
+}
+
+}  // namespace detail
+
+template <class T, int Rank>
+void DeviceLane::fill(const Buffer<T, Rank, Memory::device>& buffer,
+                      const std::common_type_t<T>& value) {
+  submit("fill", detail::fill_view<detail::View<T, Rank, Memory::device>>, out(buffer), value);
+}
+
+}  // namespace runnel

@@ -1,0 +1,79 @@
+#include "core/mpi_session.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <iostream>
+#include <numeric>
+
+#include "support/error.hpp"
+
+namespace runnel {
+
+MpiSession::MpiSession() : owns_mpi_(!detail::mpi_is_running()) {
+  int provided = 0;
+  if (owns_mpi_) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+}
+
+MpiSession::~MpiSession() {
+  // MPI_Finalize would wait for ranks that may be waiting for this one. Leaving without it makes
+  // the launcher end them.
+  const bool leaving_alone = std::uncaught_exceptions() > 0 && world_size() > 1;
+  if (owns_mpi_ && !leaving_alone) MPI_Finalize();
+}
+
+int world_rank() {
+  int rank = 0;
+  if (detail::mpi_is_running()) MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  return rank;
+}
+
+int world_size() {
+  int size = 1;
+  if (detail::mpi_is_running()) MPI_Comm_size(MPI_COMM_WORLD, &size);
+  return size;
+}
+
+std::string host_name() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
+void end_job(const std::exception& error) {
+  std::cout.flush();
+  std::cerr << fmt::format("runnel: error on rank {} ({}): {}\n", world_rank(), host_name(),
+                           error.what());
+  const auto code = static_cast<int>(exit_code_of(error));
+  if (world_size() > 1) MPI_Abort(MPI_COMM_WORLD, code);
+  std::_Exit(code);
+}
+
+bool detail::mpi_is_running() {
+  int initialized = 0;
+  int finalized = 0;
+  MPI_Initialized(&initialized);
+  MPI_Finalized(&finalized);
+  return initialized != 0 && finalized == 0;
+}
+
+std::vector<std::string> detail::all_gather(const std::string& text, MPI_Comm communicator) {
+  int ranks = 0;
+  MPI_Comm_size(communicator, &ranks);
+  const auto length = static_cast<int>(text.size());
+  std::vector<int> lengths(ranks);
+  MPI_Allgather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, communicator);
+  std::vector<int> starts(ranks + 1, 0);
+  std::partial_sum(lengths.begin(), lengths.end(), starts.begin() + 1);
+  std::string joined(starts.back(), '\0');
+  MPI_Allgatherv(text.data(), length, MPI_CHAR, joined.data(), lengths.data(), starts.data(),
+                 MPI_CHAR, communicator);
+  std::vector<std::string> texts(ranks);
+  for (int rank = 0; rank < ranks; ++rank) texts[rank] = joined.substr(starts[rank], lengths[rank]);
+  return texts;
+}
+
+}  // namespace runnel

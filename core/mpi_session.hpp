@@ -1,0 +1,38 @@
+// MPI's lifetime, and the few blocking calls that set-up needs. Drain a runtime before them.
+#pragma once
+
+#include <mpi.h>
+
+#include <exception>
+#include <string>
+#include <vector>
+
+namespace runnel {
+
+/// Initialises MPI unless the program already has, and finalises only what it initialised.
+class MpiSession {
+ public:
+  MpiSession();
+  MpiSession(const MpiSession&) = delete;
+  MpiSession& operator=(const MpiSession&) = delete;
+  ~MpiSession();
+
+ private:
+  bool owns_mpi_;
+};
+
+// Without MPI, the world is one rank.
+int world_rank();
+int world_size();
+std::string host_name();
+
+/// Prints the error with this rank and host, and ends every rank with the error's exit code.
+[[noreturn]] void end_job(const std::exception& error);
+
+namespace detail {
+
+bool mpi_is_running();
+std::vector<std::string> all_gather(const std::string& text, MPI_Comm communicator);
+
+}  // namespace detail
+}  // namespace runnel

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "backends/streams.hpp"
+
+namespace runnel {
+
+using backend::StreamOrder;
+
+enum class Priority { normal, high };
+
+/// Tuned kernels use the vendor's BLAS and the card's own instructions; portable ones, only Kokkos.
+enum class Kernels { tuned, portable };
+
+struct RuntimeOptions {
+  /// Runs every task after the one submitted before it, so that overlap's gain can be measured.
+  bool one_lane = false;
+  Kernels kernels = Kernels::tuned;
+  /// Where the trace goes; none if empty. With several ranks, ".RANK" goes before the extension.
+  std::string trace_file;
+  /// A wait in which no task finishes for this long throws HangError. Zero turns that off.
+  double watchdog_seconds = 600;
+  /// `submit` blocks while a lane has this many unfinished tasks.
+  std::size_t max_pending_tasks = 4096;
+  /// Longer messages are cut into chunks of this size, a multiple of 8.
+  std::size_t message_chunk_bytes = std::size_t{1} << 30;
+  /// How the host back end orders its simulated streams.
+  StreamOrder stream_order = StreamOrder::eager;
+  unsigned stream_seed = 0;
+};
+
+}  // namespace runnel

@@ -1,0 +1,29 @@
+// The rules that give each rank a GPU. They see only tables, so they are tested without one.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "backends/devices.hpp"
+
+namespace runnel::detail {
+
+/// Takes the UUIDs that each rank of a node sees, and gives each rank an index into its own list.
+/// Throws EnvironmentError if two ranks would share a GPU and may not.
+std::vector<int> assign_devices(const std::vector<std::vector<std::string>>& visible,
+                                bool may_share);
+
+/// The error for a rank that sees no GPU, with the variables that can hide one.
+std::string no_device_message(const std::string& cause);
+
+struct BuiltFor {
+  std::string target;
+  std::string architecture;
+  std::string targets_by_architecture;  ///< Such as "sm_60=p100 sm_70=v100".
+};
+
+/// Throws EnvironmentError, naming the right build, unless this one may run on the device.
+void require_architecture(const BuiltFor& build, const backend::DeviceInfo& device,
+                          bool allow_mismatch);
+
+}  // namespace runnel::detail

@@ -1,0 +1,27 @@
+// GEMM and TRSM from Kokkos Kernels' batched kernels, which run on any lane in every version.
+#pragma once
+
+#include "core/device_context.hpp"
+
+namespace runnel::detail {
+
+/// With free strides a transpose is only another View, so one kernel serves every case.
+template <class T>
+using StridedView = Kokkos::View<T**, Kokkos::LayoutStride, DeviceSpace, Kokkos::MemoryUnmanaged>;
+
+template <class T>
+StridedView<T> oriented(const MatrixView<T>& view, Op op) {
+  const std::size_t rows = view.extent(0);
+  const std::size_t columns = view.extent(1);
+  return StridedView<T>(view.data(), op == Op::none
+                                         ? Kokkos::LayoutStride(rows, 1, columns, view.stride_1())
+                                         : Kokkos::LayoutStride(columns, view.stride_1(), rows, 1));
+}
+
+void portable_gemm(const DeviceContext& context, double alpha, const StridedView<const double>& a,
+                   const StridedView<const double>& b, double beta, const StridedView<double>& c);
+
+void portable_trsm(const DeviceContext& context, Triangular form, const MatrixView<const double>& t,
+                   const MatrixView<double>& b);
+
+}  // namespace runnel::detail

@@ -1,0 +1,104 @@
+#include "core/runtime.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <iostream>
+
+#include "backends/devices.hpp"
+#include "core/comm_queue.hpp"
+#include "core/engine.hpp"
+#include "core/host_queue.hpp"
+#include "core/kokkos_calls.hpp"
+#include "core/mpi_session.hpp"
+#include "support/output_file.hpp"
+
+namespace runnel {
+namespace {
+
+using detail::LaneKind;
+
+RuntimeOptions checked(RuntimeOptions options) {
+  if (!detail::kokkos_is_running()) {
+    throw UsageError(
+        "a Runtime needs Kokkos: make a runnel::Job first, or call Kokkos::initialize");
+  }
+  const std::size_t chunk = options.message_chunk_bytes;
+  if (chunk == 0 || chunk % 8 != 0 || chunk >= (std::size_t{1} << 31)) {
+    throw UsageError("message_chunk_bytes must be a positive multiple of 8 below 2 GiB");
+  }
+  if (options.trace_file.empty()) return options;
+  if (world_size() > 1) {
+    std::filesystem::path path = options.trace_file;
+    options.trace_file =
+        path.replace_extension(std::to_string(world_rank()) + path.extension().string());
+  }
+  require_writable(options.trace_file);
+  return options;
+}
+
+}  // namespace
+
+Runtime::Runtime(const RuntimeOptions& options)
+    : Runtime(options, backend::make_streams(options.stream_order, options.stream_seed)) {}
+
+Runtime::Runtime(const RuntimeOptions& options, std::unique_ptr<backend::Streams> streams)
+    : engine_(std::make_shared<detail::Engine>(checked(options), std::move(streams))),
+      exceptions_at_start_(std::uncaught_exceptions()) {}
+
+Runtime::~Runtime() {
+  try {
+    if (!engine_->failed() && std::uncaught_exceptions() == exceptions_at_start_) write_trace();
+  } catch (const std::exception& error) {
+    std::cerr << "runnel: error while ending a runtime: " << error.what() << '\n';
+  }
+  engine_->close();
+}
+
+const RuntimeOptions& Runtime::options() const { return engine_->options(); }
+
+detail::Queue& Runtime::device_queue(const std::string& name, Priority priority) {
+  return engine_->device_queue(name, priority);
+}
+
+detail::Queue& Runtime::host_queue(const std::string& name) {
+  if (detail::Queue* known = engine_->find_queue(name, LaneKind::host)) return *known;
+  return engine_->add_queue<detail::HostQueue>(name);
+}
+
+detail::Queue& Runtime::comm_queue(const std::string& name, MPI_Comm communicator) {
+  if (!detail::mpi_is_running() || communicator == MPI_COMM_NULL) {
+    throw UsageError(fmt::format("comm lane '{}' needs a running MPI and a communicator", name));
+  }
+  drain();
+  if (detail::Queue* known = engine_->find_queue(name, LaneKind::comm)) {
+    if (static_cast<detail::CommQueue*>(known)->has_ranks_of(communicator)) return *known;
+    throw UsageError(fmt::format("comm lane '{}' already connects other ranks", name));
+  }
+  return engine_->add_queue<detail::CommQueue>(name, communicator, options().message_chunk_bytes);
+}
+
+detail::Region Runtime::allocate(const detail::Shape& shape) { return engine_->allocate(shape); }
+
+detail::Region Runtime::wrap_memory(const detail::Shape& shape, void* data, Index stride,
+                                    std::shared_ptr<void> owner) {
+  return engine_->wrap(shape, data, stride, std::move(owner));
+}
+
+void Runtime::wait_for(const detail::Region& region) { engine_->wait(region); }
+
+void Runtime::drain() { engine_->drain(); }
+
+void Runtime::write_trace() {
+  drain();
+  if (const detail::Trace* trace = engine_->trace()) {
+    write_file(options().trace_file, trace->to_json(world_rank()));
+  }
+}
+
+std::size_t Runtime::free_device_bytes() {
+  engine_->release_unused_storage();
+  return backend::free_device_bytes();
+}
+
+}  // namespace runnel

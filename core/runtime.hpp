@@ -1,0 +1,101 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/buffer.hpp"
+#include "core/options.hpp"
+#include "support/error.hpp"
+
+namespace runnel {
+
+class DeviceLane;
+class HostLane;
+class CommLane;
+
+/// Owns lanes and buffers. Kokkos must be running, and one thread makes every call.
+///
+/// The first error in a task stops the runtime: the call that notices it throws, and so does every
+/// later one. With several ranks, it is printed and the whole job ends.
+class Runtime {
+ public:
+  explicit Runtime(const RuntimeOptions& options = {});
+  /// On streams other than the back end's own, such as instrumented ones.
+  Runtime(const RuntimeOptions& options, std::unique_ptr<backend::Streams> streams);
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
+  /// Drains and writes the trace. It can only print an error, so call `drain` first.
+  ~Runtime();
+
+  const RuntimeOptions& options() const;
+
+  // A name stands for one lane: asking for it again gives the same lane.
+  DeviceLane device_lane(const std::string& name, Priority priority = Priority::normal);
+  HostLane host_lane(const std::string& name);
+  /// Collective over the communicator, which the lane duplicates. It drains the runtime.
+  CommLane comm_lane(const std::string& name, MPI_Comm communicator = MPI_COMM_WORLD);
+
+  // New buffers are uninitialised, and host ones are pinned. Allocating can wait for the device,
+  // unless a buffer of about that size was dropped since the last `drain`.
+  template <class T>
+  Vector<T> vector(const std::string& name, Index size) {
+    return Vector<T>(allocate({name, Memory::device, sizeof(T), size, 1}));
+  }
+  template <class T>
+  Matrix<T> matrix(const std::string& name, Index rows, Index columns) {
+    return Matrix<T>(allocate({name, Memory::device, sizeof(T), rows, columns}));
+  }
+  template <class T>
+  HostVector<T> host_vector(const std::string& name, Index size) {
+    return HostVector<T>(allocate({name, Memory::host, sizeof(T), size, 1}));
+  }
+  template <class T>
+  HostMatrix<T> host_matrix(const std::string& name, Index rows, Index columns) {
+    return HostMatrix<T>(allocate({name, Memory::host, sizeof(T), rows, columns}));
+  }
+
+  /// A device vector with these values. It waits for the copy.
+  template <class T>
+  Vector<T> vector_from(const std::string& name, const std::vector<T>& values, DeviceLane& lane);
+
+  /// A device buffer over the caller's View: of rank 1 or 2, with contiguous columns. Wrap a View
+  /// once, and take parts of the buffer; the runtime cannot see that two buffers overlap.
+  template <class View>
+  auto wrap(const View& view);
+  /// The same for a View in host memory.
+  template <class View>
+  auto wrap_host(const View& view);
+
+  /// Returns when every task submitted so far that uses this part of the buffer has finished.
+  template <class T, int Rank, Memory Where>
+  void wait(const Buffer<T, Rank, Where>& buffer) {
+    wait_for(buffer.region());
+  }
+
+  /// Returns when every task has finished, and frees the buffers that have no handle left.
+  void drain();
+
+  /// Drains, and writes the trace so far, if one was asked for.
+  void write_trace();
+
+  std::size_t free_device_bytes();
+
+ private:
+  template <Memory Where, class View>
+  auto wrap_in(const View& view);
+  detail::Region allocate(const detail::Shape& shape);
+  detail::Region wrap_memory(const detail::Shape& shape, void* data, Index stride,
+                             std::shared_ptr<void> owner);
+  void wait_for(const detail::Region& region);
+  detail::Queue& device_queue(const std::string& name, Priority priority);
+  detail::Queue& host_queue(const std::string& name);
+  detail::Queue& comm_queue(const std::string& name, MPI_Comm communicator);
+
+  std::shared_ptr<detail::Engine> engine_;
+  int exceptions_at_start_;
+};
+
+}  // namespace runnel

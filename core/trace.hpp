@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/stopwatch.hpp"
+
+namespace runnel::detail {
+
+/// When each task ran, with a track for each lane.
+class Trace {
+ public:
+  /// Seconds since the trace began. Any thread may ask.
+  double now() const { return clock_.seconds(); }
+
+  int add_track(std::string name);
+  void add_span(int track, std::string name, double begin, double end);
+
+  /// In the Trace Event format, which Perfetto opens.
+  std::string to_json(int rank) const;
+
+ private:
+  struct Span {
+    int track;
+    std::string name;
+    double begin;
+    double end;
+  };
+
+  Stopwatch clock_;
+  std::vector<std::string> tracks_;
+  std::vector<Span> spans_;
+};
+
+}  // namespace runnel::detail

@@ -1,0 +1,63 @@
+// The Views that bodies receive.
+#pragma once
+
+#include "backends/kokkos.hpp"
+#include "core/buffer.hpp"
+
+namespace runnel {
+
+namespace detail {
+
+template <class T, int Rank, Memory Where>
+using View =
+    Kokkos::View<std::conditional_t<Rank == 1, T*, T**>, Kokkos::LayoutLeft,
+                 std::conditional_t<Where == Memory::device, DeviceSpace, Kokkos::HostSpace>,
+                 Kokkos::MemoryUnmanaged>;
+
+}  // namespace detail
+
+template <class T>
+using VectorView = Kokkos::View<T*, Kokkos::LayoutLeft, DeviceSpace, Kokkos::MemoryUnmanaged>;
+template <class T>
+using MatrixView = Kokkos::View<T**, Kokkos::LayoutLeft, DeviceSpace, Kokkos::MemoryUnmanaged>;
+template <class T>
+using HostVectorView = detail::View<T, 1, Memory::host>;
+template <class T>
+using HostMatrixView = detail::View<T, 2, Memory::host>;
+
+/// A View's extents as signed numbers.
+template <class View>
+KOKKOS_INLINE_FUNCTION Index rows_of(const View& view) {
+  return static_cast<Index>(view.extent(0));
+}
+
+template <class View>
+KOKKOS_INLINE_FUNCTION Index columns_of(const View& view) {
+  return static_cast<Index>(view.extent(1));
+}
+
+template <class View>
+View block_of(const View& view, Range rows, Range columns) {
+  return Kokkos::subview(view, Kokkos::make_pair(rows.begin, rows.end),
+                         Kokkos::make_pair(columns.begin, columns.end));
+}
+
+namespace detail {
+
+template <class T, int Rank, Memory Where>
+View<T, Rank, Where> view_of(const Access<T, Rank, Where>& access) {
+  const Region& region = access.region;
+  T* data = reinterpret_cast<T*>(region.data());
+  const Index rows = region.area.rows.size();
+  if constexpr (Rank == 1) {
+    return View<T, 1, Where>(data, rows);
+  } else {
+    // Kokkos has no constructor that takes a leading dimension, but a subview keeps one.
+    const Index columns = region.area.columns.size();
+    return block_of(View<T, 2, Where>(data, region.storage->stride, columns), {0, rows},
+                    {0, columns});
+  }
+}
+
+}  // namespace detail
+}  // namespace runnel

@@ -1,0 +1,5 @@
+// Runnel's runtime: tasks on device, host and comm lanes. See docs/runtime.md.
+#pragma once
+
+#include "core/job.hpp"
+#include "core/runtime_views.hpp"

@@ -1,0 +1,2 @@
+add_library(runnel_support STATIC output_file.cpp text.cpp)
+target_link_libraries(runnel_support PUBLIC runnel_headers PRIVATE fmt::fmt)
