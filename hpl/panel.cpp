@@ -1,0 +1,141 @@
+#include "hpl/panel.hpp"
+
+#include "hpl/register_leaf.hpp"
+
+namespace runnel::hpl {
+namespace {
+
+constexpr Index leaves_per_strip = 4;
+constexpr int portable_width = 8;
+
+/// The portable twin of RegisterLeaf: three launches for each column.
+void factor_leaf_portably(DeviceContext& device, const Leaf& leaf) {
+  using Largest = Kokkos::MaxLoc<double, Index, DeviceSpace>;
+  using Candidate = Largest::value_type;
+  static_assert(sizeof(Candidate) <= sizeof(backend::Mailbox));
+  // The last mailbox belongs to no block.
+  const Largest::result_view_type found(
+      reinterpret_cast<Candidate*>(leaf.mailboxes.data() + rows_of(leaf.mailboxes) - 1));
+  const MatrixView<double> a = leaf.panel;
+
+  for (int c = leaf.begin; c < leaf.end; ++c) {
+    Kokkos::parallel_reduce(
+        "find pivot", device.range(rows_of(a) - c),
+        KOKKOS_LAMBDA(Index i, Candidate & best) {
+          if (fabs(a(c + i, c)) > best.val) {
+            best.val = fabs(a(c + i, c));
+            best.loc = c + i;
+          }
+        },
+        Largest(found));
+    device.for_each(
+        "swap rows", columns_of(a), KOKKOS_LAMBDA(Index j) {
+          const Index row = found().val > 0 ? found().loc : c;
+          if (j == 0) leaf.pivots(c) = leaf.first_row + static_cast<int>(row);
+          const double displaced = a(c, j);
+          a(c, j) = a(row, j);
+          a(row, j) = displaced;
+        });
+    device.for_each(
+        "eliminate", rows_of(a) - c - 1, KOKKOS_LAMBDA(Index below) {
+          if (a(c, c) == 0) return;
+          const Index i = c + 1 + below;
+          const double multiplier = a(i, c) /= a(c, c);
+          for (int j = c + 1; j < leaf.end; ++j) a(i, j) -= multiplier * a(c, j);
+        });
+  }
+  const Range top{leaf.begin, leaf.end};
+  device.trsm({Side::left, Triangle::lower, Op::none, Diagonal::unit}, block_of(a, top, top),
+              block_of(a, top, {leaf.end, leaf.solved_end}));
+}
+
+template <class Kernel>
+void factor_leaf_in_registers(DeviceContext& device, const Leaf& leaf) {
+  // A short panel gets spare blocks, which share the swaps in its other columns.
+  constexpr Index columns_per_block = 128;
+  const Index for_rows = ceil_div<Index>(rows_of(leaf.panel) - leaf.begin, Kernel::rows_per_block);
+  const Index for_swaps =
+      smaller<Index>(columns_of(leaf.panel) / columns_per_block, device.limits().multiprocessors);
+  const backend::Grid grid{larger(for_rows, for_swaps), Kernel::max_threads,
+                           sizeof(typename Kernel::Shared), true};
+  device.launch("register leaf", grid, Kernel{leaf});
+}
+
+struct LeafKernel {
+  int width;
+  void (*factor)(DeviceContext&, const Leaf&);
+};
+
+/// The widest leaf whose rows fit into the card's registers.
+template <class Kernel, class... Narrower>
+LeafKernel choose_leaf(const DeviceContext& device, Index rows) {
+  if (rows <= Index{Kernel::rows_per_block} * device.limits().multiprocessors) {
+    return {Kernel::width, factor_leaf_in_registers<Kernel>};
+  }
+  if constexpr (sizeof...(Narrower) > 0) return choose_leaf<Narrower...>(device, rows);
+  return {portable_width, factor_leaf_portably};
+}
+
+class PanelFactorization {
+ public:
+  PanelFactorization(DeviceContext& device, const Leaf& whole) : device_(device), leaf_(whole) {
+    if constexpr (build::has_gpu) {
+      if (device.kernels() != Kernels::tuned) return;
+      kernel_ = choose_leaf<RegisterLeaf<32, 1>, RegisterLeaf<16, 2>, RegisterLeaf<8, 4>>(
+          device, rows_of(whole.panel));
+    }
+  }
+
+  /// By halves, so that most of the work is large GEMMs.
+  void factor(Range columns) {
+    const Index strip = leaves_per_strip * kernel_.width;
+    if (columns.size() <= strip) return factor_strip(columns);
+    const Range left{columns.begin, columns.begin + round_up(columns.size() / 2, strip)};
+    const Range right{left.end, columns.end};
+    factor(left);
+    device_.trsm({Side::left, Triangle::lower, Op::none, Diagonal::unit}, part(left, left),
+                 part(left, right));
+    update(left, right);
+    factor(right);
+  }
+
+ private:
+  /// Leaf after leaf. Each solves for the rest of the strip itself, which spares small TRSMs.
+  void factor_strip(Range strip) {
+    leaf_.solved_end = static_cast<int>(strip.end);
+    for (leaf_.begin = static_cast<int>(strip.begin); leaf_.begin < strip.end;
+         leaf_.begin = leaf_.end) {
+      leaf_.end = smaller(leaf_.begin + kernel_.width, leaf_.solved_end);
+      kernel_.factor(device_, leaf_);
+      update({leaf_.begin, leaf_.end}, {leaf_.end, strip.end});
+    }
+  }
+
+  void update(Range factored, Range columns) {
+    const Range below{factored.end, rows_of(leaf_.panel)};
+    device_.gemm(Op::none, Op::none, -1, part(below, factored), part(factored, columns), 1,
+                 part(below, columns));
+  }
+
+  MatrixView<double> part(Range rows, Range columns) const {
+    return block_of(leaf_.panel, rows, columns);
+  }
+
+  DeviceContext& device_;
+  Leaf leaf_;
+  LeafKernel kernel_{portable_width, factor_leaf_portably};
+};
+
+}  // namespace
+
+Index mailboxes_needed() {
+  return Index{2} * mailboxes_per_block * backend::device_limits().multiprocessors + 1;
+}
+
+void factor_columns(DeviceContext& device, MatrixView<double> panel, VectorView<int> pivots,
+                    VectorView<backend::Mailbox> mailboxes, Index first_row) {
+  const Leaf whole{panel, pivots, mailboxes, static_cast<int>(first_row), 0, 0, 0};
+  PanelFactorization(device, whole).factor({0, columns_of(panel)});
+}
+
+}  // namespace runnel::hpl

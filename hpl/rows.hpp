@@ -1,0 +1,40 @@
+// Task bodies that move a matrix's rows about.
+#pragma once
+
+#include "core/device_context.hpp"
+
+namespace runnel::hpl {
+
+void transpose(DeviceContext& device, MatrixView<const double> from, MatrixView<double> to);
+
+/// Composes a panel's swaps into one permutation: row r is to receive row sources(r). Only the
+/// entries of the top rows and of the rows that move are written. Row 0 is the matrix's
+/// `first_row`.
+void compose_swaps(DeviceContext& device, VectorView<const int> pivots, VectorView<int> sources,
+                   Index first_row);
+
+/// Applies that permutation, in place, to a matrix stored by rows.
+void permute_rows(DeviceContext& device, VectorView<const int> sources, MatrixView<double> by_rows,
+                  Index top_rows);
+
+/// Where the row that starts at `row` ends up, if each row c is swapped in turn with pivot(c).
+template <class Pivot>
+KOKKOS_INLINE_FUNCTION int destination_of(int row, int swaps, const Pivot& pivot) {
+  for (int c = 0; c < swaps; ++c) {
+    const int other = pivot(c);
+    row = row == c ? other : row == other ? c : row;
+  }
+  return row;
+}
+
+/// Where the row that ends up at `row` started.
+template <class Pivot>
+KOKKOS_INLINE_FUNCTION int source_of(int row, int swaps, const Pivot& pivot) {
+  for (int c = swaps - 1; c >= 0; --c) {
+    const int other = pivot(c);
+    row = row == c ? other : row == other ? c : row;
+  }
+  return row;
+}
+
+}  // namespace runnel::hpl
