@@ -1,0 +1,170 @@
+// A row's columns are marked in a bitmap in shared memory, which both merges and sorts them. One
+// pass counts the bits, and a second lists them.
+#include "blocksparse/pattern.hpp"
+
+#include "blocksparse/structure.hpp"
+
+namespace runnel::blocksparse {
+namespace {
+
+constexpr int word_bits = 32;
+/// 32 KiB, which every card has. A wider matrix is covered by several windows.
+constexpr Index most_words = 8192;
+
+// A source calls `mark(column)` for each block of a row, as often as it likes.
+
+struct ProductSource {
+  Structure a;
+  Structure b;
+  Structure c;
+  bool with_c;
+
+  template <class Mark>
+  KOKKOS_INLINE_FUNCTION void operator()(const Team& team, Index row, const Mark& mark) const {
+    for_each_product(team, a, b, row, [&](Index, Index b_block) { mark(b.columns(b_block)); });
+    if (!with_c) return;
+    const Range kept = c.blocks_in_row(row);
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, kept.begin, kept.end),
+                         [&](Index block) { mark(c.columns(block)); });
+  }
+};
+
+struct UnsortedSource {
+  VectorView<const Index> starts;
+  VectorView<const int> columns;
+
+  template <class Mark>
+  KOKKOS_INLINE_FUNCTION void operator()(const Team& team, Index row, const Mark& mark) const {
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, starts(row), starts(row + 1)),
+                         [&](Index entry) { mark(columns(entry)); });
+  }
+};
+
+/// Calls `found(row, place, column)` for each row's columns, and `counted(row, count)` after them.
+template <class Source, class Found, class Counted>
+void scan_rows(DeviceContext& device, const Source& source, Index rows, Index columns,
+               const Found& found, const Counted& counted) {
+  const auto words = static_cast<int>(smaller(ceil_div<Index>(columns, word_bits), most_words));
+  const std::size_t bitmap_bytes = round_up(words + 1, 2) * sizeof(std::uint32_t);
+  Kokkos::parallel_for(
+      "scan rows",
+      device.teams(rows, threads_per_row).set_scratch_size(0, Kokkos::PerTeam(bitmap_bytes)),
+      KOKKOS_LAMBDA(const Team& team) {
+        auto* bitmap = static_cast<std::uint32_t*>(team.team_shmem().get_shmem(bitmap_bytes));
+        const int row = team.league_rank();
+        // Each thread lists a run of words, so that one scan over the team places them all.
+        const int run = ceil_div(words, team.team_size());
+        const Range own{smaller(team.team_rank() * run, words),
+                        smaller((team.team_rank() + 1) * run, words)};
+        int total = 0;
+        for (Index window = 0; window < columns; window += Index{words} * word_bits) {
+          for (Index word = own.begin; word < own.end; ++word) bitmap[word] = 0;
+          team.team_barrier();
+          source(team, row, [&](int column) {
+            const Index bit = column - window;
+            if (bit < 0 || bit / word_bits >= words) return;
+            Kokkos::atomic_fetch_or(&bitmap[bit / word_bits], 1U << (bit % word_bits));
+          });
+          team.team_barrier();
+
+          int count = 0;
+          for (Index word = own.begin; word < own.end; ++word)
+            count += backend::count_bits(bitmap[word]);
+          int place = total + team.team_scan(count);
+          for (Index word = own.begin; word < own.end; ++word) {
+            for (std::uint32_t bits = bitmap[word]; bits != 0; bits &= bits - 1) {
+              found(row, place++,
+                    static_cast<int>(window + word * word_bits + backend::lowest_bit(bits)));
+            }
+          }
+          team.team_broadcast(place, team.team_size() - 1);
+          total = place;
+        }
+        if (team.team_rank() == 0) counted(row, total);
+      });
+}
+
+struct Ignore {
+  template <class... Anything>
+  KOKKOS_INLINE_FUNCTION void operator()(Anything... /*anything*/) const {}
+};
+
+struct StoreCount {
+  VectorView<Index> counts;
+  KOKKOS_INLINE_FUNCTION void operator()(int row, int count) const { counts(row) = count; }
+};
+
+struct StoreBlock {
+  VectorView<const Index> row_starts;
+  VectorView<int> rows;
+  VectorView<int> columns;
+
+  KOKKOS_INLINE_FUNCTION void operator()(int row, int place, int column) const {
+    rows(row_starts(row) + place) = row;
+    columns(row_starts(row) + place) = column;
+  }
+};
+
+void count_blocks(DeviceContext& device, ProductSource source, Index columns,
+                  VectorView<Index> row_starts) {
+  scan_rows(device, source, rows_of(row_starts) - 1, columns, Ignore{}, StoreCount{row_starts});
+  device.prefix_sums("row starts", row_starts, row_starts);
+}
+
+template <class Source>
+void list_blocks(DeviceContext& device, Source source, Index columns, StoreBlock store) {
+  scan_rows(device, source, rows_of(store.row_starts) - 1, columns, store, Ignore{});
+}
+
+template <class Source, class... Arguments>
+Pattern list_pattern(Runtime& runtime, const Bundle<Source, Arguments...>& source, Index columns,
+                     const Vector<Index>& row_starts, Index blocks) {
+  Pattern pattern{row_starts, runtime.vector<int>("block rows", blocks),
+                  runtime.vector<int>("block columns", blocks)};
+  index_lane(runtime).submit(
+      "list blocks", list_blocks<Source>, source, columns,
+      bundle<StoreBlock>(in(row_starts), out(pattern.rows), out(pattern.columns)));
+  return pattern;
+}
+
+/// A counting sort of the blocks by column. `starts` must be zero.
+void group_by_column(DeviceContext& device, Structure matrix, VectorView<Index> starts,
+                     VectorView<int> places, VectorView<int> rows) {
+  device.for_each(
+      "count columns", rows_of(rows), KOKKOS_LAMBDA(Index block) {
+        places(block) =
+            static_cast<int>(Kokkos::atomic_fetch_add(&starts(matrix.columns(block)), Index{1}));
+      });
+  device.prefix_sums("column starts", starts, starts);
+  device.for_each(
+      "group by column", rows_of(rows), KOKKOS_LAMBDA(Index block) {
+        rows(starts(matrix.columns(block)) + places(block)) = matrix.rows(block);
+      });
+}
+
+}  // namespace
+
+Pattern product_pattern(Runtime& runtime, const BlockMatrix& a, const BlockMatrix& b,
+                        const BlockMatrix& c, bool with_c) {
+  auto lane = index_lane(runtime);
+  const auto source =
+      bundle<ProductSource>(structure_of(a), structure_of(b), structure_of(c), with_c);
+  const Index columns = b.column_blocking.count();
+  const auto row_starts = runtime.vector<Index>("row starts", a.row_blocking.count() + 1);
+  lane.submit("count blocks", count_blocks, source, columns, out(row_starts));
+  return list_pattern(runtime, source, columns, row_starts, lane.download_last(row_starts));
+}
+
+Pattern transposed_pattern(Runtime& runtime, const BlockMatrix& matrix) {
+  auto lane = index_lane(runtime);
+  const auto starts = runtime.vector<Index>("row starts", matrix.column_blocking.count() + 1);
+  const auto places = runtime.vector<int>("places", matrix.blocks());
+  const auto unsorted = runtime.vector<int>("unsorted columns", matrix.blocks());
+  lane.fill(starts, 0);
+  lane.submit("group by column", group_by_column, structure_of(matrix), inout(starts), out(places),
+              out(unsorted));
+  return list_pattern(runtime, bundle<UnsortedSource>(in(starts), in(unsorted)),
+                      matrix.row_blocking.count(), starts, matrix.blocks());
+}
+
+}  // namespace runnel::blocksparse

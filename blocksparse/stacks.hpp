@@ -1,0 +1,103 @@
+// Stacks: the block products of a multiply, found on the device and grouped by shape.
+//
+// C's blocks are cut into tiles of at most 32 x 32. One group of threads computes a whole tile,
+// adding its products in ascending k, so there are no atomics and every run gives the same bits.
+// A stack is the tiles of one shape in a batch of block rows.
+#pragma once
+
+#include <array>
+
+#include "blocksparse/structure.hpp"
+
+namespace runnel::blocksparse {
+
+inline constexpr int tile_size = 32;
+inline constexpr int size_step = 8;
+inline constexpr int size_classes = tile_size / size_step;
+inline constexpr int shapes = size_classes * size_classes;
+
+KOKKOS_INLINE_FUNCTION int size_class(int size) {
+  return (smaller(size, +tile_size) - 1) / size_step;
+}
+
+KOKKOS_INLINE_FUNCTION int shape_of(int row_class, int column_class) {
+  return row_class * size_classes + column_class;
+}
+
+/// Where a block of A and one of B begin, and the length that they share.
+struct alignas(16) Product {
+  Index a;
+  std::uint64_t b : 48;
+  std::uint64_t depth : 16;
+};
+
+struct alignas(16) Tile {
+  Index c;      ///< The tile's corner among the batch's values.
+  Index old_c;  ///< The same in the C that beta scales, or Structure::absent.
+  int first_product;
+  int products;
+  std::uint16_t block_rows;
+  std::uint16_t row;  ///< Of the tile's corner, in its block.
+  std::uint16_t column;
+  std::uint8_t rows;
+  std::uint8_t columns;
+};
+
+/// What the host needs to know of a block row of C to plan the batches.
+struct RowWork {
+  Index blocks;
+  Index values;
+  Index products;
+  Index flops;
+  Index tiles[size_classes];  ///< By the class of their columns.
+};
+
+/// Block rows whose stacks are in memory together.
+struct Batch {
+  Range rows;
+  Range blocks;
+  Range values;
+  Index products = 0;
+  std::array<Index, shapes> tiles_by_shape{};
+
+  Index tiles() const;
+  /// The size of `sort_tiles`' workspace.
+  Index buckets() const;
+};
+
+/// Cuts the rows into batches whose stacks take about `batch_bytes`, or one row if that is more.
+std::vector<Batch> plan_batches(const std::vector<RowWork>& rows, const std::vector<int>& row_sizes,
+                                Index batch_bytes);
+
+// Task bodies. Products that fall outside C's pattern are left out.
+
+/// Adds to `counts`, which must be zero, the products of each block of C.
+void count_products(DeviceContext& device, Structure a, Structure b, Structure c,
+                    VectorView<int> counts, VectorView<Index> product_starts,
+                    VectorView<RowWork> work);
+
+/// Lists a batch's products, block of C after block. It counts the batch's `counts` down to zero.
+void list_products(DeviceContext& device, Structure a, Structure b, Structure c, Batch batch,
+                   VectorView<const Index> product_starts, VectorView<int> counts,
+                   VectorView<Product> products);
+
+/// Lists a batch's tiles, shape after shape. `buckets` must be zero.
+void sort_tiles(DeviceContext& device, Structure c, Structure old_c, bool keep_old, Batch batch,
+                VectorView<const Index> product_starts, VectorView<int> buckets,
+                VectorView<Tile> tiles);
+
+/// One stack, and what it reads and writes.
+struct Stack {
+  VectorView<const Tile> tiles;
+  VectorView<const Product> products;
+  VectorView<const double> a;
+  VectorView<const double> b;
+  VectorView<const double> old_c;
+  VectorView<double> c;
+  double alpha;
+  double beta;
+};
+
+void run_stack(DeviceContext& device, int shape, Stack stack);
+
+}  // namespace runnel::blocksparse
