@@ -1,0 +1,12 @@
+// The check of a run: forces summed on the host over all atoms, with no cells and no lists.
+#pragma once
+
+#include "md/simulation.hpp"
+
+namespace runnel::md {
+
+/// Throws WrongAnswer unless the forces and energies of `samples` atoms, spread evenly over the
+/// ids, equal their direct sums. Returns how many atoms it checked.
+Index verify_forces(const System& system, const PerAtom& computed, Index samples);
+
+}  // namespace runnel::md

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "md/system.hpp"
+
+namespace runnel::md {
+
+struct VelocitySettings {
+  double temperature = 0;
+  int seed = 1;
+  bool seed_by_position = false;  ///< `loop geom`; otherwise one stream, in the order of the ids.
+  bool gaussian = false;
+  bool zero_momentum = true;
+};
+
+/// `velocity all create`, with the numbers that LAMMPS draws on one rank.
+void create_velocities(System& system, const VelocitySettings& settings);
+
+}  // namespace runnel::md
