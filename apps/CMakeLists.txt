@@ -1,0 +1,10 @@
+add_library(runnel_apps STATIC)
+runnel_plain_sources(runnel_apps blocksparse.cpp command_line.cpp hpl.cpp md.cpp record.cpp session.cpp
+                     USES CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(runnel_apps PUBLIC Runnel::hpl Runnel::blocksparse Runnel::md)
+
+foreach(program runnel xhpl)
+  add_executable(${program})
+  runnel_plain_sources(${program} ${program}_main.cpp)
+  target_link_libraries(${program} PRIVATE runnel_apps)
+endforeach()

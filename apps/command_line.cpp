@@ -1,0 +1,150 @@
+#include "apps/command_line.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <iostream>
+#include <map>
+
+#include "apps/commands.hpp"
+#include "backends/build_info.hpp"
+#include "hpl/input.hpp"
+
+namespace runnel::apps {
+namespace {
+
+/// Gives LAMMPS's flags two dashes, and drops those that choose among its accelerator packages.
+std::vector<std::string> translate_lammps_flags(const std::vector<std::string>& arguments) {
+  static const std::map<std::string, std::string> spellings{{"-in", "--in"},
+                                                            {"-i", "--in"},
+                                                            {"-var", "--var"},
+                                                            {"-v", "--var"},
+                                                            {"-log", "--log"},
+                                                            {"-l", "--log"},
+                                                            {"-screen", "--screen"},
+                                                            {"-sc", "--screen"},
+                                                            {"-k", ""},
+                                                            {"-kokkos", ""},
+                                                            {"-sf", ""},
+                                                            {"-suffix", ""},
+                                                            {"-pk", ""},
+                                                            {"-package", ""},
+                                                            {"-nocite", ""},
+                                                            {"-nc", ""}};
+  std::vector<std::string> translated;
+  bool dropping = false;
+  for (const std::string& argument : arguments) {
+    const auto known = spellings.find(argument);
+    if (argument.rfind('-', 0) == 0) dropping = known != spellings.end() && known->second.empty();
+    if (!dropping) translated.push_back(known == spellings.end() ? argument : known->second);
+  }
+  return translated;
+}
+
+CLI::App& add_mini_app(CLI::App& program, const char* name, const char* summary,
+                       SessionOptions& options) {
+  CLI::App& app = *program.add_subcommand(name, summary);
+  const char* group = "Options of every mini-app";
+  RuntimeOptions& runtime = options.runtime;
+  app.add_option("--json", options.json_file, "Write an array of records")
+      ->type_name("FILE")
+      ->group(group);
+  app.add_option("--trace", runtime.trace_file, "Write a trace for Perfetto")
+      ->type_name("FILE")
+      ->group(group);
+  app.add_flag("--one-lane", runtime.one_lane, "Run without overlap")->group(group);
+  app.add_option_function<std::string>(
+         "--kernels",
+         [&](const std::string& kind) {
+           runtime.kernels = kind == "tuned" ? Kernels::tuned : Kernels::portable;
+         },
+         "The card's own kernels (the default), or plain Kokkos")
+      ->check(CLI::IsMember({"tuned", "portable"}))
+      ->group(group);
+  app.add_flag("--check-input", options.check_input,
+               "Validate the input and predict memory; needs no GPU")
+      ->group(group);
+  app.add_flag("--share-devices", options.job.share_devices, "Let ranks share a GPU")->group(group);
+  app.add_flag("--allow-arch-mismatch", options.job.allow_arch_mismatch,
+               "Run a build for an older card from its PTX")
+      ->group(group);
+  app.add_option("--watchdog", runtime.watchdog_seconds,
+                 "Stop if no task finishes for this long; 0 never does")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.0, 1e9).description(""))
+      ->capture_default_str()
+      ->group(group);
+  return app;
+}
+
+void add_hpl_options(CLI::App& app, HplArguments& arguments) {
+  const auto positive = CLI::Range(Index{1}, hpl::Input::largest_size).description("");
+  app.add_option("file", arguments.file,
+                 "The input; by default ./HPL.dat, or none if --n is given");
+  app.add_option("--n", arguments.n, "The order of the matrix, or 'auto' to fill the device");
+  app.add_option("--nb", arguments.nb, "The block size")->check(positive);
+  app.add_option("--p", arguments.p, "Process rows")->check(positive);
+  app.add_option("--q", arguments.q, "Process columns")->check(positive);
+}
+
+void add_md_options(CLI::App& app, MdArguments& arguments) {
+  app.add_option("--in", arguments.script, "The LAMMPS script (also -in, -i)")->required();
+  app.add_option("--var", arguments.variables, "Set an index variable (also -var, -v)")
+      ->type_name("NAME VALUE")
+      ->allow_extra_args(false);
+  app.add_option("--log", arguments.log, "The log file, or 'none' (also -log)")
+      ->capture_default_str();
+  app.add_option("--screen", arguments.screen,
+                 "A file for the screen's output, or 'none' (also -screen)");
+}
+
+std::string version_line() {
+  return fmt::format("runnel {}, target {} ({}, Kokkos {}, {}, {})", build::version, build::target,
+                     build::toolkit, build::kokkos, build::blas, build::compiler);
+}
+
+}  // namespace
+
+int run_command(const std::vector<std::string>& arguments) {
+  CLI::App program("Verified mini-apps for GPU clusters", "runnel");
+  program.require_subcommand(1);
+  program.set_version_flag("--version", version_line());
+  SessionOptions options;
+  HplArguments hpl_arguments;
+  MdArguments md_arguments;
+  std::string perf_file;
+  CLI::App& hpl = add_mini_app(program, "hpl", "Dense LU, from HPL.dat", options);
+  add_hpl_options(hpl, hpl_arguments);
+  CLI::App& blocksparse =
+      add_mini_app(program, "blocksparse", "A block-sparse multiply, from DBCSR's .perf", options);
+  blocksparse.add_option("file", perf_file, "The .perf file")->required();
+  add_md_options(add_mini_app(program, "md", "Molecular dynamics, from a LAMMPS script", options),
+                 md_arguments);
+
+  std::string misuse;
+  try {
+    const std::string command = arguments.empty() ? "" : arguments.front();
+    if (!command.empty() && command[0] != '-' && command != "hpl" && command != "blocksparse" &&
+        command != "md") {
+      throw CLI::ValidationError("'" + command +
+                                 "' is not a command; choose hpl, blocksparse or md");
+    }
+    auto words = command == "md" ? translate_lammps_flags(arguments) : arguments;
+    std::reverse(words.begin(), words.end());
+    program.parse(words);
+  } catch (const CLI::Success& request) {
+    return program.exit(request);
+  } catch (const CLI::ParseError& error) {
+    misuse = std::string(error.what()) + " (see --help)";
+  }
+
+  return static_cast<int>(Session::run(options, [&](Session& session) {
+    if (!misuse.empty()) throw InputError(misuse);
+    if (hpl.parsed()) return run_hpl(session, hpl_arguments);
+    if (blocksparse.parsed()) return run_blocksparse(session, perf_file);
+    run_md(session, md_arguments);
+  }));
+}
+
+}  // namespace runnel::apps

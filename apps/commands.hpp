@@ -1,0 +1,31 @@
+// The mini-apps as commands.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "apps/session.hpp"
+
+namespace runnel::apps {
+
+struct HplArguments {
+  std::string file;
+  std::string n;  ///< A number, "auto", or empty for the file's.
+  std::optional<Index> nb;
+  std::optional<Index> p;
+  std::optional<Index> q;
+};
+
+struct MdArguments {
+  std::string script;
+  std::vector<std::pair<std::string, std::string>> variables;
+  std::string log = "log.lammps";
+  std::string screen;
+};
+
+void run_hpl(Session& session, const HplArguments& arguments);
+void run_blocksparse(Session& session, const std::string& file);
+void run_md(Session& session, const MdArguments& arguments);
+
+}  // namespace runnel::apps

@@ -1,0 +1,3 @@
+#include "apps/command_line.hpp"
+
+int main(int argc, char** argv) { return runnel::apps::run_command({argv + 1, argv + argc}); }

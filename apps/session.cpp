@@ -1,0 +1,87 @@
+#include "apps/session.hpp"
+
+#include <fmt/format.h>
+
+#include <iostream>
+
+#include "support/output_file.hpp"
+
+namespace runnel::apps {
+namespace {
+
+/// Runs the action on rank 0, and gives every rank its text or its InputError.
+std::string from_rank_0(const std::function<std::string()>& action) {
+  std::string text;
+  std::string problem;
+  try {
+    if (world_rank() == 0) text = action();
+  } catch (const InputError& error) {
+    problem = error.what();
+  }
+  problem = detail::all_gather(problem, MPI_COMM_WORLD).front();
+  if (!problem.empty()) throw InputError(problem);
+  return detail::all_gather(text, MPI_COMM_WORLD).front();
+}
+
+}  // namespace
+
+ExitCode Session::run(const SessionOptions& options,
+                      const std::function<void(Session&)>& mini_app) {
+  const MpiSession mpi;
+  Session session(options);
+  try {
+    for (const std::string& path : {options.json_file, options.runtime.trace_file}) {
+      if (!path.empty()) require_output(path);
+    }
+    mini_app(session);
+    if (session.runtime_) session.runtime_->write_trace();
+    if (!std::cout.flush()) throw EnvironmentError("cannot write to the standard output");
+    return session.any_failed_ ? ExitCode::wrong_answer : ExitCode::passed;
+  } catch (const std::exception& error) {
+    // After a hang, an orderly end would wait for the device too.
+    const bool hung = dynamic_cast<const HangError*>(&error) != nullptr;
+    if (hung || (session.job_ && world_size() > 1)) end_job(error);
+    std::cout.flush();
+    if (world_rank() == 0) std::cerr << "runnel: error: " << error.what() << '\n';
+    return exit_code_of(error);
+  }
+}
+
+TextFile Session::read(const std::string& path) {
+  return TextFile::from_text(path, from_rank_0([&] { return read_file(path); }));
+}
+
+void Session::require_output(const std::string& path) {
+  from_rank_0([&] {
+    require_writable(path);
+    return "";
+  });
+}
+
+void Session::say(const std::string& line) {
+  if (world_rank() == 0) std::cout << line << std::endl;
+}
+
+void Session::require_one_rank(const std::string& app) {
+  if (world_size() == 1) return;
+  throw InputError(fmt::format("{} runs on one rank, but {} were started", app, world_size()));
+}
+
+Runtime& Session::start() {
+  job_.emplace(options_.job);
+  return runtime_.emplace(options_.runtime);
+}
+
+std::string Session::placement() const {
+  return fmt::format("{}", fmt::join(job_->placement(), "\n"));
+}
+
+void Session::add(const Record& record) {
+  any_failed_ = any_failed_ || record.status == Status::failed;
+  if (options_.json_file.empty()) return;
+  records_.push_back(to_json(record, *job_, options_.runtime));
+  write_file(options_.json_file,
+             records_.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+}  // namespace runnel::apps

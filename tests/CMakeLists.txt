@@ -1,0 +1,48 @@
+find_package(GTest REQUIRED)
+
+# Tests that run on the device, inside one Job.
+add_executable(device_tests backends/native_stream_test.cpp core/blas_test.cpp
+               core/random_programs_test.cpp core/runtime_test.cpp core/comm_test.cpp hpl/lu_test.cpp)
+runnel_plain_sources(device_tests device_main.cpp blocksparse/multiply_test.cpp md/simulation_test.cpp
+                     USES GTest::gmock)
+target_link_libraries(device_tests PRIVATE Runnel::hpl Runnel::blocksparse Runnel::md GTest::gmock)
+
+# Tests of readers and rules, and tests that start the programs as a user would.
+add_executable(program_tests)
+runnel_plain_sources(program_tests apps/blocksparse_test.cpp apps/command_test.cpp apps/hpl_test.cpp
+                     apps/md_test.cpp blocksparse/perf_file_test.cpp core/placement_test.cpp
+                     hpl/input_test.cpp hpl/report_test.cpp layering_test.cpp md/script_test.cpp
+                     programs.cpp support/text_test.cpp
+                     USES GTest::gmock nlohmann_json::nlohmann_json)
+target_compile_definitions(program_tests_plain PRIVATE RUNNEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                           RUNNEL_MPIEXEC="${MPIEXEC_EXECUTABLE}")
+target_link_libraries(program_tests PRIVATE Runnel::hpl Runnel::blocksparse Runnel::md GTest::gmock_main)
+add_dependencies(program_tests runnel xhpl device_tests)
+
+add_test(NAME device COMMAND device_tests --gtest_brief=1)
+add_test(NAME programs COMMAND program_tests --gtest_brief=1)
+set(tests device programs)
+foreach(ranks 2 3 4)
+  add_test(NAME ranks_${ranks}
+           COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:device_tests>
+                   --gtest_brief=1 --gtest_filter=*OnRanks*)
+  list(APPEND tests ranks_${ranks})
+endforeach()
+if(RUNNEL_EXAMPLES)
+  add_test(NAME halo_stencil COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3
+                                     $<TARGET_FILE:halo_stencil> --share-devices)
+  list(APPEND tests halo_stencil)
+endif()
+
+# Open MPI is told that root, and more ranks than cores, are fine. Threads that spin would starve
+# each other there.
+set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_ess_singleton_isolated=1
+    OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive OPENBLAS_NUM_THREADS=1)
+if(RUNNEL_SANITIZE)
+  # ThreadSanitizer cannot see into the OpenMP library, so kernels get one thread.
+  list(APPEND environment OMP_NUM_THREADS=1
+       LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0
+       ASAN_OPTIONS=allocator_may_return_null=1)
+endif()
+set_tests_properties(${tests} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)

@@ -1,0 +1,76 @@
+#include <map>
+
+#include "backends/build_info.hpp"
+#include "tests/programs.hpp"
+
+namespace runnel::test {
+namespace {
+
+using Command = ProgramTest;
+
+TEST_F(Command, MisuseGivesExitCode2) {
+  for (const auto& [arguments, cause] :
+       {std::pair{"hlp", "'hlp' is not a command"},
+        {"hpl --n 8 --kernels fast", "--kernels"},
+        {"hpl --n many", "--n takes"},
+        {"blocksparse missing.perf", "cannot read missing.perf"},
+        {"hpl --n 8 --json no/folder/out.json", "cannot write no/folder"}}) {
+    const Outcome outcome = runnel(arguments);
+    EXPECT_EQ(outcome.code, 2) << arguments;
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
+    EXPECT_EQ(outcome.out, "");
+  }
+}
+
+TEST_F(Command, ChecksInputWithNoGpu) {
+  write("HPL.dat", example_input("HPL.dat"));
+  const Outcome outcome = shell("CUDA_VISIBLE_DEVICES= HIP_VISIBLE_DEVICES=-1 xhpl --check-input");
+  EXPECT_EQ(outcome.code, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr("2 test(s). N = 2048 needs about"));
+}
+
+TEST_F(Command, AGpuBuildNeverFallsBackToTheCpu) {
+  if (!build::has_gpu) GTEST_SKIP() << "this build is for the host";
+  const Outcome outcome = shell("CUDA_VISIBLE_DEVICES= HIP_VISIBLE_DEVICES=-1 xhpl --n 8");
+  EXPECT_EQ(outcome.code, 3);
+  EXPECT_THAT(outcome.err, HasSubstr("CUDA_VISIBLE_DEVICES=''"));
+}
+
+TEST_F(Command, SaysWhereEachRankRuns) {
+  const Outcome outcome = runnel("hpl --n 64 --share-devices", 2);
+  EXPECT_EQ(outcome.code, 0) << outcome.err;
+  for (const char* part : {"rank 0 on", "rank 1 on", "PASSED"})
+    EXPECT_EQ(occurrences(outcome.out, part), 1) << part;
+}
+
+TEST_F(Command, OneRanksErrorEndsTheJobAndIsPrintedOnce) {
+  const Outcome outcome = shell(
+      "$MPIEXEC -n 3 device_tests --gtest_also_run_disabled_tests --gtest_filter=*OneRankFails");
+  EXPECT_EQ(outcome.code, 1);
+  EXPECT_EQ(occurrences(outcome.err, "task 'prepare' on lane 'cpu' failed: boom"), 1)
+      << outcome.err;
+  EXPECT_THAT(outcome.err, HasSubstr("error on rank 1 ("));
+  EXPECT_EQ(occurrences(outcome.out, "outlived"), 0);
+}
+
+TEST_F(Command, TheTraceHasATrackForEachLaneAndRespectsDependencies) {
+  ASSERT_EQ(runnel("hpl --n 300 --nb 100 --trace trace.json").code, 0);
+  std::map<int, std::string> tracks;
+  std::map<int, double> track_end;
+  std::map<std::string, nlohmann::json> last;
+  const auto trace = json("trace.json");
+  for (const auto& event : trace.at("traceEvents")) {
+    const int track = event.at("tid");
+    if (event.at("name") == "thread_name") tracks[track] = event.at("args").at("name");
+    if (event.at("ph") != "X") continue;
+    EXPECT_GE(event.at("ts").get<double>(), track_end[track]);
+    track_end[track] = event.at("ts").get<double>() + event.at("dur").get<double>();
+    last[tracks.at(track) + ": " + event.at("name").get<std::string>()] = event;
+  }
+  EXPECT_EQ(tracks.size(), 3U);
+  EXPECT_GT(last.at("panel: factor panel").at("dur"), 0);
+  EXPECT_LT(last.at("panel: factor panel").at("ts"), last.at("update: residual").at("ts"));
+}
+
+}  // namespace
+}  // namespace runnel::test

@@ -1,0 +1,69 @@
+#include "core/placement.hpp"
+
+#include <cstdlib>
+
+#include "tests/helpers.hpp"
+
+namespace runnel::test {
+namespace {
+
+using detail::assign_devices;
+using testing::ElementsAre;
+
+const std::vector<std::string> four{"GPU-a", "GPU-b", "GPU-c", "GPU-d"};
+
+TEST(Placement, RanksThatEachSeeAllGetOneEach) {
+  EXPECT_THAT(assign_devices({four, four, four}, false), ElementsAre(0, 1, 2));
+}
+
+TEST(Placement, RanksThatEachSeeOneKeepIt) {
+  EXPECT_THAT(assign_devices({{"GPU-c"}, {"GPU-a"}}, false), ElementsAre(0, 0));
+}
+
+TEST(Placement, MasksMayOverlapAndDifferInOrder) {
+  EXPECT_THAT(assign_devices({four, {"GPU-a"}, {"GPU-a", "GPU-b"}}, false), ElementsAre(2, 0, 1));
+  EXPECT_THAT(assign_devices({{"GPU-a", "GPU-b"}, {"GPU-b", "GPU-a"}}, false), ElementsAre(0, 0));
+}
+
+TEST(Placement, SharingIsJudgedByUuidAndNeedsPermission) {
+  const std::string message = message_of<EnvironmentError>([] {
+    assign_devices({{"GPU-a"}, {"GPU-a"}}, false);
+  });
+  EXPECT_THAT(message, testing::AllOf(HasSubstr("0 and 1"), HasSubstr("GPU-a"),
+                                      HasSubstr("--share-devices")));
+  EXPECT_THAT(assign_devices(std::vector(6, four), true), ElementsAre(0, 1, 2, 3, 0, 1));
+}
+
+TEST(Placement, HavingNoDeviceShowsAllThreeMasks) {
+  setenv("ROCR_VISIBLE_DEVICES", "7", 1);
+  const std::string message = detail::no_device_message("none");
+  unsetenv("ROCR_VISIBLE_DEVICES");
+  EXPECT_THAT(message,
+              testing::AllOf(HasSubstr("CUDA_VISIBLE_DEVICES"), HasSubstr("HIP_VISIBLE_DEVICES"),
+                             HasSubstr("ROCR_VISIBLE_DEVICES='7'")));
+}
+
+std::string verdict(const std::string& found, bool allow_mismatch) {
+  return message_of<EnvironmentError>([&] {
+    detail::require_architecture({"v100", "sm_70", "sm_60=p100 sm_70=v100 sm_90=h100"},
+                                 {"Card", "GPU-a", found, "default", 0}, allow_mismatch);
+  });
+}
+
+TEST(Placement, TheWrongCardNamesBothAndTheBuildCommand) {
+  EXPECT_THAT(verdict("sm_90", false),
+              testing::AllOf(HasSubstr("v100 (sm_70)"), HasSubstr("Card (sm_90)"),
+                             HasSubstr("./build.sh --target h100 build"),
+                             HasSubstr("--allow-arch-mismatch")));
+  EXPECT_THAT(verdict("sm_100", false), HasSubstr("Add a target"));
+}
+
+TEST(Placement, OnlyANewerNvidiaCardRunsFromPtx) {
+  EXPECT_THAT(verdict("sm_70", false), HasSubstr("nothing was thrown"));
+  EXPECT_THAT(verdict("sm_90", true), HasSubstr("nothing was thrown"));
+  EXPECT_THAT(verdict("sm_60", true), HasSubstr("--target p100"));
+  EXPECT_THAT(verdict("gfx90a", true), HasSubstr("was built for"));
+}
+
+}  // namespace
+}  // namespace runnel::test

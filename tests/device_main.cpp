@@ -1,0 +1,14 @@
+#include <gtest/gtest.h>
+
+#include "core/job.hpp"
+
+int main(int argc, char** argv) try {
+  testing::InitGoogleTest(&argc, argv);
+  runnel::JobOptions options;
+  options.share_devices = true;
+  options.allow_arch_mismatch = true;
+  const runnel::Job job(options);
+  return RUN_ALL_TESTS();
+} catch (const std::exception& error) {
+  runnel::end_job(error);
+}

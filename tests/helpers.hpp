@@ -1,0 +1,70 @@
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <random>
+#include <string>
+#include <vector>
+
+#include "core/options.hpp"
+#include "support/text.hpp"
+
+namespace runnel::test {
+
+using testing::HasSubstr;
+
+/// The message of the error that the action throws.
+template <class Expected, class Action>
+std::string message_of(Action action) {
+  try {
+    action();
+  } catch (const Expected& error) {
+    return error.what();
+  }
+  return "(nothing was thrown)";
+}
+
+/// On the host, streams then run in a seeded random order.
+inline RuntimeOptions shuffled(unsigned seed, Kernels kernels = Kernels::tuned) {
+  RuntimeOptions options;
+  options.stream_order = StreamOrder::random;
+  options.stream_seed = seed;
+  options.kernels = kernels;
+  options.watchdog_seconds = 120;
+  return options;
+}
+
+inline auto both_kernels() { return testing::Values(Kernels::tuned, Kernels::portable); }
+
+inline std::string kernels_name(const testing::TestParamInfo<Kernels>& info) {
+  return info.param == Kernels::tuned ? "tuned" : "portable";
+}
+
+class Random {
+ public:
+  explicit Random(unsigned seed) : engine_(seed) {}
+
+  int between(int least, int most) { return std::uniform_int_distribution(least, most)(engine_); }
+  double real(double least, double most) {
+    return std::uniform_real_distribution(least, most)(engine_);
+  }
+  bool chance(double probability) { return real(0, 1) < probability; }
+
+  std::vector<double> reals(Index count) {
+    std::vector<double> values(count);
+    for (double& value : values) value = real(-1, 1);
+    return values;
+  }
+
+ private:
+  std::mt19937 engine_;
+};
+
+/// The file with one line, counted from 1, replaced.
+inline TextFile with_line(TextFile file, std::size_t line, const std::string& text) {
+  file.lines.at(line - 1) = text;
+  return file;
+}
+
+}  // namespace runnel::test

@@ -1,0 +1,60 @@
+#include <map>
+#include <set>
+
+#include "tests/programs.hpp"
+
+namespace runnel::test {
+namespace {
+
+template <class Check>
+void for_each_line(const std::string& folder, Check check) {
+  int files = 0;
+  for (const auto& entry : fs::recursive_directory_iterator(source_dir() / folder)) {
+    if (entry.path().extension() != ".cpp" && entry.path().extension() != ".hpp") continue;
+    SCOPED_TRACE(entry.path());
+    ++files;
+    for (const std::string& line : TextFile::from_text("", read_file(entry.path())).lines) {
+      check(line.substr(0, line.find("//")));
+    }
+  }
+  EXPECT_GT(files, 0) << folder;
+}
+
+TEST(Layering, VendorCodeIsOnlyInBackends) {
+  const auto vendor = testing::ContainsRegex(
+      "(^|[^a-zA-Z])(cuda|hip|cublas|rocblas|cblas|nvtx)|Kokkos::(Cuda|HIP)|KOKKOS_ENABLE_|__CUDA|_"
+      "_HIP|"
+      "__global__|__device__|<<<|RUNNEL_GPU|RUNNEL_SM|RUNNEL_BACKEND|backends/(gpu|host)/");
+  for (const char* folder :
+       {"support", "core", "include", "hpl", "blocksparse", "md", "apps", "examples"}) {
+    for_each_line(folder,
+                  [&](const std::string& line) { EXPECT_THAT(line, testing::Not(vendor)); });
+  }
+}
+
+TEST(Layering, IncludesPointOneWay) {
+  const std::set<std::string> runtime{"support", "backends", "core", "runnel"};
+  const std::map<std::string, std::set<std::string>> allowed{
+      {"support", {"backends"}}, {"backends", {"support"}}, {"core", {"support", "backends"}},
+      {"hpl", runtime},          {"blocksparse", runtime},  {"md", runtime}};
+  const std::string directive = "#include \"";
+  for (const auto& layer : allowed) {
+    for_each_line(layer.first, [&](const std::string& line) {
+      if (line.rfind(directive, 0) != 0) return;
+      const std::string part = line.substr(directive.size(), line.find('/') - directive.size());
+      EXPECT_TRUE(part == layer.first || layer.second.count(part) > 0) << line;
+    });
+  }
+}
+
+TEST(Layering, MiniAppsLeaveLaunchesAndMessagesToTheRuntime) {
+  const auto going_around =
+      testing::ContainsRegex("MPI_[A-Z][a-z]|deep_copy|Kokkos::fence|kokkos_malloc");
+  for (const char* folder : {"hpl", "blocksparse", "md"}) {
+    for_each_line(folder,
+                  [&](const std::string& line) { EXPECT_THAT(line, testing::Not(going_around)); });
+  }
+}
+
+}  // namespace
+}  // namespace runnel::test

@@ -1,0 +1,64 @@
+#include "md/interpreter.hpp"
+#include "tests/programs.hpp"
+
+namespace runnel::test {
+namespace {
+
+std::string printed_by(const std::string& text) {
+  const md::Script script{TextFile::from_text("in", text), {{"given", "7"}}};
+  md::check_script(script);
+  std::string printed;
+  md::run_script(script, {[&](const std::string& line) { printed += line + ";"; }, nullptr});
+  return printed;
+}
+
+std::string error_of(const TextFile& file) {
+  return message_of<InputError>([&] { md::check_script({file, {}}); });
+}
+
+std::string error_of(const std::string& text) { return error_of(TextFile::from_text("in", text)); }
+
+TEST(Script, SubstitutesVariablesAsLammpsDoes) {
+  EXPECT_EQ(
+      printed_by("variable given index 1\nvariable x string 'a b'\nvariable y equal v_given/3\n"
+                 "print \"${given} $x $y # $(2*(v_given+1))\" # a comment"),
+      "7 a b 2.33333333333333 # 16;");
+  EXPECT_EQ(printed_by("print &  \n  $(-2^2+2^3^2-7%4+sqrt(16))"), "69;");
+}
+
+TEST(Script, BadFormulasAreErrors) {
+  EXPECT_THAT(error_of("print $(1/0)"), HasSubstr("division by zero"));
+  EXPECT_THAT(error_of("print $(2*temp)"), HasSubstr("'temp' is not supported"));
+  EXPECT_THAT(error_of("print ${nobody}"), HasSubstr("nobody is not defined"));
+  EXPECT_THAT(error_of("variable a equal v_a\nprint $a"),
+              HasSubstr("in:2: print: variable a depends on itself"));
+  EXPECT_THAT(error_of("print $(" + std::string(5000, '-') + "1)"), HasSubstr("nested too deeply"));
+}
+
+TEST(Script, EveryUnsupportedLineIsListedAndItsConsequencesAreNot) {
+  TextFile file = example_input("melt.in");
+  file = with_line(file, 4, "kspace_style pppm 1e-4");
+  file = with_line(file, 13, "pair_style tersoff");
+  file = with_line(file, 18, "run 100 upto");
+  EXPECT_EQ(error_of(file),
+            "melt.in:4: kspace_style: this command is not supported\n"
+            "melt.in:13: pair_style: the style 'tersoff' is not supported (only: lj/cut)\n"
+            "melt.in:18: run: the argument 'upto' is not supported");
+}
+
+TEST(Script, WhatARunLacksIsNamed) {
+  const TextFile melt = example_input("melt.in");
+  EXPECT_THAT(error_of(with_line(melt, 10, "")), HasSubstr("the mass of type 1 must come first"));
+  EXPECT_THAT(error_of(with_line(melt, 14, "")), HasSubstr("pair_coeff 1 1 must come first"));
+  EXPECT_THAT(error_of(with_line(melt, 10, "mass 2 1")),
+              HasSubstr("'2' is not among the box's atom types"));
+  EXPECT_THAT(error_of(with_line(melt, 3, "variable cells index 1e5")),
+              HasSubstr("more than the limit"));
+}
+
+TEST(Script, CheckingCountsAtomsWithoutMakingThem) {
+  EXPECT_EQ(md::check_script({example_input("melt.in"), {{"cells", "400"}}}).atoms, 256'000'000);
+}
+
+}  // namespace
+}  // namespace runnel::test
