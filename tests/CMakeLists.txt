@@ -1,11 +1,15 @@
 find_package(GTest REQUIRED)
 
 # Tests that run on the device, inside one Job.
-add_executable(device_tests backends/native_stream_test.cpp core/blas_test.cpp
-               core/random_programs_test.cpp core/runtime_test.cpp core/comm_test.cpp hpl/lu_test.cpp)
-runnel_plain_sources(device_tests device_main.cpp blocksparse/multiply_test.cpp md/simulation_test.cpp
-                     USES GTest::gmock)
-target_link_libraries(device_tests PRIVATE Runnel::hpl Runnel::blocksparse Runnel::md GTest::gmock)
+add_executable(runtime_tests backends/native_stream_test.cpp core/blas_test.cpp core/comm_test.cpp
+               core/random_programs_test.cpp core/runtime_test.cpp)
+runnel_plain_sources(runtime_tests device_main.cpp USES GTest::gmock)
+target_link_libraries(runtime_tests PRIVATE Runnel::core GTest::gmock)
+
+add_executable(mini_app_tests hpl/lu_test.cpp)
+runnel_plain_sources(mini_app_tests device_main.cpp blocksparse/multiply_test.cpp
+                     md/simulation_test.cpp USES GTest::gmock)
+target_link_libraries(mini_app_tests PRIVATE Runnel::hpl Runnel::blocksparse Runnel::md GTest::gmock)
 
 # Tests of readers and rules, and tests that start the programs as a user would.
 add_executable(program_tests)
@@ -17,14 +21,15 @@ runnel_plain_sources(program_tests apps/blocksparse_test.cpp apps/command_test.c
 target_compile_definitions(program_tests_plain PRIVATE RUNNEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            RUNNEL_MPIEXEC="${MPIEXEC_EXECUTABLE}")
 target_link_libraries(program_tests PRIVATE Runnel::hpl Runnel::blocksparse Runnel::md GTest::gmock_main)
-add_dependencies(program_tests runnel xhpl device_tests)
+add_dependencies(program_tests runnel xhpl runtime_tests)
 
-add_test(NAME device COMMAND device_tests --gtest_brief=1)
+add_test(NAME runtime COMMAND runtime_tests --gtest_brief=1)
+add_test(NAME mini_apps COMMAND mini_app_tests --gtest_brief=1)
 add_test(NAME programs COMMAND program_tests --gtest_brief=1)
-set(tests device programs)
+set(tests runtime mini_apps programs)
 foreach(ranks 2 3 4)
   add_test(NAME ranks_${ranks}
-           COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:device_tests>
+           COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:runtime_tests>
                    --gtest_brief=1 --gtest_filter=*OnRanks*)
   list(APPEND tests ranks_${ranks})
 endforeach()

@@ -45,7 +45,7 @@ TEST_F(Command, SaysWhereEachRankRuns) {
 
 TEST_F(Command, OneRanksErrorEndsTheJobAndIsPrintedOnce) {
   const Outcome outcome = shell(
-      "$MPIEXEC -n 3 device_tests --gtest_also_run_disabled_tests --gtest_filter=*OneRankFails");
+      "$MPIEXEC -n 3 runtime_tests --gtest_also_run_disabled_tests --gtest_filter=*OneRankFails");
   EXPECT_EQ(outcome.code, 1);
   EXPECT_EQ(occurrences(outcome.err, "task 'prepare' on lane 'cpu' failed: boom"), 1)
       << outcome.err;
