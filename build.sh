@@ -74,6 +74,7 @@ use_cuda_12() {
   fi
   local toolkits=("$prefix"/targets/*)
   export CUDAToolkit_ROOT=${toolkits[0]} CUDA_ROOT=$prefix PATH=$prefix/bin:$PATH
+  export NVCC_APPEND_FLAGS="${NVCC_APPEND_FLAGS:-} -Wno-deprecated-gpu-targets"
   unset CUDA_HOME CUDA_PATH LIBRARY_PATH # They would mix another toolkit's libraries in.
 }
 

@@ -18,8 +18,7 @@ runnel_plain_sources(program_tests apps/blocksparse_test.cpp apps/command_test.c
                      hpl/input_test.cpp hpl/report_test.cpp layering_test.cpp md/script_test.cpp
                      programs.cpp support/text_test.cpp
                      USES GTest::gmock nlohmann_json::nlohmann_json)
-target_compile_definitions(program_tests_plain PRIVATE RUNNEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                           RUNNEL_MPIEXEC="${MPIEXEC_EXECUTABLE}")
+configure_file(paths.hpp.in paths.hpp)
 target_link_libraries(program_tests PRIVATE Runnel::hpl Runnel::blocksparse Runnel::md GTest::gmock_main)
 add_dependencies(program_tests runnel xhpl runtime_tests)
 

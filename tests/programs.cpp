@@ -6,12 +6,13 @@
 #include <cstdlib>
 
 #include "support/output_file.hpp"
+#include "tests/paths.hpp"
 
 namespace runnel::test {
 
 fs::path source_dir() {
   const char* moved = std::getenv("RUNNEL_SOURCE_DIR");
-  return moved != nullptr ? moved : RUNNEL_SOURCE_DIR;
+  return moved != nullptr ? moved : built_from;
 }
 
 TextFile example_input(const std::string& name) {
@@ -33,7 +34,7 @@ Outcome ProgramTest::shell(const std::string& command) const {
   const std::string programs = fs::canonical("/proc/self/exe").parent_path();
   const int status = std::system(
       fmt::format("cd '{}' && PATH='{}':$PATH && MPIEXEC='{}' && ({}) >stdout 2>stderr </dev/null",
-                  folder_.string(), programs, RUNNEL_MPIEXEC, command)
+                  folder_.string(), programs, mpiexec, command)
           .c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("stdout"), read("stderr")};
 }
