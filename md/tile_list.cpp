@@ -26,7 +26,7 @@ KOKKOS_INLINE_FUNCTION CellGrid::Wrapped halo_cell(const CellGrid& grid, int til
 /// the rounding error. A list may so hold a pair too many, and the forces test it again exactly.
 struct BuildKernel {
   static constexpr int max_threads = most_threads_per_tile;
-  static constexpr int min_blocks = 3;
+  [[maybe_unused]] static constexpr int min_blocks = 3;
 
   SortedAtoms atoms;
   TileListViews<Writable> list;
