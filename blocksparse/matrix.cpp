@@ -95,8 +95,7 @@ void sum_rows(DeviceContext& device, Structure matrix, VectorView<const double> 
           own.plain += values(value) * values(value);
           own.position += values(value) * log(place);
         });
-        team.team_reduce(Kokkos::Sum<double>(own.plain));
-        team.team_reduce(Kokkos::Sum<double>(own.position));
+        own = {team_sum(team, own.plain), team_sum(team, own.position)};
         if (team.team_rank() == 0) row_sums(row) = own;
       });
 }

@@ -13,12 +13,6 @@ constexpr int chunks_per_band = 256;
 
 KOKKOS_INLINE_FUNCTION int tiles_along(int size) { return ceil_div(size, +tile_size); }
 
-template <class T>
-KOKKOS_INLINE_FUNCTION T team_sum(const Team& team, T value) {
-  team.team_reduce(Kokkos::Sum<T>(value));
-  return value;
-}
-
 }  // namespace
 
 Index Batch::tiles() const {

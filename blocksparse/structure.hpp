@@ -55,6 +55,14 @@ inline DeviceLane index_lane(Runtime& runtime) {
 /// Kernels that work on a matrix's index give a team to each block row.
 inline constexpr int threads_per_row = 256;
 
+template <class T>
+KOKKOS_INLINE_FUNCTION T team_sum(const Team& team, T value) {
+  team.team_reduce(Kokkos::Sum<T>(value));
+  team.team_barrier();  // Kokkos would start the next reduction in memory that this one still
+                        // reads.
+  return value;
+}
+
 /// Calls `visit(item, element)` for each element of `inner(item)`, for each item of `outer`, with
 /// a group of the team's threads for each item.
 template <class Inner, class Visit>
