@@ -86,6 +86,19 @@ void add_hpl_options(CLI::App& app, HplArguments& arguments) {
   app.add_option("--nb", arguments.nb, "The block size")->check(positive);
   app.add_option("--p", arguments.p, "Process rows")->check(positive);
   app.add_option("--q", arguments.q, "Process columns")->check(positive);
+  app.add_option("--precision", arguments.precision,
+                 "The mixed ones factor in FP32 or TF32 and refine; they give no valid HPL result")
+      ->check(CLI::IsMember({"double", "mixed", "mixed-tf32"}))
+      ->capture_default_str();
+  app.add_flag("--progress", arguments.progress,
+               "Show progress even if the standard error is no terminal, as under mpirun");
+  app.add_option("--split", arguments.split,
+                 "Keep the matrix on the host, and give the GPU this share of the update")
+      ->check(CLI::Range(0.0, 1.0));
+  app.add_option("--device-memory", arguments.device_memory,
+                 "The most that each rank uses, such as 12GiB")
+      ->transform(CLI::AsSizeValue(true).description(""))
+      ->type_name("SIZE");
 }
 
 void add_md_options(CLI::App& app, MdArguments& arguments) {
@@ -116,6 +129,8 @@ int run_command(const std::vector<std::string>& arguments) {
   std::string perf_file;
   CLI::App& hpl = add_mini_app(program, "hpl", "Dense LU, from HPL.dat", options);
   add_hpl_options(hpl, hpl_arguments);
+  hpl.preparse_callback(
+      [&](std::size_t) { options.runtime.keep_timeline = true; });  // For its summary.
   CLI::App& blocksparse =
       add_mini_app(program, "blocksparse", "A block-sparse multiply, from DBCSR's .perf", options);
   blocksparse.add_option("file", perf_file, "The .perf file")->required();

@@ -15,6 +15,10 @@ struct HplArguments {
   std::optional<Index> nb;
   std::optional<Index> p;
   std::optional<Index> q;
+  std::string precision = "double";
+  bool progress = false;
+  std::optional<double> split;
+  std::optional<std::uint64_t> device_memory;
 };
 
 struct MdArguments {

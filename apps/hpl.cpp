@@ -1,11 +1,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <iostream>
+#include <map>
 
 #include "apps/commands.hpp"
+#include "apps/hpl_summary.hpp"
+#include "apps/peaks.hpp"
+#include "apps/progress.hpp"
 #include "backends/build_info.hpp"
+#include "hpl/random_system.hpp"
 #include "hpl/report.hpp"
 
 namespace runnel::apps {
@@ -13,12 +19,22 @@ namespace {
 
 using hpl::Input;
 
-/// With `--n auto`, the sizes stay empty until the device is known.
+/// All the ranks, as nearly square as they can be, and no taller than wide.
+hpl::Grid grid_for(const HplArguments& arguments, Index ranks) {
+  const auto other_side = [&](Index side) { return std::max<Index>(ranks / side, 1); };
+  if (arguments.p) return {*arguments.p, arguments.q.value_or(other_side(*arguments.p))};
+  if (arguments.q) return {other_side(*arguments.q), *arguments.q};
+  auto p = static_cast<Index>(std::sqrt(ranks));
+  while (ranks % p != 0) --p;
+  return {p, ranks / p};
+}
+
+/// With `--n auto`, the sizes stay empty until the devices are known.
 Input read_input(const HplArguments& arguments) {
   Input input;
-  if (!arguments.file.empty() || arguments.n.empty()) {
+  const bool has_file = !arguments.file.empty() || arguments.n.empty();
+  if (has_file)
     input = hpl::parse_input(Session::read(arguments.file.empty() ? "HPL.dat" : arguments.file));
-  }
   if (arguments.n == "auto") {
     input.sizes.clear();
   } else if (!arguments.n.empty()) {
@@ -30,84 +46,146 @@ Input read_input(const HplArguments& arguments) {
   }
   if (arguments.nb) input.block_sizes = {*arguments.nb};
   if (input.block_sizes.empty()) {
-    input.block_sizes = {
-        hpl::default_block_size(input.sizes.empty() ? Input::largest_size : input.sizes[0])};
+    input.block_sizes = {hpl::default_block_size(
+        input.sizes.empty() ? Input::largest_size : input.sizes[0], world_size())};
   }
-  if (arguments.p || arguments.q) {
-    input.grids = {
-        {arguments.p.value_or(input.grids[0].p), arguments.q.value_or(input.grids[0].q)}};
-  }
+  if (!has_file || arguments.p || arguments.q) input.grids = {grid_for(arguments, world_size())};
   return input;
 }
 
-void require_supported_grids(const Input& input) {
-  for (const auto& [p, q] : input.grids) {
-    if (p * q == 1) continue;
-    throw InputError(
-        fmt::format("the grid {} x {} is not supported: LU runs on one rank. Add --p 1 --q 1 to "
-                    "run these sizes",
-                    p, q));
-  }
+/// NVIDIA's first CUDA HPL took its splits from the environment. Rank 0's counts for all.
+std::optional<double> split_from(const char* variable) {
+  const char* own = std::getenv(variable);
+  const std::string text = detail::all_gather(own != nullptr ? own : "", MPI_COMM_WORLD).front();
+  if (text.empty()) return std::nullopt;
+  const auto split = parse_real(text);
+  if (split && *split >= 0 && *split <= 1) return split;
+  throw InputError(fmt::format("{} must be from 0 to 1, not '{}'", variable, text));
+}
+
+hpl::Settings read_settings(const HplArguments& arguments, const Input& input) {
+  hpl::Settings settings;
+  settings.threshold = input.threshold;
+  if (arguments.precision == "mixed") settings.precision = hpl::Precision::mixed;
+  if (arguments.precision == "mixed-tf32") settings.precision = hpl::Precision::mixed_tf32;
+  settings.lu.gemm_split = arguments.split ? arguments.split : split_from("CUDA_DGEMM_SPLIT");
+  settings.lu.trsm_split = arguments.split ? arguments.split : split_from("CUDA_DTRSM_SPLIT");
+  if (arguments.device_memory)
+    settings.lu.device_bytes = static_cast<double>(*arguments.device_memory);
+  return settings;
 }
 
 Index largest(const std::vector<Index>& values) {
   return *std::max_element(values.begin(), values.end());
 }
 
-void describe(const Input& input) {
-  if (input.sizes.empty())
-    return Session::say("The input is valid; N depends on the device's free memory.");
-  const Index n = largest(input.sizes);
-  Session::say(fmt::format(
-      "The input is valid: {} test(s). N = {} needs about {} of device memory.",
-      input.cases().size(), n, format_bytes(hpl::device_bytes(n, largest(input.block_sizes)))));
+/// The most demanding test on that grid. Mixed precision is counted as double, which it may need.
+hpl::Problem largest_problem(const Input& input, hpl::Grid grid) {
+  return {input.sizes.empty() ? 0 : largest(input.sizes), largest(input.block_sizes),
+          static_cast<int>(grid.p), static_cast<int>(grid.q)};
 }
 
-Record record_of(const hpl::Case& test, const hpl::Result& result, double threshold) {
-  Record record{"hpl", result.status, Rate{result.gflops, "GFLOP/s"}, result.seconds};
-  record.problem = {{"n", test.n},
-                    {"nb", test.nb},
-                    {"p", test.grid.p},
-                    {"q", test.grid.q},
-                    {"variant", hpl::variant_code(test)}};
-  if (result.residual) record.answer = {{"residual", *result.residual}, {"threshold", threshold}};
-  return record;
+void describe(const Input& input) {
+  if (input.sizes.empty())
+    return Session::say("The input is valid; N depends on the devices' free memory.");
+  Session::say(fmt::format("The input is valid: {} test(s).", input.cases().size()));
+  for (const hpl::Grid grid : input.grids) {
+    const hpl::Problem problem = largest_problem(input, grid);
+    Session::say(fmt::format(
+        "N = {} needs about {} of device memory on each of {} x {} ranks to be resident.",
+        problem.n, format_bytes(hpl::plan_memory(problem, HUGE_VAL, false).device_bytes), grid.p,
+        grid.q));
+  }
+}
+
+/// Chooses N if it is left open, caps each rank's device memory, and refuses what cannot fit.
+void fit_to_memory(const FreeMemory& free, Input& input, hpl::LuOptions& options) {
+  const double on_device = hpl::device_budget(free.device_bytes);
+  options.device_bytes =
+      std::max(std::min(on_device, options.device_bytes.value_or(on_device)), 0.0);
+  const hpl::Budget budget{*options.device_bytes, 0.9 * free.host_bytes, options.all_on_host()};
+  if (input.sizes.empty()) {
+    const hpl::Budget with_margin{0.98 * budget.device_bytes, 0.9 * budget.host_bytes};
+    Index n = Input::largest_size;
+    for (const hpl::Grid grid : input.grids)
+      n = std::min(n, hpl::largest_size(largest_problem(input, grid), with_margin, true));
+    if (n == 0) throw EnvironmentError("the device has no memory to spare for a matrix");
+    input.sizes = {n};
+  }
+  for (const hpl::Grid grid : input.grids)
+    hpl::require_memory(largest_problem(input, grid), budget);
+}
+
+Ceilings find_ceilings(Session& session, Runtime& runtime, const FreeMemory& free,
+                       double device_bytes) {
+  constexpr double room_to_measure = build::has_gpu ? 1 << 30 : 1 << 26;
+  Ceilings ceilings;
+  // Ranks that share a GPU would each time a different part of it.
+  const bool shared_gpu = build::has_gpu && free.most_ranks_on_a_device > 1;
+  if (shared_gpu) return ceilings;
+  const bool vendor_blas = runtime.options().kernels == Kernels::tuned;
+  if (vendor_blas && device_bytes > room_to_measure) ceilings.gemm = hpl::measure_gemm(runtime);
+  ceilings.peak = datasheet_peak(session.device().name);
+  return ceilings;
 }
 
 }  // namespace
 
 void run_hpl(Session& session, const HplArguments& arguments) {
   Input input = read_input(arguments);
-  require_supported_grids(input);
+  hpl::Settings settings = read_settings(arguments, input);
   if (session.only_checking()) return describe(input);
+  for (const auto& [p, q] : input.grids) hpl::require_ranks(p, q, world_size());
   const bool to_screen = input.output_device == Input::standard_output;
   const bool to_file = !to_screen && input.output_device != Input::standard_error;
   if (to_file) Session::require_output(input.output_file);
 
   Runtime& runtime = session.start();
-  if (world_rank() != 0) return;  // As in HPL, ranks outside the grid are idle.
-  if (input.sizes.empty()) {
-    const double share =
-        build::has_gpu ? 0.98 : 0.8;  // The host's memory is not this program's alone.
-    input.sizes = {hpl::largest_fitting_size(
-        share * static_cast<double>(runtime.free_device_bytes()), largest(input.block_sizes))};
-  }
-  hpl::require_memory(runtime, largest(input.sizes), largest(input.block_sizes));
-  const std::vector<hpl::Case> cases = input.cases();
+  const FreeMemory free = session.free_memory();
+  std::vector<hpl::Case> cases;
+  session.on_every_rank([&] {
+    fit_to_memory(free, input, settings.lu);
+    cases = input.cases();
+  });
+  const Ceilings ceilings = find_ceilings(session, runtime, free, *settings.lu.device_bytes);
 
   std::ofstream file;
-  if (to_file) file.open(input.output_file);
-  hpl::Report report(to_file ? file : to_screen ? std::cout : std::cerr, input);
-  for (const hpl::Case& test : cases) {
-    const hpl::Result result = hpl::run_benchmark(runtime, test.n, test.nb, input.threshold);
-    report.add(test, result);
-    session.add(record_of(test, result, input.threshold));
+  std::optional<hpl::Report> report;
+  if (world_rank() == 0) {
+    if (to_file) file.open(input.output_file);
+    report.emplace(to_file ? file : to_screen ? std::cout : std::cerr, input, settings.precision);
   }
-  report.finish();
+  const auto mapping = input.column_major ? hpl::Mapping::column_major : hpl::Mapping::row_major;
+  std::map<std::pair<Index, Index>, hpl::ProcessGrid> grids;
+  for (const auto& [p, q] : input.grids) grids.try_emplace({p, q}, runtime, p, q, mapping);
+
+  std::string notes;
+  std::optional<std::pair<hpl::Case, hpl::Result>> fastest;
+  for (const hpl::Case& test : cases) {
+    const hpl::ProcessGrid& grid = grids.at({test.grid.p, test.grid.q});
+    session.wait_for_all_ranks();
+    if (!grid.includes_this_rank()) continue;
+    const hpl::Result result = [&] {
+      ProgressLine progress(fmt::format("N = {}", test.n), arguments.progress);
+      hpl::Settings watched = settings;
+      watched.lu.on_progress = [&](double share) { progress.show(share); };
+      return hpl::run_benchmark(grid, test.n, test.nb, watched);
+    }();
+    if (report) report->add(test, result);
+    session.add(hpl_record(test, result, ceilings, input.threshold, arguments.precision));
+    if (result.refinement && !result.refinement->converged) {
+      notes +=
+          fmt::format("N = {}, NB = {}: refinement failed, so it fell back to double precision\n",
+                      test.n, test.nb);
+    }
+    if (result.status != Status::failed && (!fastest || result.gflops > fastest->second.gflops))
+      fastest = {test, result};
+  }
+  if (report) report->finish();
 
   if (to_file) Session::say("The report is in " + input.output_file);
-  Session::say(fmt::format("{}\nGPU's share of the flops: {:.0f}%", session.placement(),
-                           100 * device_share()));
+  Session::say(notes + session.placement());
+  if (fastest) Session::say(hpl_summary(fastest->first, fastest->second, ceilings));
 }
 
 }  // namespace runnel::apps

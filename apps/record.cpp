@@ -6,7 +6,7 @@
 
 namespace runnel::apps {
 
-double device_share() { return build::has_gpu ? 1 : 0; }
+double device_share(double cpu_share) { return build::has_gpu ? 1 - cpu_share : 0; }
 
 const char* name_of(Status status) {
   return status == Status::passed ? "passed" : status == Status::failed ? "failed" : "unchecked";
@@ -17,8 +17,9 @@ Json to_json(const Record& record, const Job& job, const RuntimeOptions& options
   if (record.status != Status::failed) {
     if (record.rate) json["rate"] = {{"value", record.rate->value}, {"unit", record.rate->unit}};
     json["seconds"] = record.seconds;
+    if (!record.profile.empty()) json["profile"] = record.profile;
   }
-  json["device_share"] = device_share();
+  json["device_share"] = device_share(record.cpu_share);
   json["problem"] = record.problem;
   json["answer"] = record.answer;
   json["run"] = {{"finished", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))},

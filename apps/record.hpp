@@ -25,13 +25,16 @@ struct Record {
   double seconds = 0;
   Json problem = Json::object();
   Json answer = Json::object();
+  Json profile = Json::object();
+  double cpu_share = 0;  ///< Of the flops, done on host lanes.
 };
 
 /// Adds what the run used. A failed run loses its rate and its time.
 Json to_json(const Record& record, const Job& job, const RuntimeOptions& options);
 
-/// The share of the flops that the GPU did. Every flop of these mini-apps is in a device task.
-double device_share();
+/// The share of the flops that a GPU did, when host lanes did `cpu_share` and device lanes the
+/// rest.
+double device_share(double cpu_share = 0);
 
 const char* name_of(Status status);
 

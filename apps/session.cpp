@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <iostream>
 
 #include "support/output_file.hpp"
@@ -38,9 +40,9 @@ ExitCode Session::run(const SessionOptions& options,
     if (!std::cout.flush()) throw EnvironmentError("cannot write to the standard output");
     return session.any_failed_ ? ExitCode::wrong_answer : ExitCode::passed;
   } catch (const std::exception& error) {
-    // After a hang, an orderly end would wait for the device too.
-    const bool hung = dynamic_cast<const HangError*>(&error) != nullptr;
-    if (hung || (session.job_ && world_size() > 1)) end_job(error);
+    // After a hang or a fault on the device, an orderly end would hang or fail too.
+    const bool beyond_repair = exit_code_of(error) == ExitCode::environment;
+    if (!session.ranks_agree_ && (beyond_repair || world_size() > 1)) end_job(error);
     std::cout.flush();
     if (world_rank() == 0) std::cerr << "runnel: error: " << error.what() << '\n';
     return exit_code_of(error);
@@ -69,7 +71,33 @@ void Session::require_one_rank(const std::string& app) {
 
 Runtime& Session::start() {
   job_.emplace(options_.job);
+  ranks_agree_ = false;
   return runtime_.emplace(options_.runtime);
+}
+
+void Session::on_every_rank(const std::function<void()>& check) {
+  ranks_agree_ = true;
+  check();
+  ranks_agree_ = false;
+}
+
+void Session::wait_for_all_ranks() {
+  runtime_->drain();
+  MPI_Barrier(MPI_COMM_WORLD);
+}
+
+FreeMemory Session::free_memory() {
+  wait_for_all_ranks();
+  const auto sharers = [](const std::string& resource) {
+    const auto all = detail::all_gather(resource, MPI_COMM_WORLD);
+    return static_cast<double>(std::count(all.begin(), all.end(), resource));
+  };
+  const double on_device = sharers(host_name() + device().uuid);
+  const double on_host = sharers(host_name());
+  std::array least{static_cast<double>(runtime_->free_device_bytes()) / on_device,
+                   static_cast<double>(backend::free_host_bytes()) / on_host, -on_device};
+  MPI_Allreduce(MPI_IN_PLACE, least.data(), least.size(), MPI_DOUBLE, MPI_MIN, MPI_COMM_WORLD);
+  return {least[0], least[1], static_cast<int>(-least[2])};
 }
 
 std::string Session::placement() const {
@@ -78,7 +106,7 @@ std::string Session::placement() const {
 
 void Session::add(const Record& record) {
   any_failed_ = any_failed_ || record.status == Status::failed;
-  if (options_.json_file.empty()) return;
+  if (options_.json_file.empty() || world_rank() != 0) return;
   records_.push_back(to_json(record, *job_, options_.runtime));
   write_file(options_.json_file,
              records_.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");

@@ -16,6 +16,12 @@ struct SessionOptions {
   RuntimeOptions runtime;
 };
 
+struct FreeMemory {
+  double device_bytes;
+  double host_bytes;
+  int most_ranks_on_a_device;
+};
+
 /// What every mini-app does around its own work: start-up, records, errors and the exit code.
 ///
 /// Up to and including `start`, all ranks do the same, so an error is printed by one. After it,
@@ -35,6 +41,13 @@ class Session {
   bool only_checking() const { return options_.check_input; }
   /// Gives each rank its device. Call it once the input is known to be good.
   Runtime& start();
+  /// Runs a check that has the same outcome on every rank, so that one prints its error.
+  void on_every_rank(const std::function<void()>& check);
+  /// Outside the watchdog, since an idle rank can wait for the others as long as a test takes.
+  void wait_for_all_ranks();
+  /// The least that any rank has, after dividing it among the ranks that share it.
+  FreeMemory free_memory();
+  const DeviceInfo& device() const { return job_->device(); }
   /// Each rank's device, a line each.
   std::string placement() const;
   /// Rewrites the file of records at once, so that a killed job keeps what it finished.
@@ -47,6 +60,7 @@ class Session {
   std::optional<Job> job_;
   std::optional<Runtime> runtime_;
   Json records_ = Json::array();
+  bool ranks_agree_ = true;
   bool any_failed_ = false;
 };
 

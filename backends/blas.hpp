@@ -1,4 +1,4 @@
-// The vendor's BLAS on one stream.
+// The vendor's BLAS on one stream, and the host's.
 #pragma once
 
 #include <memory>
@@ -11,6 +11,9 @@ enum class Op { none, transpose };
 enum class Side { left, right };
 enum class Triangle { lower, upper };
 enum class Diagonal { unit, stored };
+
+/// Whether a single-precision GEMM may round its operands to TF32, on cards that have it.
+enum class Rounding { none, tf32 };
 
 /// The triangular matrix T of a solve: op(T) X = B on the left, or X op(T) = B on the right.
 struct Triangular {
@@ -31,16 +34,39 @@ struct BlasMatrix {
   int stride;
 };
 
+template <class T>
+struct Gemm {
+  Op op_a;
+  Op op_b;
+  int depth;
+  T alpha;
+  BlasMatrix<const T> a;
+  BlasMatrix<const T> b;
+  T beta;
+  BlasMatrix<T> c;
+  Rounding rounding;
+};
+
+template <class T>
+struct Trsm {
+  Triangular form;
+  BlasMatrix<const T> t;
+  BlasMatrix<T> b;
+};
+
 class Blas {
  public:
   virtual ~Blas() = default;
-  virtual void gemm(Op op_a, Op op_b, int depth, double alpha, BlasMatrix<const double> a,
-                    BlasMatrix<const double> b, double beta, BlasMatrix<double> c) = 0;
-  virtual void trsm(Triangular form, BlasMatrix<const double> t, BlasMatrix<double> b) = 0;
+  virtual void run(const Gemm<double>& call) = 0;
+  virtual void run(const Gemm<float>& call) = 0;
+  virtual void run(const Trsm<double>& call) = 0;
+  virtual void run(const Trsm<float>& call) = 0;
 };
 
 /// A handle and workspace for one stream; null where the build found no vendor library.
 std::unique_ptr<Blas> make_blas(void* native_stream);
+
+std::unique_ptr<Blas> make_host_blas();
 
 }  // namespace backend
 }  // namespace runnel

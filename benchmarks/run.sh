@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Measures the figures of docs/performance.md: benchmarks/run.sh BIN_FOLDER [FILE.perf]...
+# Measures the figures of docs/performance.md, on an 80 GB card:
+# benchmarks/run.sh BIN_FOLDER [FILE.perf]...
 set -euo pipefail
 
 bin=$1
@@ -10,10 +11,13 @@ echo "== a chain of tasks"
 "$bin/task_chain"
 
 echo "== LU"
-if [[ -x $bin/lu_against_cusolver ]]; then "$bin/lu_against_cusolver" 8192 16384 32768; fi
-for flag in --one-lane --kernels=portable; do
-  echo "$flag: $("$bin/runnel" hpl --n 16384 "$flag" | grep '^W')"
+if [[ -x $bin/lu_against_cusolver ]]; then "$bin/lu_against_cusolver" 8192 16384 32768 92160; fi
+lu() { echo "$*: $("$bin/runnel" hpl "$@" | grep -E '^W|refined in' | xargs)"; }
+for flag in --kernels=tuned --one-lane --kernels=portable --precision=mixed --precision=mixed-tf32; do
+  lu --n 32768 "$flag"
 done
+lu --n 65536
+lu --n 65536 --device-memory 16GiB
 
 echo "== block-sparse"
 for file; do

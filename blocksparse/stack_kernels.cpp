@@ -146,7 +146,7 @@ void run_tuned(DeviceContext& device, const Stack& stack) {
   using Kernel = std::conditional_t<backend::MatrixUnit::available,
                                     MatrixUnitKernel<backend::MatrixUnit, rows, columns>,
                                     RegisterKernel<rows, columns>>;
-  const Index blocks = ceil_div<Index>(rows_of(stack.tiles), Kernel::tiles_per_block);
+  const auto blocks = ceil_div<Index>(rows_of(stack.tiles), Kernel::tiles_per_block);
   device.launch("stack", {blocks, Kernel::max_threads}, Kernel{{stack}});
 }
 
@@ -177,7 +177,7 @@ void run_portably(DeviceContext& device, const Stack& stack) {
           const Operand b(&stack.b(product.b + tile.column * depth),
                           Kokkos::LayoutStride(depth, 1, tile.columns, depth));
           team.team_barrier();
-          detail::team_gemm(team, stack.alpha, a, b, 1, c);
+          detail::team_gemm<double>(team, stack.alpha, a, b, 1, c);
         }
       });
 }

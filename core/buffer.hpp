@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/regions.hpp"
+#include "support/error.hpp"
 
 namespace runnel {
 
@@ -57,6 +58,15 @@ template <class T>
 using HostVector = Buffer<T, 1, Memory::host>;
 template <class T>
 using HostMatrix = Buffer<T, 2, Memory::host>;
+
+/// A device buffer over a host buffer's pinned memory, which kernels then reach across the bus.
+template <class T, int Rank>
+Buffer<T, Rank, Memory::device> mapped(const Buffer<T, Rank, Memory::host>& buffer) {
+  if (buffer.region().checked_storage().allocation.bytes == 0) {
+    throw UsageError("only a host buffer that a runtime allocated is pinned, and can be mapped");
+  }
+  return Buffer<T, Rank, Memory::device>(buffer.region());
+}
 
 /// A task's declared use of a buffer. `T` is const for `in`.
 template <class T, int Rank, Memory Where>

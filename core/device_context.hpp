@@ -76,12 +76,15 @@ class DeviceContext {
     backend::launch(space_, native_stream_, label, grid, kernel);
   }
 
-  /// C = alpha op(A) op(B) + beta C.
-  void gemm(Op op_a, Op op_b, double alpha, const MatrixView<const double>& a,
-            const MatrixView<const double>& b, double beta, const MatrixView<double>& c);
+  /// C = alpha op(A) op(B) + beta C, in double or single precision.
+  template <class T>
+  void gemm(Op op_a, Op op_b, double alpha, const detail::ConstLike<MatrixView<T>>& a,
+            const detail::ConstLike<MatrixView<T>>& b, double beta, const MatrixView<T>& c,
+            Rounding rounding = Rounding::none);
 
   /// Overwrites B with the solution of the triangular system.
-  void trsm(Triangular form, const MatrixView<const double>& t, const MatrixView<double>& b);
+  template <class T>
+  void trsm(Triangular form, const detail::ConstLike<MatrixView<T>>& t, const MatrixView<T>& b);
 
  private:
   backend::Blas* vendor_blas();

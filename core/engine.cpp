@@ -28,7 +28,7 @@ Engine::Engine(RuntimeOptions options, std::unique_ptr<backend::Streams> streams
       resources_(std::make_unique<Resources>()),
       id_(next_engine_id()) {
   resources_->streams = std::move(streams);
-  if (!options_.trace_file.empty()) resources_->trace.emplace();
+  if (options_.keep_timeline || !options_.trace_file.empty()) resources_->trace.emplace();
 }
 
 void Engine::require_usable() const {

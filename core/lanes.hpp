@@ -10,6 +10,7 @@
 
 #include "core/arguments.hpp"
 #include "core/device_context.hpp"
+#include "core/host_context.hpp"
 #include "core/lane_handles.hpp"
 
 namespace runnel {
@@ -56,11 +57,6 @@ class DeviceLane : public detail::DeviceHandle {
   }
 };
 
-/// What the body of a host task receives first.
-struct HostContext {
-  std::string_view lane;
-};
-
 /// Its bodies run on the lane's own thread: plain C++ or BLAS, never Kokkos kernels or MPI.
 class HostLane : public detail::LaneHandle {
  public:
@@ -70,7 +66,7 @@ class HostLane : public detail::LaneHandle {
   void submit(std::string_view name, Body body, const Arguments&... arguments) {
     std::vector<detail::Use> uses;
     auto call = detail::bind(body, uses, detail::AsViews<Memory::host>{}, arguments...);
-    enqueue(name, uses, [call, context = HostContext{this->name()}]() mutable { call(context); });
+    enqueue(name, uses, [call, context = HostContext()]() mutable { call(context); });
   }
 };
 

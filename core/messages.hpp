@@ -22,7 +22,7 @@ struct Message {
   std::size_t bytes() const { return size * sizeof(T); }
 
   Message slice(Range part) const {
-    if (part.begin < 0 || part.size() < 0 || part.end > size) {
+    if (part.begin < 0 || part.end < part.begin || part.end > size) {
       throw UsageError("a slice reaches outside its message");
     }
     return {data + part.begin, part.size()};
@@ -81,9 +81,12 @@ class CommContext {
     post_receive(message.data, message.bytes(), peer, tag);
   }
 
+  /// The root may declare its region `in`, and the others theirs `out`.
   template <class T>
   void broadcast(Message<T> message, int root) {
-    post_broadcast(message.data, message.bytes(), root);
+    if (std::is_const_v<T> && root != rank_)
+      throw UsageError("a broadcast writes all but the root's region");
+    post_broadcast(const_cast<std::remove_const_t<T>*>(message.data), message.bytes(), root);
   }
 
   template <class T>
@@ -131,6 +134,24 @@ struct AllReduce {
   template <class T>
   void operator()(CommContext& comm, Message<T> message) const {
     comm.all_reduce(message, reduction);
+  }
+};
+
+struct Send {
+  int to;
+
+  template <class T>
+  void operator()(CommContext& comm, Message<const T> message) const {
+    comm.send(message, to);
+  }
+};
+
+struct Receive {
+  int from;
+
+  template <class T>
+  void operator()(CommContext& comm, Message<T> message) const {
+    comm.receive(message, from);
   }
 };
 

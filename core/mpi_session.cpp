@@ -19,23 +19,25 @@ MpiSession::MpiSession() : owns_mpi_(!detail::mpi_is_running()) {
 }
 
 MpiSession::~MpiSession() {
+  if (!owns_mpi_) return;
+  int ranks = 1;
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   // MPI_Finalize would wait for ranks that may be waiting for this one. Leaving without it makes
   // the launcher end them.
-  const bool leaving_alone = std::uncaught_exceptions() > 0 && world_size() > 1;
-  if (owns_mpi_ && !leaving_alone) MPI_Finalize();
+  if (std::uncaught_exceptions() == 0 || ranks == 1) MPI_Finalize();
 }
 
-int world_rank() {
-  int rank = 0;
-  if (detail::mpi_is_running()) MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  return rank;
+PlaceInCommunicator place_in(MPI_Comm communicator) {
+  detail::require_communicator(communicator);
+  PlaceInCommunicator place{};
+  MPI_Comm_rank(communicator, &place.rank);
+  MPI_Comm_size(communicator, &place.ranks);
+  return place;
 }
 
-int world_size() {
-  int size = 1;
-  if (detail::mpi_is_running()) MPI_Comm_size(MPI_COMM_WORLD, &size);
-  return size;
-}
+int world_rank() { return detail::mpi_is_running() ? place_in(MPI_COMM_WORLD).rank : 0; }
+
+int world_size() { return detail::mpi_is_running() ? place_in(MPI_COMM_WORLD).ranks : 1; }
 
 std::string host_name() {
   std::array<char, 256> name{};
@@ -60,9 +62,13 @@ bool detail::mpi_is_running() {
   return initialized != 0 && finalized == 0;
 }
 
+void detail::require_communicator(MPI_Comm communicator) {
+  if (mpi_is_running() && communicator != MPI_COMM_NULL) return;
+  throw UsageError("messages need a running MPI, and a communicator that is not null");
+}
+
 std::vector<std::string> detail::all_gather(const std::string& text, MPI_Comm communicator) {
-  int ranks = 0;
-  MPI_Comm_size(communicator, &ranks);
+  const int ranks = place_in(communicator).ranks;
   const auto length = static_cast<int>(text.size());
   std::vector<int> lengths(ranks);
   MPI_Allgather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, communicator);

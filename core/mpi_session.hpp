@@ -26,12 +26,19 @@ int world_rank();
 int world_size();
 std::string host_name();
 
+struct PlaceInCommunicator {
+  int rank;
+  int ranks;
+};
+PlaceInCommunicator place_in(MPI_Comm communicator);
+
 /// Prints the error with this rank and host, and ends every rank with the error's exit code.
 [[noreturn]] void end_job(const std::exception& error);
 
 namespace detail {
 
 bool mpi_is_running();
+void require_communicator(MPI_Comm communicator);
 std::vector<std::string> all_gather(const std::string& text, MPI_Comm communicator);
 
 }  // namespace detail

@@ -20,6 +20,8 @@ struct RuntimeOptions {
   Kernels kernels = Kernels::tuned;
   /// Where the trace goes; none if empty. With several ranks, ".RANK" goes before the extension.
   std::string trace_file;
+  /// Keeps each task's times for `Runtime::timeline`, as a trace does.
+  bool keep_timeline = false;
   /// A wait in which no task finishes for this long throws HangError. Zero turns that off.
   double watchdog_seconds = 600;
   /// `submit` blocks while a lane has this many unfinished tasks.

@@ -18,10 +18,12 @@ StridedView<T> oriented(const MatrixView<T>& view, Op op) {
                                          : Kokkos::LayoutStride(columns, view.stride_1(), rows, 1));
 }
 
-void portable_gemm(const DeviceContext& context, double alpha, const StridedView<const double>& a,
-                   const StridedView<const double>& b, double beta, const StridedView<double>& c);
+template <class T>
+void portable_gemm(const DeviceContext& context, T alpha, const StridedView<const T>& a,
+                   const StridedView<const T>& b, T beta, const StridedView<T>& c);
 
-void portable_trsm(const DeviceContext& context, Triangular form, const MatrixView<const double>& t,
-                   const MatrixView<double>& b);
+template <class T>
+void portable_trsm(const DeviceContext& context, Triangular form, const MatrixView<const T>& t,
+                   const MatrixView<T>& b);
 
 }  // namespace runnel::detail

@@ -70,7 +70,7 @@ Storage& Region::checked_storage() const {
 
 Region Region::part(Range rows, Range columns) const {
   const Rectangle whole{{0, area.rows.size()}, {0, area.columns.size()}};
-  if (rows.size() < 0 || columns.size() < 0 || !whole.contains({rows, columns})) {
+  if (rows.end < rows.begin || columns.end < columns.begin || !whole.contains({rows, columns})) {
     throw UsageError(fmt::format("rows [{}, {}) and columns [{}, {}) are not within '{}', {} x {}",
                                  rows.begin, rows.end, columns.begin, columns.end,
                                  checked_storage().name, whole.rows.end, whole.columns.end));

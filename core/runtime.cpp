@@ -67,15 +67,30 @@ detail::Queue& Runtime::host_queue(const std::string& name) {
 }
 
 detail::Queue& Runtime::comm_queue(const std::string& name, MPI_Comm communicator) {
-  if (!detail::mpi_is_running() || communicator == MPI_COMM_NULL) {
-    throw UsageError(fmt::format("comm lane '{}' needs a running MPI and a communicator", name));
-  }
+  detail::require_communicator(communicator);
   drain();
   if (detail::Queue* known = engine_->find_queue(name, LaneKind::comm)) {
     if (static_cast<detail::CommQueue*>(known)->has_ranks_of(communicator)) return *known;
     throw UsageError(fmt::format("comm lane '{}' already connects other ranks", name));
   }
   return engine_->add_queue<detail::CommQueue>(name, communicator, options().message_chunk_bytes);
+}
+
+detail::Queue* Runtime::split_comm_queue(const std::string& name, MPI_Comm communicator, int group,
+                                         int place) {
+  detail::require_communicator(communicator);
+  drain();
+  MPI_Comm part = MPI_COMM_NULL;
+  detail::check_mpi(MPI_Comm_split(communicator, group < 0 ? MPI_UNDEFINED : group, place, &part),
+                    "MPI_Comm_split");
+  if (part == MPI_COMM_NULL) return nullptr;
+  std::string unique = name;
+  for (int number = 2; engine_->find_queue(unique, LaneKind::comm) != nullptr; ++number) {
+    unique = fmt::format("{} {}", name, number);
+  }
+  detail::Queue& queue = comm_queue(unique, part);
+  MPI_Comm_free(&part);
+  return &queue;
 }
 
 detail::Region Runtime::allocate(const detail::Shape& shape) { return engine_->allocate(shape); }
@@ -91,9 +106,16 @@ void Runtime::drain() { engine_->drain(); }
 
 void Runtime::write_trace() {
   drain();
-  if (const detail::Trace* trace = engine_->trace()) {
-    write_file(options().trace_file, trace->to_json(world_rank()));
-  }
+  if (options().trace_file.empty()) return;
+  write_file(options().trace_file, engine_->trace()->to_json(world_rank()));
+}
+
+std::vector<TaskSpan> Runtime::timeline(double seconds) {
+  engine_->require_usable();
+  const detail::Trace* trace = engine_->trace();
+  const double since = trace != nullptr ? trace->now() - seconds : 0;
+  drain();
+  return trace != nullptr ? trace->spans_since(since) : std::vector<TaskSpan>();
 }
 
 std::size_t Runtime::free_device_bytes() {

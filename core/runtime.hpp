@@ -3,11 +3,13 @@
 #include <mpi.h>
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/buffer.hpp"
 #include "core/options.hpp"
+#include "core/trace.hpp"
 #include "support/error.hpp"
 
 namespace runnel {
@@ -37,6 +39,10 @@ class Runtime {
   HostLane host_lane(const std::string& name);
   /// Collective over the communicator, which the lane duplicates. It drains the runtime.
   CommLane comm_lane(const std::string& name, MPI_Comm communicator = MPI_COMM_WORLD);
+  /// A new lane among the ranks that name the same group, numbered in the order of their places.
+  /// Collective too; a negative group gives no lane. A name that is taken gets a number added.
+  std::optional<CommLane> split_comm_lane(const std::string& name, MPI_Comm communicator, int group,
+                                          int place);
 
   // New buffers are uninitialised, and host ones are pinned. Allocating can wait for the device,
   // unless a buffer of about that size was dropped since the last `drain`.
@@ -81,6 +87,9 @@ class Runtime {
   /// Drains, and writes the trace so far, if one was asked for.
   void write_trace();
 
+  /// Drains, and gives the tasks that ran in the last so many seconds. Empty unless times are kept.
+  std::vector<TaskSpan> timeline(double seconds);
+
   std::size_t free_device_bytes();
 
  private:
@@ -93,6 +102,8 @@ class Runtime {
   detail::Queue& device_queue(const std::string& name, Priority priority);
   detail::Queue& host_queue(const std::string& name);
   detail::Queue& comm_queue(const std::string& name, MPI_Comm communicator);
+  detail::Queue* split_comm_queue(const std::string& name, MPI_Comm communicator, int group,
+                                  int place);
 
   std::shared_ptr<detail::Engine> engine_;
   int exceptions_at_start_;

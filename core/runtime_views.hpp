@@ -16,6 +16,14 @@ inline CommLane Runtime::comm_lane(const std::string& name, MPI_Comm communicato
   return {engine_, comm_queue(name, communicator)};
 }
 
+inline std::optional<CommLane> Runtime::split_comm_lane(const std::string& name,
+                                                        MPI_Comm communicator, int group,
+                                                        int place) {
+  detail::Queue* queue = split_comm_queue(name, communicator, group, place);
+  if (queue == nullptr) return std::nullopt;
+  return CommLane(engine_, *queue);
+}
+
 template <class T>
 Vector<T> Runtime::vector_from(const std::string& name, const std::vector<T>& values,
                                DeviceLane& lane) {

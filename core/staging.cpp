@@ -8,7 +8,7 @@ namespace runnel::detail {
 namespace {
 
 constexpr std::size_t smallest_stand_in = 4096;
-constexpr std::size_t stand_ins_of_a_size = 4;
+constexpr std::size_t large_stand_in = std::size_t{16} << 20;
 
 }  // namespace
 
@@ -31,7 +31,11 @@ void Staging::unstage(const std::vector<Staged>& staged) {
 Region Staging::next_stand_in(std::size_t bytes, const std::vector<Staged>& taken) {
   std::size_t capacity = smallest_stand_in;
   while (capacity < bytes) capacity *= 2;
+  // Pinning is slow, so large messages that shrink keep to the memory they have.
+  const auto existing = stand_ins_.lower_bound(capacity);
+  if (capacity >= large_stand_in / 16 && existing != stand_ins_.end()) capacity = existing->first;
   std::deque<Region>& ring = stand_ins_[capacity];
+  const std::size_t stand_ins_of_a_size = capacity < large_stand_in ? 4 : 2;
 
   const auto reusable = [&](const Region& oldest) {
     const auto same = [&](const Staged& other) { return other.stand_in.storage == oldest.storage; };

@@ -8,10 +8,10 @@
 namespace runnel::detail {
 
 /// C = alpha A B + beta C, by one team, with Kokkos Kernels.
-KOKKOS_INLINE_FUNCTION void team_gemm(const Team& team, double alpha,
-                                      const StridedView<const double>& a,
-                                      const StridedView<const double>& b, double beta,
-                                      const StridedView<double>& c) {
+template <class T>
+KOKKOS_INLINE_FUNCTION void team_gemm(const Team& team, T alpha, const StridedView<const T>& a,
+                                      const StridedView<const T>& b, T beta,
+                                      const StridedView<T>& c) {
   using AsItIs = KokkosBatched::Trans::NoTranspose;
   using Gemm = KokkosBatched::TeamGemm<Team, AsItIs, AsItIs, KokkosBatched::Algo::Gemm::Unblocked>;
   Gemm::invoke(team, alpha, a, b, beta, c);

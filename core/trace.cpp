@@ -15,6 +15,15 @@ void Trace::add_span(int track, std::string name, double begin, double end) {
   spans_.push_back({track, std::move(name), begin, end});
 }
 
+std::vector<TaskSpan> Trace::spans_since(double time) const {
+  std::vector<TaskSpan> recent;
+  for (const Span& span : spans_) {
+    if (span.end > time)
+      recent.push_back({tracks_[span.track - 1], span.name, span.begin, span.end});
+  }
+  return recent;
+}
+
 std::string Trace::to_json(int rank) const {
   using nlohmann::json;
   const int process = rank + 1;  // Perfetto keeps 0 for the kernel's idle task.

@@ -5,6 +5,18 @@
 
 #include "support/stopwatch.hpp"
 
+namespace runnel {
+
+/// When a task ran, in seconds since its runtime began.
+struct TaskSpan {
+  std::string lane;
+  std::string name;
+  double begin;
+  double end;
+};
+
+}  // namespace runnel
+
 namespace runnel::detail {
 
 /// When each task ran, with a track for each lane.
@@ -15,6 +27,9 @@ class Trace {
 
   int add_track(std::string name);
   void add_span(int track, std::string name, double begin, double end);
+
+  /// The spans that ended after that time.
+  std::vector<TaskSpan> spans_since(double time) const;
 
   /// In the Trace Event format, which Perfetto opens.
   std::string to_json(int rank) const;

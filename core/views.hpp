@@ -14,6 +14,11 @@ using View =
                  std::conditional_t<Where == Memory::device, DeviceSpace, Kokkos::HostSpace>,
                  Kokkos::MemoryUnmanaged>;
 
+/// The View with const elements. A parameter of this type also takes the writable one.
+template <class Writable>
+using ConstLike = Kokkos::View<typename Writable::const_data_type, Kokkos::LayoutLeft,
+                               typename Writable::memory_space, Kokkos::MemoryUnmanaged>;
+
 }  // namespace detail
 
 template <class T>
@@ -23,7 +28,8 @@ using MatrixView = Kokkos::View<T**, Kokkos::LayoutLeft, DeviceSpace, Kokkos::Me
 template <class T>
 using HostVectorView = detail::View<T, 1, Memory::host>;
 template <class T>
-using HostMatrixView = detail::View<T, 2, Memory::host>;
+using HostMatrixView =
+    Kokkos::View<T**, Kokkos::LayoutLeft, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
 
 /// A View's extents as signed numbers.
 template <class View>

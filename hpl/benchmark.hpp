@@ -3,31 +3,54 @@
 
 #include <optional>
 
-#include "core/runtime.hpp"
+#include "hpl/exposure.hpp"
+#include "hpl/lu.hpp"
+#include "hpl/memory_plan.hpp"
+#include "hpl/refinement.hpp"
 #include "support/status.hpp"
 
 namespace runnel::hpl {
+
+/// The mixed ones factor in single precision and refine. Their results are not HPL results.
+enum class Precision { fp64, mixed, mixed_tf32 };
+
+struct Settings {
+  double threshold = 16;  ///< Negative skips the check.
+  Precision precision = Precision::fp64;
+  LuOptions lu;
+};
 
 struct Result {
   Status status = Status::unchecked;
   double seconds = 0;
   double gflops = 0;
   std::optional<double> residual;
+  /// For mixed precision. If it did not converge, the time includes a second solve in double.
+  std::optional<Refinement> refinement = std::nullopt;
+  double cpu_share = 0;  ///< Of the flops, done on host lanes.
+  bool offloaded = false;
+  Exposure exposure = {};  ///< This rank's, if the runtime keeps a timeline.
 };
 
 /// The block size for a user who names none.
-Index default_block_size(Index n);
+Index default_block_size(Index n, int ranks = 1);
 
-double device_bytes(Index n, Index block_size);
+/// What each rank may use.
+struct Budget {
+  double device_bytes;
+  double host_bytes;
+  bool all_on_host = false;
+};
 
-/// The largest N, in whole blocks where possible, that needs no more than `free_bytes`.
-Index largest_fitting_size(double free_bytes, Index block_size);
+/// The largest N, in whole blocks where possible, that fits: on the devices alone, or at all.
+Index largest_size(Problem problem, const Budget& budget, bool resident);
 
-/// Throws EnvironmentError, with the largest N that would fit, unless this one does.
-void require_memory(Runtime& runtime, Index n, Index block_size);
+/// Throws EnvironmentError, with the largest N that would fit, unless the problem does.
+void require_memory(const Problem& problem, const Budget& budget);
 
-/// A negative threshold skips the check.
-Result run_benchmark(Runtime& runtime, Index n, Index block_size, double threshold);
+/// Collective over the grid. Every rank gets the same status, time and residual.
+Result run_benchmark(const ProcessGrid& grid, Index n, Index block_size,
+                     const Settings& settings = {});
 
 /// Whether a scaled residual passes. NaN never does.
 inline Status judge(double residual, double threshold) {

@@ -1,127 +1,240 @@
-// LU's whole schedule. `equations_` is A transposed, so its blocks are named (columns, rows).
+// LU's whole schedule.
 #include "hpl/lu.hpp"
 
-#include "hpl/panel.hpp"
-#include "hpl/rows.hpp"
-#include "runnel/runnel.hpp"
+#include "hpl/offload.hpp"
+#include "hpl/row_exchange.hpp"
+#include "hpl/substitution.hpp"
+#include "support/text.hpp"
 
 namespace runnel::hpl {
 namespace {
 
-using Operand = MatrixView<const double>;
-
-/// U12 = inverse(L11) A12, on transposes.
-void solve_for_u(DeviceContext& device, Operand l11, MatrixView<double> u12) {
-  device.trsm({Side::right, Triangle::lower, Op::transpose, Diagonal::unit}, l11, u12);
+/// Panels narrow as the matrix shrinks, since there is less and less update to hide them behind.
+template <class Real>
+std::vector<Step> plan_steps(const LocalMatrix<Real>& a) {
+  constexpr Index narrowest = 256;
+  constexpr Index least_panels_left = 10;
+  std::vector<Step> steps;
+  for (Range span; span.end < a.n;) {
+    Index width = a.rows.block;
+    while (width % 2 == 0 && width / 2 >= narrowest && width * least_panels_left > a.n - span.end)
+      width /= 2;
+    span = {span.end, smaller(span.end + width, a.n)};
+    steps.push_back(a.step(static_cast<Index>(steps.size()), span));
+  }
+  return steps;
 }
 
-/// A22 -= L21 U12, on transposes.
-void subtract_product(DeviceContext& device, Operand l21, Operand u12, MatrixView<double> a22) {
-  device.gemm(Op::none, Op::transpose, -1, u12, l21, 1, a22);
+/// Two parts, so that one's swaps hide behind the other's GEMM. The cut stays where it is for many
+/// steps; each time it moves, the left part has to wait for the previous right one.
+std::array<Range, 2> in_two(Range columns, Index width) {
+  Index right = 1;
+  while (3 * right <= columns.size()) right *= 2;
+  const Index cut = columns.size() > 2 * width ? columns.end - right : columns.end;
+  return {Range{columns.begin, cut}, Range{cut, columns.end}};
 }
 
-void solve_diagonal_block(DeviceContext& device, Operand u11, MatrixView<double> x) {
-  device.trsm({Side::left, Triangle::lower, Op::transpose, Diagonal::stored}, u11, x);
-}
-
-void subtract_known(DeviceContext& device, Operand u01, Operand known, MatrixView<double> rest) {
-  device.gemm(Op::transpose, Op::none, -1, u01, known, 1, rest);
-}
-
-/// Columns start on 128-byte lines, and never a large power of two apart, which caches dislike.
-Index padded(Index rows) { return round_up<Index>(rows, 32) + 16; }
-
-Matrix<double> padded_matrix(Runtime& runtime, const char* name, Index rows, Index columns) {
-  return runtime.matrix<double>(name, padded(rows), columns).slice({0, rows});
+MemoryPlan agree_on_memory(const ProcessGrid& grid, const Problem& problem,
+                           const LuOptions& options) {
+  if (problem.n < 0 || problem.n > std::numeric_limits<int>::max() || problem.block_size < 1) {
+    throw UsageError("LU needs N from 0 to 2^31 - 1, and a block size of at least 1");
+  }
+  for (const auto& split : {options.gemm_split, options.trsm_split}) {
+    if (split && !(*split >= 0 && *split <= 1)) throw UsageError("a split must be from 0 to 1");
+  }
+  const double free = device_budget(static_cast<double>(grid.runtime().free_device_bytes()));
+  const double budget =
+      grid.reduce(smaller(free, options.device_bytes.value_or(free)), Reduction::min);
+  const MemoryPlan plan = plan_memory(problem, budget, options.all_on_host());
+  if (plan.device_bytes <= budget || problem.n == 0) return plan;
+  throw EnvironmentError("LU's workspace alone needs " + format_bytes(plan.device_bytes) +
+                         " of device memory; a smaller block size needs less");
 }
 
 }  // namespace
 
-void Solver::solve() {
-  auto critical = runtime_.device_lane("panel", Priority::high);
-  auto bulk = runtime_.device_lane("update");
-  const Index blocks = ceil_div(n_, block_size_);
-
-  critical.fill(mailboxes_, backend::Mailbox{});
-  if (blocks > 0) factor_panel(critical, 0);
-  for (Index k = 0; k < blocks; ++k) {
-    // The next panel's columns are updated first, so that it is factored behind the rest.
-    const Range next = block(k + 1);
-    update(critical, k, next);
-    update(bulk, k, {next.end, n_ + 1});
-    if (!next.empty()) factor_panel(critical, k + 1);
+template <class Real>
+class Lu<Real>::Schedule {
+ public:
+  Schedule(const ProcessGrid& grid, const Problem& problem, LuOptions options)
+      : a(grid, problem.n, problem.block_size, agree_on_memory(grid, problem, options)),
+        options_(std::move(options)) {
+    if (a.host_columns() > 0) offload.emplace(a, panels, exchange_, options_);
   }
-  back_substitute(bulk);
+
+  /// Also takes `b`, if there is one, through the forward substitution.
+  void factor(Substitution<Real>* b) {
+    begin_factoring();
+    for (const Step& step : steps_) {
+      missed_.push_back(step);
+      Range rest{step.columns.end, a.local_columns()};
+      // The next panel's columns go first, so that it is factored and sent behind the rest.
+      if (&step != &steps_.back()) {
+        const Step& next = steps_[step.index + 1];
+        update_ahead(step, next.columns);
+        panels.factor(next);
+        rest.begin = next.columns.end;
+      }
+      const Index first_resident = larger(rest.begin, a.host_columns());
+      for (const Range part : in_two({first_resident, rest.end}, step.width())) {
+        update(step, part, swaps_, bulk_, a.grid.lanes().column_for_swaps);
+      }
+      if (static_cast<Index>(missed_.size()) + 1 == a.plan.panel_slots)
+        catch_up(step, {rest.begin, first_resident});
+      if (b != nullptr) b->forward(step, panels.pivots());
+      keep_pace(step);
+    }
+    panels.require_no_zero_pivot();
+    state = State::factored;
+  }
+
+  void solve(const Matrix<Real>& right_hand_sides, bool factor_first) {
+    Substitution<Real> b(a, right_hand_sides);
+    if (factor_first) {
+      factor(&b);
+    } else {
+      if (state != State::factored) throw UsageError("the matrix must be factored before a solve");
+      for (const Step& step : steps_) b.forward(step, panels.pivots());
+    }
+    for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) b.backward(*step);
+    b.finish();
+  }
+
+  enum class State { empty, loaded, factored };
+  State state = State::empty;
+  LocalMatrix<Real> a;
+  Panels<Real> panels{a};
+  std::optional<Offload<Real>> offload;
+
+ private:
+  void begin_factoring() {
+    if (state != State::loaded)
+      throw UsageError("a matrix must be loaded before each factorisation");
+    state = State::empty;
+    clock_ = Stopwatch();
+    missed_.clear();
+    panels.reset();
+    if (offload) offload->reset();
+    if (!steps_.empty()) panels.factor(steps_.front());
+  }
+
+  void update(const Step& step, Range columns, DeviceLane& prepare, DeviceLane& multiply,
+              Ranks& column) {
+    if (columns.empty()) return;
+    const Panel<Real> panel = panels.panel(step);
+    const Target<Real> target = a.target(columns);
+    const Matrix<Real> u = exchange_.swap(prepare, column, step, panel, target);
+    prepare.submit("trsm", solve_for_u<Real>, in(panel.l11), inout(u));
+    multiply.submit("gemm", subtract_product<Real>, in(panel.l21), in(u),
+                    inout(target.rows(step.below)), options_.rounding);
+    exchange_.store(prepare, step, target, u);
+  }
+
+  void update_ahead(const Step& step, Range columns) {
+    Ranks& column = a.grid.lanes().column;
+    if (a.on_host(columns)) return offload->update(missed_, columns, 0, column);
+    update(step, columns, critical_, critical_, column);
+  }
+
+  /// Gives the columns on the host the steps that they have missed.
+  void catch_up(const Step& step, Range columns) {
+    const double flops =
+        2.0 / 3 * std::pow(a.n, 3) * share_before(step) / (a.grid.p() * a.grid.q());
+    double cpu_share = offload ? offload->tuned_share(flops / clock_.seconds()) : 1;
+    if (a.plan.offloads && a.grid.p() > 1) cpu_share = a.grid.reduce(cpu_share, Reduction::min);
+    if (!columns.empty())
+      offload->update(missed_, columns, cpu_share, a.grid.lanes().column_for_swaps);
+    missed_.clear();
+  }
+
+  /// Stays two panels ahead of the device, so that progress and the CPU's share are up to date.
+  void keep_pace(const Step& step) {
+    if (step.index == 0) return;
+    const Step& earlier = steps_[step.index - 1];
+    a.runtime().wait(panels.pivots().slice(earlier.span));
+    if (options_.on_progress) options_.on_progress(share_before(earlier));
+  }
+
+  /// Of the factorisation's flops.
+  double share_before(const Step& step) const {
+    return 1 - std::pow(1 - static_cast<double>(step.span.begin) / static_cast<double>(a.n), 3);
+  }
+
+  Stopwatch clock_;
+  LuOptions options_;
+  std::vector<Step> steps_ = plan_steps(a);
+  std::vector<Step> missed_;  ///< By the columns on the host.
+  RowExchange<Real> exchange_{a};
+  DeviceLane critical_ = a.runtime().device_lane("panel", Priority::high);
+  DeviceLane swaps_ = a.runtime().device_lane("swaps", Priority::high);
+  DeviceLane bulk_ = a.runtime().device_lane("update");
+};
+
+template <class Real>
+Lu<Real>::Lu(const ProcessGrid& grid, Index n, Index block_size, const LuOptions& options)
+    : schedule_(std::make_unique<Schedule>(
+          grid, Problem{n, block_size, grid.p(), grid.q(), sizeof(Real)}, options)) {}
+
+template <class Real>
+Lu<Real>::~Lu() = default;
+
+template <class Real>
+std::vector<StoredColumns<Real>> Lu<Real>::storage() {
+  schedule_->state = Schedule::State::loaded;
+  const LocalMatrix<Real>& a = schedule_->a;
+  std::vector<StoredColumns<Real>> parts;
+  for (const Range part :
+       {Range{0, a.host_columns()}, Range{a.host_columns(), a.local_columns()}}) {
+    if (!part.empty()) parts.push_back({part.begin, a.block(part, {0, a.local_rows()})});
+  }
+  return parts;
 }
 
-void Solver::factor_panel(DeviceLane& lane, Index k) {
-  const Range columns = block(k);
-  const auto home = equations_.block(columns, {columns.begin, n_});
-  const auto pivots = pivots_.slice(columns);
-  const Panel current = panel(k);
-
-  lane.submit("load panel", transpose, in(home), out(current.columns));
-  lane.submit("factor panel", factor_columns, inout(current.columns), out(pivots),
-              inout(mailboxes_), columns.begin);
-  lane.submit("compose swaps", compose_swaps, in(pivots), out(current.row_sources), columns.begin);
-  runtime_.device_lane("store").submit("store panel", transpose, in(current.columns), out(home));
-}
-
-void Solver::update(DeviceLane& lane, Index k, Range columns) {
-  if (columns.empty()) return;
-  const Range top = block(k);
-  const Panel current = panel(k);
-  const auto l11 = current.columns.slice({0, top.size()});
-  const auto l21 = current.columns.slice({top.size(), n_ - top.begin});
-  const auto u12 = equations_.block(columns, top);
-  const auto a22 = equations_.block(columns, {top.end, n_});
-
-  lane.submit("swap rows", permute_rows, in(current.row_sources),
-              inout(equations_.block(columns, {top.begin, n_})), top.size());
-  lane.submit("trsm", solve_for_u, in(l11), inout(u12));
-  lane.submit("gemm", subtract_product, in(l21), in(u12), inout(a22));
-}
-
-void Solver::back_substitute(DeviceLane& lane) {
-  constexpr Index step = 2048;
-  lane.submit("load y", transpose, in(equations_.slice({n_, n_ + 1})), out(solution_));
-  for (Index end = n_; end > 0; end -= step) {
-    const Range rows{larger<Index>(end - step, 0), end};
-    const Range above{0, rows.begin};
-    lane.submit("trsv", solve_diagonal_block, in(equations_.block(rows, rows)),
-                inout(solution_.slice(rows)));
-    lane.submit("gemv", subtract_known, in(equations_.block(rows, above)),
-                in(solution_.slice(rows)), inout(solution_.slice(above)));
+template <class Real>
+void Lu<Real>::load(const Matrix<Real>& local) {
+  const LocalMatrix<Real>& a = schedule_->a;
+  if (local.rows() != a.local_rows() || local.columns() != a.local_columns()) {
+    throw UsageError("this rank's part of the matrix is " + std::to_string(a.local_rows()) + " x " +
+                     std::to_string(a.local_columns()));
+  }
+  for (const auto& [first, by_rows] : storage()) {
+    a.runtime().device_lane("update").submit(
+        "load", transpose<Real>,
+        in(local.block({0, local.rows()}, {first, first + by_rows.rows()})), out(by_rows));
   }
 }
 
-Range Solver::block(Index k) const {
-  return {smaller(k * block_size_, n_), smaller((k + 1) * block_size_, n_)};
+template <class Real>
+void Lu<Real>::factor() {
+  schedule_->factor(nullptr);
 }
 
-Solver::Panel Solver::panel(Index k) const {
-  const Range rows{0, n_ - block(k).begin};
-  const Panel& storage = panels_[k % 2];
-  return {storage.columns.block(rows, {0, block(k).size()}), storage.row_sources.slice(rows)};
+template <class Real>
+void Lu<Real>::solve(const Matrix<Real>& b) {
+  schedule_->solve(b, false);
 }
 
-Solver::Solver(Runtime& runtime, Index n, Index block_size)
-    : runtime_(runtime), n_(n), block_size_(block_size) {
-  if (n < 0 || block_size < 1) throw UsageError("LU needs N >= 0 and a block size >= 1");
-  equations_ = padded_matrix(runtime, "equations", n + 1, n);
-  for (Panel& panel : panels_) {
-    panel.columns = padded_matrix(runtime, "panel", n, smaller(block_size, n));
-    panel.row_sources = runtime.vector<int>("row sources", n);
-  }
-  pivots_ = runtime.vector<int>("pivots", n);
-  mailboxes_ = runtime.vector<backend::Mailbox>("mailboxes", mailboxes_needed());
-  solution_ = runtime.matrix<double>("solution", n, 1);
+template <class Real>
+void Lu<Real>::factor_and_solve(const Matrix<Real>& b) {
+  schedule_->solve(b, true);
 }
 
-double Solver::device_bytes(Index n, Index block_size) {
-  constexpr Index small_vectors = 8;
-  const Index columns = n + 2 * smaller(block_size, n) + small_vectors;
-  return static_cast<double>(padded(n + 1)) * static_cast<double>(columns) * sizeof(double);
+template <class Real>
+const Vector<int>& Lu<Real>::pivots() const {
+  return schedule_->panels.pivots();
 }
+
+template <class Real>
+double Lu<Real>::host_flops() const {
+  return offloads() ? schedule_->offload->host_flops() : 0;
+}
+
+template <class Real>
+bool Lu<Real>::offloads() const {
+  return schedule_->offload.has_value();
+}
+
+template class Lu<double>;
+template class Lu<float>;
 
 }  // namespace runnel::hpl

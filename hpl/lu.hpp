@@ -1,54 +1,82 @@
 #pragma once
 
-#include <array>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
 
-#include "backends/mailbox.hpp"
-#include "core/runtime.hpp"
+#include "backends/blas.hpp"
+#include "hpl/process_grid.hpp"
 
 namespace runnel::hpl {
 
-/// Solves A x = b by blocked LU with partial pivoting, wholly on the device.
-///
-/// [A b] is stored by rows. A row swap then moves contiguous memory, and the update is the GEMM
-/// that vendors run fastest, with one operand transposed.
-class Solver {
+struct LuOptions {
+  /// The most device memory to use. By default, what is free.
+  std::optional<double> device_bytes;
+  /// The GPU's shares, from 0 to 1, of the GEMM and the TRSM on columns in host memory. They are
+  /// tuned while running unless given. Giving one below 1 puts the whole matrix in host memory.
+  std::optional<double> gemm_split;
+  std::optional<double> trsm_split;
+  /// For the update of an `Lu<float>`.
+  Rounding rounding = Rounding::none;
+  /// Called now and then with the share of the factorisation's flops that is done.
+  std::function<void(double)> on_progress;
+
+  bool all_on_host() const { return gemm_split.value_or(1) < 1 || trsm_split.value_or(1) < 1; }
+};
+
+class SingularMatrix : public WrongAnswer {
  public:
-  Solver(Runtime& runtime, Index n, Index block_size);
-
-  static double device_bytes(Index n, Index block_size);
-
-  /// Column i is equation i: row i of A, then b(i). `solve` overwrites it with the factors. As in
-  /// HPL, a panel's swaps are not applied to the panels on its left.
-  const Matrix<double>& equations() const { return equations_; }
-
-  /// Submits the factorisation and the solution, and waits for neither.
-  void solve();
-
-  /// Row i was swapped with row pivots(i), both counted from 0.
-  const Vector<int>& pivots() const { return pivots_; }
-  Vector<double> solution() const { return solution_.column(0); }
+  explicit SingularMatrix(Index column)
+      : WrongAnswer("the matrix is singular: column " + std::to_string(column) +
+                    ", counting from 0, has no pivot"),
+        column_(column) {}
+  Index column() const { return column_; }
 
  private:
-  /// A block of columns while it is factored and used. Two exist, for the look-ahead.
-  struct Panel {
-    Matrix<double> columns;
-    Vector<int> row_sources;
-  };
+  Index column_;
+};
 
-  Range block(Index k) const;
-  Panel panel(Index k) const;
-  void factor_panel(DeviceLane& lane, Index k);
-  void update(DeviceLane& lane, Index k, Range columns);
-  void back_substitute(DeviceLane& lane);
+/// Some of a rank's columns, stored by rows: element (j, i) is that of local row i and local
+/// column `first_column + j`.
+template <class Real>
+struct StoredColumns {
+  Index first_column;
+  Matrix<Real> by_rows;
+};
 
-  Runtime& runtime_;
-  Index n_;
-  Index block_size_;
-  Matrix<double> equations_;
-  std::array<Panel, 2> panels_;
-  Vector<int> pivots_;
-  Vector<backend::Mailbox> mailboxes_;
-  Matrix<double> solution_;
+/// LU with partial pivoting of an N x N matrix, in square blocks dealt out over a grid as in
+/// ScaLAPACK. `Real` is double or float. Every call but `storage` is collective over the grid.
+template <class Real>
+class Lu {
+ public:
+  Lu(const ProcessGrid& grid, Index n, Index block_size, const LuOptions& options = {});
+  Lu(const Lu&) = delete;
+  Lu& operator=(const Lu&) = delete;
+  ~Lu();
+
+  /// Copies in this rank's part of the matrix, column-major. A host buffer can be given `mapped`.
+  void load(const Matrix<Real>& local);
+  /// For a program that fills the matrix in place instead.
+  std::vector<StoredColumns<Real>> storage();
+
+  /// Throws SingularMatrix, on every rank, at the first column whose pivot is zero.
+  void factor();
+  /// Overwrites the right-hand sides, N x any and the same on every rank, with the solutions.
+  void solve(const Matrix<Real>& b);
+  /// The same as both, with half of the solution hidden behind the factorisation.
+  void factor_and_solve(const Matrix<Real>& b);
+
+  /// Row i was swapped with row pivots(i), both counted from 0. The same on every rank.
+  const Vector<int>& pivots() const;
+  /// What this rank's CPU did for the factorisation.
+  double host_flops() const;
+  /// Whether any of this rank's columns live in host memory.
+  bool offloads() const;
+
+ private:
+  class Schedule;
+  std::unique_ptr<Schedule> schedule_;
 };
 
 }  // namespace runnel::hpl

@@ -9,21 +9,22 @@ constexpr Index leaves_per_strip = 4;
 constexpr int portable_width = 8;
 
 /// The portable twin of RegisterLeaf: three launches for each column.
-void factor_leaf_portably(DeviceContext& device, const Leaf& leaf) {
+template <class Real>
+void factor_leaf_portably(DeviceContext& device, const Leaf<Real>& leaf) {
   using Largest = Kokkos::MaxLoc<double, Index, DeviceSpace>;
   using Candidate = Largest::value_type;
   static_assert(sizeof(Candidate) <= sizeof(backend::Mailbox));
   // The last mailbox belongs to no block.
   const Largest::result_view_type found(
       reinterpret_cast<Candidate*>(leaf.mailboxes.data() + rows_of(leaf.mailboxes) - 1));
-  const MatrixView<double> a = leaf.panel;
+  const MatrixView<Real> a = leaf.panel;
 
   for (int c = leaf.begin; c < leaf.end; ++c) {
     Kokkos::parallel_reduce(
         "find pivot", device.range(rows_of(a) - c),
         KOKKOS_LAMBDA(Index i, Candidate & best) {
-          if (fabs(a(c + i, c)) > best.val) {
-            best.val = fabs(a(c + i, c));
+          if (fabs(double{a(c + i, c)}) > best.val) {
+            best.val = fabs(double{a(c + i, c)});
             best.loc = c + i;
           }
         },
@@ -32,7 +33,7 @@ void factor_leaf_portably(DeviceContext& device, const Leaf& leaf) {
         "swap rows", columns_of(a), KOKKOS_LAMBDA(Index j) {
           const Index row = found().val > 0 ? found().loc : c;
           if (j == 0) leaf.pivots(c) = leaf.first_row + static_cast<int>(row);
-          const double displaced = a(c, j);
+          const Real displaced = a(c, j);
           a(c, j) = a(row, j);
           a(row, j) = displaced;
         });
@@ -40,7 +41,7 @@ void factor_leaf_portably(DeviceContext& device, const Leaf& leaf) {
         "eliminate", rows_of(a) - c - 1, KOKKOS_LAMBDA(Index below) {
           if (a(c, c) == 0) return;
           const Index i = c + 1 + below;
-          const double multiplier = a(i, c) /= a(c, c);
+          const Real multiplier = a(i, c) /= a(c, c);
           for (int j = c + 1; j < leaf.end; ++j) a(i, j) -= multiplier * a(c, j);
         });
   }
@@ -49,8 +50,8 @@ void factor_leaf_portably(DeviceContext& device, const Leaf& leaf) {
               block_of(a, top, {leaf.end, leaf.solved_end}));
 }
 
-template <class Kernel>
-void factor_leaf_in_registers(DeviceContext& device, const Leaf& leaf) {
+template <class Real, class Kernel>
+void factor_leaf_in_registers(DeviceContext& device, const Leaf<Real>& leaf) {
   // A short panel gets spare blocks, which share the swaps in its other columns.
   constexpr Index columns_per_block = 128;
   const Index for_rows = ceil_div<Index>(rows_of(leaf.panel) - leaf.begin, Kernel::rows_per_block);
@@ -61,28 +62,31 @@ void factor_leaf_in_registers(DeviceContext& device, const Leaf& leaf) {
   device.launch("register leaf", grid, Kernel{leaf});
 }
 
+template <class Real>
 struct LeafKernel {
   int width;
-  void (*factor)(DeviceContext&, const Leaf&);
+  void (*factor)(DeviceContext&, const Leaf<Real>&);
 };
 
 /// The widest leaf whose rows fit into the card's registers.
-template <class Kernel, class... Narrower>
-LeafKernel choose_leaf(const DeviceContext& device, Index rows) {
+template <class Real, class Kernel, class... Narrower>
+LeafKernel<Real> choose_leaf(const DeviceContext& device, Index rows) {
   if (rows <= Index{Kernel::rows_per_block} * device.limits().multiprocessors) {
-    return {Kernel::width, factor_leaf_in_registers<Kernel>};
+    return {Kernel::width, factor_leaf_in_registers<Real, Kernel>};
   }
-  if constexpr (sizeof...(Narrower) > 0) return choose_leaf<Narrower...>(device, rows);
-  return {portable_width, factor_leaf_portably};
+  if constexpr (sizeof...(Narrower) > 0) return choose_leaf<Real, Narrower...>(device, rows);
+  return {portable_width, factor_leaf_portably<Real>};
 }
 
+template <class Real>
 class PanelFactorization {
  public:
-  PanelFactorization(DeviceContext& device, const Leaf& whole) : device_(device), leaf_(whole) {
+  PanelFactorization(DeviceContext& device, const Leaf<Real>& whole)
+      : device_(device), leaf_(whole) {
     if constexpr (build::has_gpu) {
       if (device.kernels() != Kernels::tuned) return;
-      kernel_ = choose_leaf<RegisterLeaf<32, 1>, RegisterLeaf<16, 2>, RegisterLeaf<8, 4>>(
-          device, rows_of(whole.panel));
+      kernel_ = choose_leaf<Real, RegisterLeaf<Real, 32, 1>, RegisterLeaf<Real, 16, 2>,
+                            RegisterLeaf<Real, 8, 4>>(device, rows_of(whole.panel));
     }
   }
 
@@ -117,13 +121,13 @@ class PanelFactorization {
                  part(below, columns));
   }
 
-  MatrixView<double> part(Range rows, Range columns) const {
+  MatrixView<Real> part(Range rows, Range columns) const {
     return block_of(leaf_.panel, rows, columns);
   }
 
   DeviceContext& device_;
-  Leaf leaf_;
-  LeafKernel kernel_{portable_width, factor_leaf_portably};
+  Leaf<Real> leaf_;
+  LeafKernel<Real> kernel_{portable_width, factor_leaf_portably<Real>};
 };
 
 }  // namespace
@@ -132,10 +136,16 @@ Index mailboxes_needed() {
   return Index{2} * mailboxes_per_block * backend::device_limits().multiprocessors + 1;
 }
 
-void factor_columns(DeviceContext& device, MatrixView<double> panel, VectorView<int> pivots,
+template <class Real>
+void factor_columns(DeviceContext& device, MatrixView<Real> panel, VectorView<int> pivots,
                     VectorView<backend::Mailbox> mailboxes, Index first_row) {
-  const Leaf whole{panel, pivots, mailboxes, static_cast<int>(first_row), 0, 0, 0};
-  PanelFactorization(device, whole).factor({0, columns_of(panel)});
+  const Leaf<Real> whole{panel, pivots, mailboxes, static_cast<int>(first_row), 0, 0, 0};
+  PanelFactorization<Real>(device, whole).factor({0, columns_of(panel)});
 }
+
+template void factor_columns(DeviceContext&, MatrixView<double>, VectorView<int>,
+                             VectorView<backend::Mailbox>, Index);
+template void factor_columns(DeviceContext&, MatrixView<float>, VectorView<int>,
+                             VectorView<backend::Mailbox>, Index);
 
 }  // namespace runnel::hpl

@@ -14,9 +14,18 @@ inline constexpr int mailboxes_per_block = 2 + 32;
 ///
 /// The time for a column is latency: every block posts its best row, then reads the others'. Rows
 /// never move between threads. Each carries its position, and is stored there at the end.
-template <int Width, int Rows>
-struct RegisterLeaf : Leaf {
+/// It computes in double precision whatever is stored, since the arithmetic is not what it waits
+/// for.
+template <class Real, int Width, int Rows>
+struct RegisterLeaf : Leaf<Real> {
   using Block = backend::Block;
+  using Leaf<Real>::panel;
+  using Leaf<Real>::pivots;
+  using Leaf<Real>::mailboxes;
+  using Leaf<Real>::first_row;
+  using Leaf<Real>::begin;
+  using Leaf<Real>::end;
+  using Leaf<Real>::solved_end;
 
   static constexpr int width = Width;
   static constexpr int max_threads = 512;
@@ -43,9 +52,9 @@ struct RegisterLeaf : Leaf {
   };
 
   RUNNEL_DEVICE void operator()(Block block) const {
-    Shared& shared = *block.shared<Shared>();
+    Shared& shared = *block.template shared<Shared>();
     const int columns = end - begin;
-    double* corner = &panel(begin, begin);
+    Real* corner = &panel(begin, begin);
     const auto stride = static_cast<Index>(panel.stride_1());
 
     double a[Rows][Width];

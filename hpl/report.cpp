@@ -62,13 +62,16 @@ std::string variant_code(const Case& test) {
                      test.divisions, letter(test.panel_factorization), test.stopping_size);
 }
 
-Report::Report(std::ostream& out, const Input& input) : out_(out), checking_(input.threshold >= 0) {
+Report::Report(std::ostream& out, const Input& input, Precision precision)
+    : out_(out), checking_(input.threshold >= 0) {
   write(rule('=') +
         fmt::format("Runnel {}  --  High-Performance Linpack benchmark  --  target {}\n",
                     build::version, build::target) +
         rule('=') + "\nThe following parameter values will be used:\n\n" + settings(input) + "\n" +
         rule('-') +
-        "\n- Each test solves a random system in double precision, with partial pivoting.\n" +
+        (precision == Precision::fp64
+             ? "\n- Each test solves a random system in double precision, with partial pivoting.\n"
+             : "\n- NOT A VALID HPL RESULT: the factors are in single precision, then refined.\n") +
         (checking_ ? fmt::format(
                          "- A test passes if its scaled residual is below {:g}; eps is 2^-53.\n\n",
                          input.threshold)

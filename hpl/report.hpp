@@ -14,7 +14,7 @@ std::string variant_code(const Case& test);
 class Report {
  public:
   /// Writes the heading.
-  Report(std::ostream& out, const Input& input);
+  Report(std::ostream& out, const Input& input, Precision precision = Precision::fp64);
 
   void add(const Case& test, const Result& result);
   /// Writes the totals.

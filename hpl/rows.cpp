@@ -2,7 +2,8 @@
 
 namespace runnel::hpl {
 
-void transpose(DeviceContext& device, MatrixView<const double> from, MatrixView<double> to) {
+template <class Real>
+void transpose(DeviceContext& device, MatrixView<const Real> from, MatrixView<Real> to) {
   // A thread reads a run that fills its memory sectors, and its neighbours write beside it.
   constexpr int run = 8;
   const Index rows = rows_of(to);
@@ -11,7 +12,7 @@ void transpose(DeviceContext& device, MatrixView<const double> from, MatrixView<
       "transpose", rows * ceil_div<Index>(columns, run), KOKKOS_LAMBDA(Index item) {
         const Index i = item % rows;
         const Index first = item / rows * run;
-        double values[run] = {};
+        Real values[run] = {};
         for (int j = 0; j < run; ++j) {
           if (first + j < columns) values[j] = from(first + j, i);
         }
@@ -37,7 +38,8 @@ void compose_swaps(DeviceContext& device, VectorView<const int> pivots, VectorVi
       });
 }
 
-void permute_rows(DeviceContext& device, VectorView<const int> sources, MatrixView<double> by_rows,
+template <class Real>
+void permute_rows(DeviceContext& device, VectorView<const int> sources, MatrixView<Real> by_rows,
                   Index top_rows) {
   // The permutation's cycles are independent. Each is rotated by the threads of its first row.
   constexpr int threads = 256;
@@ -55,7 +57,7 @@ void permute_rows(DeviceContext& device, VectorView<const int> sources, MatrixVi
 
         const auto columns = Kokkos::TeamThreadRange(team, begin, smaller(begin + piece, length));
         Kokkos::parallel_for(columns, [&](Index j) {
-          const double displaced = by_rows(j, first);
+          const Real displaced = by_rows(j, first);
           int row = first;
           for (int source = sources(row); source != first; row = source, source = sources(row)) {
             by_rows(j, row) = by_rows(j, source);
@@ -64,5 +66,10 @@ void permute_rows(DeviceContext& device, VectorView<const int> sources, MatrixVi
         });
       });
 }
+
+template void transpose(DeviceContext&, MatrixView<const double>, MatrixView<double>);
+template void permute_rows(DeviceContext&, VectorView<const int>, MatrixView<double>, Index);
+template void transpose(DeviceContext&, MatrixView<const float>, MatrixView<float>);
+template void permute_rows(DeviceContext&, VectorView<const int>, MatrixView<float>, Index);
 
 }  // namespace runnel::hpl

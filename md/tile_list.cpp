@@ -25,7 +25,7 @@ KOKKOS_INLINE_FUNCTION CellGrid::Wrapped halo_cell(const CellGrid& grid, int til
 /// Distances are tested in single precision, from the tile's centre, against a range widened by
 /// the rounding error. A list may so hold a pair too many, and the forces test it again exactly.
 struct BuildKernel {
-  static constexpr int max_threads = most_threads_per_tile;
+  [[maybe_unused]] static constexpr int max_threads = most_threads_per_tile;
   [[maybe_unused]] static constexpr int min_blocks = 3;
 
   SortedAtoms atoms;

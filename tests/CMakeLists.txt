@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(LAPACK REQUIRED)
 
 # Tests that run on the device, inside one Job.
 add_executable(runtime_tests backends/native_stream_test.cpp core/blas_test.cpp core/comm_test.cpp
@@ -6,36 +7,46 @@ add_executable(runtime_tests backends/native_stream_test.cpp core/blas_test.cpp 
 runnel_plain_sources(runtime_tests device_main.cpp USES GTest::gmock)
 target_link_libraries(runtime_tests PRIVATE Runnel::core GTest::gmock)
 
-add_executable(mini_app_tests hpl/lu_test.cpp)
+add_executable(mini_app_tests hpl/lu_test.cpp hpl/panel_test.cpp)
 runnel_plain_sources(mini_app_tests device_main.cpp blocksparse/multiply_test.cpp
                      md/simulation_test.cpp USES GTest::gmock)
-target_link_libraries(mini_app_tests PRIVATE Runnel::hpl Runnel::blocksparse Runnel::md GTest::gmock)
+target_link_libraries(mini_app_tests PRIVATE Runnel::hpl Runnel::blocksparse Runnel::md GTest::gmock
+                      LAPACK::LAPACK)
 
 # Tests of readers and rules, and tests that start the programs as a user would.
 add_executable(program_tests)
 runnel_plain_sources(program_tests apps/blocksparse_test.cpp apps/command_test.cpp apps/hpl_test.cpp
                      apps/md_test.cpp blocksparse/perf_file_test.cpp core/placement_test.cpp
-                     hpl/input_test.cpp hpl/report_test.cpp layering_test.cpp md/script_test.cpp
+                     hpl/input_test.cpp hpl/refinement_test.cpp hpl/report_test.cpp
+                     layering_test.cpp md/script_test.cpp
                      programs.cpp support/text_test.cpp
                      USES GTest::gmock nlohmann_json::nlohmann_json)
 configure_file(paths.hpp.in paths.hpp)
 target_link_libraries(program_tests PRIVATE Runnel::hpl Runnel::blocksparse Runnel::md GTest::gmock_main)
-add_dependencies(program_tests runnel xhpl runtime_tests)
+add_library(corrupt_gemm MODULE corrupt_gemm.cpp)
+target_include_directories(corrupt_gemm SYSTEM PRIVATE ${RUNNEL_CBLAS_HEADERS})
+target_link_libraries(corrupt_gemm PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(corrupt_gemm PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+add_dependencies(program_tests runnel xhpl runtime_tests corrupt_gemm)
 
 add_test(NAME runtime COMMAND runtime_tests --gtest_brief=1)
 add_test(NAME mini_apps COMMAND mini_app_tests --gtest_brief=1)
 add_test(NAME programs COMMAND program_tests --gtest_brief=1)
 set(tests runtime mini_apps programs)
+function(add_test_on_ranks program ranks)
+  add_test(NAME ${program}_on_${ranks}
+           COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:${program}> ${ARGN})
+  set(tests ${tests} ${program}_on_${ranks} PARENT_SCOPE)
+endfunction()
 foreach(ranks 2 3 4)
-  add_test(NAME ranks_${ranks}
-           COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:runtime_tests>
-                   --gtest_brief=1 --gtest_filter=*OnRanks*)
-  list(APPEND tests ranks_${ranks})
+  add_test_on_ranks(runtime_tests ${ranks} --gtest_brief=1 --gtest_filter=*OnRanks*)
+endforeach()
+foreach(ranks 2 4 6)
+  add_test_on_ranks(mini_app_tests ${ranks} --gtest_brief=1 --gtest_filter=*OnRanks*)
 endforeach()
 if(RUNNEL_EXAMPLES)
-  add_test(NAME halo_stencil COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3
-                                     $<TARGET_FILE:halo_stencil> --share-devices)
-  list(APPEND tests halo_stencil)
+  add_test_on_ranks(halo_stencil 3 --share-devices)
+  add_test_on_ranks(solve_system 4 --share-devices)
 endif()
 
 # Open MPI is told that root, and more ranks than cores, are fine. Threads that spin would starve
@@ -47,6 +58,6 @@ if(RUNNEL_SANITIZE)
   # ThreadSanitizer cannot see into the OpenMP library, so kernels get one thread.
   list(APPEND environment OMP_NUM_THREADS=1
        LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0
-       ASAN_OPTIONS=allocator_may_return_null=1)
+       ASAN_OPTIONS=allocator_may_return_null=1:verify_asan_link_order=0)
 endif()
 set_tests_properties(${tests} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)

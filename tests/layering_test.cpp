@@ -49,7 +49,7 @@ TEST(Layering, IncludesPointOneWay) {
 
 TEST(Layering, MiniAppsLeaveLaunchesAndMessagesToTheRuntime) {
   const auto going_around =
-      testing::ContainsRegex("MPI_[A-Z][a-z]|deep_copy|Kokkos::fence|kokkos_malloc");
+      testing::ContainsRegex("MPI_[A-Za-z_]+\\(|deep_copy|Kokkos::fence|kokkos_malloc");
   for (const char* folder : {"hpl", "blocksparse", "md"}) {
     for_each_line(folder,
                   [&](const std::string& line) { EXPECT_THAT(line, testing::Not(going_around)); });

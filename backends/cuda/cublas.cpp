@@ -24,31 +24,48 @@ class Cublas final : public Blas {
     check(cublasSetStream(handle, stream), "cublasSetStream");
   }
 
-  void gemm(Op op_a, Op op_b, int depth, double alpha, BlasMatrix<const double> a,
-            BlasMatrix<const double> b, double beta, BlasMatrix<double> c) override {
-    check(cublasDgemm(handle_.get(), spell(op_a), spell(op_b), c.rows, c.columns, depth, &alpha,
-                      a.data, a.stride, b.data, b.stride, &beta, c.data, c.stride),
-          "cublasDgemm");
+  void run(const Gemm<double>& call) override { gemm(cublasDgemm, call); }
+  void run(const Gemm<float>& call) override {
+    const auto allow = [this](cublasMath_t mode) {
+      check(cublasSetMathMode(handle_.get(), mode), "cublasSetMathMode");
+    };
+    if (call.rounding == Rounding::tf32) allow(CUBLAS_TF32_TENSOR_OP_MATH);
+    gemm(cublasSgemm, call);
+    allow(CUBLAS_DEFAULT_MATH);
+  }
+  void run(const Trsm<double>& call) override { trsm(cublasDtrsm, cublasDtrsv, call); }
+  void run(const Trsm<float>& call) override { trsm(cublasStrsm, cublasStrsv, call); }
+
+ private:
+  template <class Function, class T>
+  void gemm(Function function, const Gemm<T>& call) {
+    const auto& [op_a, op_b, depth, alpha, a, b, beta, c, rounding] = call;
+    check(function(handle_.get(), spell(op_a), spell(op_b), c.rows, c.columns, depth, &alpha,
+                   a.data, a.stride, b.data, b.stride, &beta, c.data, c.stride),
+          "cuBLAS's gemm");
   }
 
-  void trsm(Triangular form, BlasMatrix<const double> t, BlasMatrix<double> b) override {
-    const auto side = form.side == Side::left ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT;
+  template <class ForMatrix, class ForVector, class T>
+  void trsm(ForMatrix for_matrix, ForVector for_vector, const Trsm<T>& call) {
+    const auto& [form, t, b] = call;
+    const bool left = form.side == Side::left;
     const auto fill =
         form.triangle == Triangle::lower ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;
     const auto diagonal = form.diagonal == Diagonal::unit ? CUBLAS_DIAG_UNIT : CUBLAS_DIAG_NON_UNIT;
-    if (form.side == Side::left && b.columns == 1) {
-      check(cublasDtrsv(handle_.get(), fill, spell(form.op), diagonal, b.rows, t.data, t.stride,
-                        b.data, 1),
-            "cublasDtrsv");
+    if ((left ? b.columns : b.rows) == 1) {
+      const Op op = (form.op == Op::none) == left ? Op::none : Op::transpose;
+      check(for_vector(handle_.get(), fill, spell(op), diagonal, t.rows, t.data, t.stride, b.data,
+                       left ? 1 : b.stride),
+            "cuBLAS's trsv");
       return;
     }
-    const double one = 1;
-    check(cublasDtrsm(handle_.get(), side, fill, spell(form.op), diagonal, b.rows, b.columns, &one,
-                      t.data, t.stride, b.data, b.stride),
-          "cublasDtrsm");
+    const T one = 1;
+    check(
+        for_matrix(handle_.get(), left ? CUBLAS_SIDE_LEFT : CUBLAS_SIDE_RIGHT, fill, spell(form.op),
+                   diagonal, b.rows, b.columns, &one, t.data, t.stride, b.data, b.stride),
+        "cuBLAS's trsm");
   }
 
- private:
   std::unique_ptr<cublasContext, decltype(&cublasDestroy)> handle_{nullptr, cublasDestroy};
 };
 

@@ -29,25 +29,33 @@ class Rocblas final : public Blas {
           "rocblas_set_atomics_mode");
   }
 
-  void gemm(Op op_a, Op op_b, int depth, double alpha, BlasMatrix<const double> a,
-            BlasMatrix<const double> b, double beta, BlasMatrix<double> c) override {
-    check(rocblas_dgemm(handle_.get(), spell(op_a), spell(op_b), c.rows, c.columns, depth, &alpha,
-                        a.data, a.stride, b.data, b.stride, &beta, c.data, c.stride),
-          "rocblas_dgemm");
+  void run(const Gemm<double>& call) override { gemm(rocblas_dgemm, call); }
+  void run(const Gemm<float>& call) override { gemm(rocblas_sgemm, call); }
+  void run(const Trsm<double>& call) override { trsm(rocblas_dtrsm, call); }
+  void run(const Trsm<float>& call) override { trsm(rocblas_strsm, call); }
+
+ private:
+  template <class Function, class T>
+  void gemm(Function function, const Gemm<T>& call) {
+    const auto& [op_a, op_b, depth, alpha, a, b, beta, c, rounding] = call;
+    check(function(handle_.get(), spell(op_a), spell(op_b), c.rows, c.columns, depth, &alpha,
+                   a.data, a.stride, b.data, b.stride, &beta, c.data, c.stride),
+          "rocBLAS's gemm");
   }
 
-  void trsm(Triangular form, BlasMatrix<const double> t, BlasMatrix<double> b) override {
+  template <class Function, class T>
+  void trsm(Function function, const Trsm<T>& call) {
+    const auto& [form, t, b] = call;
     const auto side = form.side == Side::left ? rocblas_side_left : rocblas_side_right;
     const auto fill = form.triangle == Triangle::lower ? rocblas_fill_lower : rocblas_fill_upper;
     const auto diagonal =
         form.diagonal == Diagonal::unit ? rocblas_diagonal_unit : rocblas_diagonal_non_unit;
-    const double one = 1;
-    check(rocblas_dtrsm(handle_.get(), side, fill, spell(form.op), diagonal, b.rows, b.columns,
-                        &one, t.data, t.stride, b.data, b.stride),
-          "rocblas_dtrsm");
+    const T one = 1;
+    check(function(handle_.get(), side, fill, spell(form.op), diagonal, b.rows, b.columns, &one,
+                   t.data, t.stride, b.data, b.stride),
+          "rocBLAS's trsm");
   }
 
- private:
   std::unique_ptr<std::remove_pointer_t<rocblas_handle>, decltype(&rocblas_destroy_handle)> handle_{
       nullptr, rocblas_destroy_handle};
 };

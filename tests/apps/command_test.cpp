@@ -26,7 +26,7 @@ TEST_F(Command, ChecksInputWithNoGpu) {
   write("HPL.dat", example_input("HPL.dat"));
   const Outcome outcome = shell("CUDA_VISIBLE_DEVICES= HIP_VISIBLE_DEVICES=-1 xhpl --check-input");
   EXPECT_EQ(outcome.code, 0) << outcome.err;
-  EXPECT_THAT(outcome.out, HasSubstr("2 test(s). N = 2048 needs about"));
+  EXPECT_THAT(outcome.out, HasSubstr("2 test(s).\nN = 2048 needs about"));
 }
 
 TEST_F(Command, AGpuBuildNeverFallsBackToTheCpu) {
@@ -67,7 +67,7 @@ TEST_F(Command, TheTraceHasATrackForEachLaneAndRespectsDependencies) {
     track_end[track] = event.at("ts").get<double>() + event.at("dur").get<double>();
     last[tracks.at(track) + ": " + event.at("name").get<std::string>()] = event;
   }
-  EXPECT_EQ(tracks.size(), 3U);
+  EXPECT_EQ(tracks.size(), 4U);
   EXPECT_GT(last.at("panel: factor panel").at("dur"), 0);
   EXPECT_LT(last.at("panel: factor panel").at("ts"), last.at("update: residual").at("ts"));
 }

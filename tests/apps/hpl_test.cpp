@@ -37,6 +37,15 @@ TEST_F(Hpl, AFailedCheckGivesExitCode1AndNoRate) {
   EXPECT_FALSE(json("out.json")[0].contains("rate"));
 }
 
+TEST_F(Hpl, OneCorruptedElementGivesFailedAndExitCode1) {
+  const std::string command = "xhpl --n 500 --nb 100 --split 0 --allow-arch-mismatch";
+  EXPECT_EQ(shell(command).code, 0);
+  const Outcome outcome =
+      shell("LD_PRELOAD=$(dirname $(command -v xhpl))/libcorrupt_gemm.so " + command);
+  EXPECT_EQ(outcome.code, 1) << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr("...... FAILED"));
+}
+
 TEST_F(Hpl, ANegativeThresholdLeavesTheRecordUnchecked) {
   write("HPL.dat", with_line(input, 13, "-1"));
   EXPECT_EQ(runnel("hpl --json out.json").code, 0);
@@ -50,6 +59,46 @@ TEST_F(Hpl, ABadFileIsReportedOnceForAllRanks) {
   EXPECT_EQ(occurrences(outcome.err, "my.dat:8: "), 1) << outcome.err;
 }
 
+TEST_F(Hpl, RunsEveryGridAndLeavesExtraRanksIdle) {
+  write("HPL.dat", with_line(with_line(with_line(input, 10, "3"), 11, "2 1 3"), 12, "2 2 1"));
+  const Outcome outcome = runnel("hpl --share-devices --json out.json", 4);
+  EXPECT_EQ(outcome.code, 0) << outcome.err;
+  EXPECT_EQ(json("out.json").size(), 6U);
+  for (const char* key : {"\nW", "WR", "_oo/", "PASSED", "T/V"})
+    EXPECT_EQ(occurrences(outcome.out, key), 6) << key;
+
+  const Outcome too_few = runnel("hpl --share-devices", 2);
+  EXPECT_EQ(too_few.code, 3);
+  EXPECT_EQ(occurrences(too_few.err, "the grid 2 x 2 needs 4 ranks"), 1) << too_few.err;
+}
+
+TEST_F(Hpl, AutoPicksAGridAndAnNThatFitsTheCap) {
+  const Outcome outcome =
+      runnel("hpl --n auto --nb 64 --device-memory 8MiB --share-devices --json out.json", 2);
+  ASSERT_EQ(outcome.code, 0) << outcome.err;
+  const auto record = json("out.json")[0];
+  EXPECT_EQ(record.at("problem").at("q"), 2);
+  EXPECT_THAT(record.at("problem").at("n").get<int>(),
+              testing::AllOf(testing::Gt(1100), testing::Lt(1448)));
+  EXPECT_EQ(record.at("profile").at("offloaded"), false);
+}
+
+TEST_F(Hpl, TakesItsSplitsFromTheEnvironment) {
+  const std::string command = " xhpl --n 600 --nb 32 --json out.json --allow-arch-mismatch";
+  ASSERT_EQ(shell("CUDA_DGEMM_SPLIT=0.75 CUDA_DTRSM_SPLIT=0.75" + command).code, 0);
+  const auto record = json("out.json")[0];
+  EXPECT_NEAR(record.at("profile").at("host_lane_share").get<double>(), 0.25, 0.03);
+  EXPECT_NEAR(record.at("device_share").get<double>(), build::has_gpu ? 0.75 : 0, 0.03);
+  EXPECT_EQ(shell("CUDA_DTRSM_SPLIT=half" + command).code, 2);
+}
+
+TEST_F(Hpl, MixedPrecisionSaysThatItIsNoHplResult) {
+  const Outcome outcome = runnel("hpl --n 300 --precision mixed --json out.json");
+  EXPECT_EQ(outcome.code, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr("NOT A VALID HPL RESULT"));
+  EXPECT_EQ(json("out.json")[0].at("problem").at("precision"), "mixed");
+}
+
 TEST_F(Hpl, TooLargeAnNSaysWhatWouldFitAndKeepsTheOldReport) {
   write("HPL.dat", with_line(input, 4, "8"));
   write("HPL.out", "yesterday's");
@@ -57,6 +106,7 @@ TEST_F(Hpl, TooLargeAnNSaysWhatWouldFitAndKeepsTheOldReport) {
   EXPECT_EQ(outcome.code, 3);
   EXPECT_THAT(outcome.err, testing::ContainsRegex("N = [0-9]+ would fit"));
   EXPECT_EQ(read("HPL.out"), "yesterday's");
+  EXPECT_EQ(occurrences(runnel("hpl --n 5000000 --p 2 --share-devices", 2).err, "would fit"), 1);
 }
 
 }  // namespace

@@ -1,115 +1,182 @@
-#include "hpl/lu.hpp"
-
-#include <cmath>
-#include <runnel/runnel.hpp>
+#include <runnel/hpl.hpp>
 
 #include "hpl/benchmark.hpp"
-#include "hpl/panel.hpp"
 #include "hpl/random_system.hpp"
 #include "tests/helpers.hpp"
+#include "tests/hpl/textbook.hpp"
+
+// NOLINTNEXTLINE(readability-identifier-naming): LAPACK's name.
+extern "C" void dgetrf_(const int* m, const int* n, double* a, const int* lda, int* pivots,
+                        int* info);
 
 namespace runnel::test {
 namespace {
 
+using namespace hpl;
 using testing::DoubleNear;
 using testing::Pointwise;
 
-/// The textbook's elimination, on a column-major matrix. It returns the pivots.
-std::vector<int> eliminate(std::vector<double>& a, Index rows, Index columns) {
-  const auto at = [&](Index i, Index j) -> double& { return a[i + j * rows]; };
-  std::vector<int> pivots;
-  for (int c = 0; c < std::min(rows, columns); ++c) {
-    int pivot = c;
-    for (int i = c; i < rows; ++i) pivot = std::abs(at(i, c)) > std::abs(at(pivot, c)) ? i : pivot;
-    pivots.push_back(pivot);
-    for (Index j = 0; j < columns; ++j) std::swap(at(c, j), at(pivot, j));
-    if (at(c, c) == 0) continue;
-    for (Index i = c + 1; i < rows; ++i) at(i, c) /= at(c, c);
-    for (Index j = c + 1; j < columns; ++j) {
-      for (Index i = c + 1; i < rows; ++i) at(i, j) -= at(i, c) * at(c, j);
-    }
+/// Runs the check on every grid that the ranks can fill, and on one that leaves a rank idle.
+template <class Check>
+void on_every_grid(Kernels kernels, Check check) {
+  const int ranks = world_size();
+  std::vector<std::pair<int, int>> shapes;
+  for (int p = 1; p <= ranks; ++p) {
+    if (ranks % p == 0) shapes.emplace_back(p, ranks / p);
   }
+  if (ranks > 1) shapes.emplace_back(ranks - 1, 1);
+  for (const auto& [p, q] : shapes) {
+    SCOPED_TRACE(testing::Message() << "grid " << p << " x " << q);
+    Runtime runtime(shuffled(10 * p + world_rank(), kernels));
+    const ProcessGrid grid(runtime, p, q, p > q ? Mapping::column_major : Mapping::row_major);
+    if (grid.includes_this_rank()) check(grid);
+  }
+}
+
+/// This rank's part of a whole column-major matrix.
+Matrix<double> local_part(const ProcessGrid& grid, const std::vector<double>& whole, Index n,
+                          Index block_size) {
+  const auto dealt_to = [&](int owners, int own) {
+    std::vector<Index> indices;
+    for (Index i = 0; i < n; ++i) {
+      if (i / block_size % owners == own) indices.push_back(i);
+    }
+    return indices;
+  };
+  const auto rows = dealt_to(grid.p(), grid.rank() / grid.q());
+  const auto columns = dealt_to(grid.q(), grid.rank() % grid.q());
+  std::vector<double> values;
+  for (const Index j : columns) {
+    for (const Index i : rows) values.push_back(whole[i + j * n]);
+  }
+  auto part = grid.runtime().matrix<double>("A", rows.size(), columns.size());
+  grid.runtime().device_lane("test").upload(values, part);
+  return part;
+}
+
+std::vector<int> pivots_of_lapack(std::vector<double> a, int n) {
+  std::vector<int> pivots(n);
+  int info = 0;
+  if (n > 0) dgetrf_(&n, &n, a.data(), &n, pivots.data(), &info);
+  for (int& pivot : pivots) --pivot;
   return pivots;
 }
 
-class Lu : public testing::TestWithParam<Kernels> {
- protected:
-  void expect_textbook_panel(std::vector<double> values, Index rows, Index columns) {
-    SCOPED_TRACE(rows);
-    const auto panel = runtime.matrix<double>("panel", rows, columns);
-    const auto pivots = runtime.vector<int>("pivots", columns);
-    const auto mailboxes = runtime.vector<backend::Mailbox>("mailboxes", hpl::mailboxes_needed());
-    lane.upload(values, panel);
-    lane.fill(mailboxes, backend::Mailbox{});
-    lane.submit("factor", hpl::factor_columns, inout(panel), out(pivots), inout(mailboxes),
-                Index{0});
-    EXPECT_EQ(lane.download(pivots), eliminate(values, rows, columns));
-    const std::vector<double> factors = lane.download(panel);
-    const auto close = [](double a, double b) { return std::abs(a - b) < 1e-10; };
-    EXPECT_TRUE(std::equal(factors.begin(), factors.end(), values.begin(), close));
-  }
+/// Returns the flops that the ranks' CPUs did.
+double expect_the_textbooks(const ProcessGrid& grid, Index n, Index block_size, Index sides,
+                            const LuOptions& options = {}) {
+  SCOPED_TRACE(testing::Message() << "N " << n << ", NB " << block_size);
+  std::vector<double> system = Random(n).reals(n * (n + sides));
+  const std::vector<double> b(system.begin() + n * n, system.end());
+  auto lane = grid.runtime().device_lane("test");
+  const auto x = grid.runtime().matrix<double>("x", n, sides);
+  Lu<double> lu(grid, n, block_size, options);
+  lu.load(local_part(grid, system, n, block_size));
+  lane.upload(b, x);
+  lu.factor_and_solve(x);
 
-  Runtime runtime{shuffled(3, GetParam())};
-  DeviceLane lane = runtime.device_lane("test");
-  Random random{4};
-};
+  EXPECT_EQ(lane.download(lu.pivots()), pivots_of_lapack(system, static_cast<int>(n)));
+  eliminate(system, n, n + sides);
+  const std::vector<double> expected = back_substitute(system, n);
+  EXPECT_THAT(lane.download(x), Pointwise(DoubleNear(1e-7), expected));
+  lane.upload(b, x);
+  lu.solve(x);
+  EXPECT_THAT(lane.download(x), Pointwise(DoubleNear(1e-7), expected));
+  const bool must_offload = options.all_on_host() || options.device_bytes;
+  EXPECT_EQ(grid.reduce(lu.offloads() ? 1 : 0, Reduction::max), must_offload ? 1 : 0);
+  return grid.reduce(lu.host_flops(), Reduction::sum);
+}
 
-TEST_P(Lu, PivotsAndSolutionEqualTheTextbooks) {
-  const std::vector<std::pair<Index, Index>> cases{
-      {1, 1}, {2, 5}, {29, 1}, {35, 4}, {64, 32}, {97, 33}, {300, 64}, {333, 400}, {600, 170}};
-  for (const auto& [n, block_size] : cases) {
-    SCOPED_TRACE(n);
-    std::vector<double> by_columns = random.reals(n * (n + 1));
-    std::vector<double> by_rows(by_columns.size());
-    for (Index item = 0; item < n * (n + 1); ++item)
-      by_rows[item / n + item % n * (n + 1)] = by_columns[item];
-    hpl::Solver solver(runtime, n, block_size);
-    lane.upload(by_rows, solver.equations());
-    solver.solve();
+class LuOnRanks : public testing::TestWithParam<Kernels> {};
 
-    EXPECT_EQ(lane.download(solver.pivots()), eliminate(by_columns, n, n + 1));
-    std::vector<double> x(by_columns.end() - n, by_columns.end());
-    for (Index j = n - 1; j >= 0; --j) {
-      x[j] /= by_columns[j + j * n];
-      for (Index i = 0; i < j; ++i) x[i] -= by_columns[i + j * n] * x[j];
+TEST_P(LuOnRanks, PivotsAreLapacksAndSolutionsTheTextbooks) {
+  on_every_grid(GetParam(), [](const ProcessGrid& grid) {
+    const std::vector<std::pair<Index, Index>> cases{{0, 3},  {1, 1},   {2, 5},    {13, 1},
+                                                     {35, 4}, {97, 33}, {150, 400}};
+    for (const auto& [n, block_size] : cases) expect_the_textbooks(grid, n, block_size, 1 + n % 3);
+  });
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, LuOnRanks, both_kernels(), kernels_name);
+
+TEST(LargeLuOnRanks, PanelsNarrowWithinABlock) {
+  on_every_grid(Kernels::tuned,
+                [](const ProcessGrid& grid) { expect_the_textbooks(grid, 700, 512, 1); });
+}
+
+TEST(OffloadOnRanks, TheCpuTakesTheShareThatItIsGiven) {
+  on_every_grid(Kernels::tuned, [](const ProcessGrid& grid) {
+    constexpr double flops = 2.0 / 3 * 200 * 200 * 200;
+    LuOptions options;
+    options.gemm_split = 0.5;
+    options.trsm_split = 0.25;
+    EXPECT_NEAR(expect_the_textbooks(grid, 200, 8, 2, options) / flops, 0.52, 0.1);
+    options.gemm_split = 0;
+    options.trsm_split = 1;
+    EXPECT_NEAR(expect_the_textbooks(grid, 200, 24, 1, options) / flops, 0.85, 0.1);
+  });
+}
+
+TEST(OffloadOnRanks, WhatExceedsTheCapStreamsThroughTheDevice) {
+  on_every_grid(Kernels::tuned, [](const ProcessGrid& grid) {
+    LuOptions options;
+    options.device_bytes =
+        0.95 * plan_memory({800, 8, grid.p(), grid.q()}, HUGE_VAL, false).device_bytes;
+    expect_the_textbooks(grid, 800, 8, 1, options);
+  });
+}
+
+TEST(SingularOnRanks, NamesTheColumnOnEveryRank) {
+  on_every_grid(Kernels::tuned, [](const ProcessGrid& grid) {
+    constexpr Index n = 50;
+    std::vector<double> a = Random(1).reals(n * n);
+    for (const Index column : {27, 41}) std::fill_n(a.begin() + column * n, n, 0);
+    Lu<double> lu(grid, n, 8);
+    lu.load(local_part(grid, a, n, 8));
+    EXPECT_THAT(message_of<SingularMatrix>([&] { lu.factor(); }), HasSubstr("column 27,"));
+  });
+}
+
+TEST(BenchmarkOnRanks, PassesInEveryPrecision) {
+  on_every_grid(Kernels::tuned, [](const ProcessGrid& grid) {
+    for (const Precision precision : {Precision::fp64, Precision::mixed, Precision::mixed_tf32}) {
+      const Result result = run_benchmark(grid, 500, 128, {16, precision, {}});
+      EXPECT_LT(result.residual.value_or(1), 0.05);
+      EXPECT_EQ(result.refinement && result.refinement->converged, precision != Precision::fp64);
     }
-    EXPECT_THAT(lane.download(solver.solution()), Pointwise(DoubleNear(1e-7), x));
-  }
+    EXPECT_EQ(run_benchmark(grid, 0, 4).status, Status::passed);
+    EXPECT_EQ(run_benchmark(grid, 1, 4, {16, Precision::mixed, {}}).status, Status::passed);
+  });
 }
 
-TEST_P(Lu, TallPanelsEqualTheTextbooks) {
-  // On a GPU these heights reach each width of leaf, and then outgrow the registers.
-  const Index filling = Index{512} * backend::device_limits().multiprocessors;
-  for (const Index rows : {Index{1500}, filling, filling + 1, 2 * filling + 1, 4 * filling + 1}) {
-    expect_textbook_panel(random.reals(rows * 37), rows, 37);
-  }
+TEST(BenchmarkOnRanks, OneCorruptedElementFailsTheCheck) {
+  on_every_grid(Kernels::tuned, [](const ProcessGrid& grid) {
+    for (const double corruption : {0.25, std::nan("")}) {
+      const RandomSystem system(grid, 200);
+      Lu<double> lu(grid, 200, 24);
+      system.generate(lu, 24);
+      if (grid.rank() == 0) {
+        grid.runtime().device_lane("test").fill(
+            lu.storage().front().by_rows.block({17, 18}, {9, 10}), corruption);
+      }
+      EXPECT_EQ(judge(system.scaled_residual(solve(grid, lu, system.b(), true)), 16),
+                Status::failed);
+    }
+  });
 }
 
-TEST_P(Lu, AColumnOfZerosIsPassedOver) {
-  constexpr Index rows = 700;
-  std::vector<double> values = random.reals(rows * 20);
-  std::fill_n(values.begin() + 5 * rows, rows, 0);
-  expect_textbook_panel(values, rows, 20);
+TEST(Misuse, OfLuIsNamed) {
+  Runtime runtime;
+  EXPECT_THAT(message_of<EnvironmentError>([&] { ProcessGrid(runtime, 2, 3); }),
+              HasSubstr("needs 6 ranks"));
+  Lu<double> lu(ProcessGrid(runtime, 1, 1), 4, 2);
+  EXPECT_THAT(message_of<UsageError>([&] { lu.load(runtime.matrix<double>("A", 4, 3)); }),
+              HasSubstr("is 4 x 4"));
+  EXPECT_THAT(message_of<UsageError>([&] { lu.solve(runtime.matrix<double>("b", 3, 1)); }),
+              HasSubstr("N rows"));
+  EXPECT_THAT(message_of<UsageError>([&] { lu.solve(runtime.matrix<double>("b", 4, 1)); }),
+              HasSubstr("must be factored"));
 }
-
-TEST_P(Lu, TheBenchmarkPassesAtAwkwardSizes) {
-  for (const Index n : {0, 1, 31, 2100}) {
-    EXPECT_EQ(hpl::run_benchmark(runtime, n, 256, 16).status, Status::passed) << n;
-  }
-  EXPECT_EQ(hpl::run_benchmark(runtime, 10, 4, -1).status, Status::unchecked);
-}
-
-TEST_P(Lu, OneCorruptedElementFailsTheCheck) {
-  for (const double corruption : {0.25, std::nan("")}) {
-    hpl::Solver solver(runtime, 200, 48);
-    hpl::generate_system(runtime, solver.equations());
-    lane.fill(solver.equations().block({17, 18}, {90, 91}), corruption);
-    solver.solve();
-    EXPECT_EQ(hpl::judge(hpl::scaled_residual(runtime, solver.solution()), 16), Status::failed);
-  }
-}
-
-INSTANTIATE_TEST_SUITE_P(Each, Lu, both_kernels(), kernels_name);
 
 TEST(RandomSystem, IsUniformAboutZero) {
   constexpr int side = 500;

@@ -1,0 +1,69 @@
+#include "apps/hpl_summary.hpp"
+
+#include <fmt/core.h>
+
+#include "hpl/report.hpp"
+
+namespace runnel::apps {
+
+std::string hpl_summary(const hpl::Case& test, const hpl::Result& result,
+                        const Ceilings& ceilings) {
+  const Index ranks = test.grid.p * test.grid.q;
+  std::string text = fmt::format("Fastest test: N = {}, NB = {}, grid {}x{}", test.n, test.nb,
+                                 test.grid.p, test.grid.q);
+  const auto line = [&](const std::string& part) { text += "\n  " + part; };
+  const auto share_of = [&](std::optional<double> ceiling, const char* what) {
+    if (!ceiling || result.refinement) return;
+    line(fmt::format("{:.1f}% of {} ({:.0f} GFLOP/s for each of {} rank(s))",
+                     100 * result.gflops / (*ceiling * static_cast<double>(ranks)), what, *ceiling,
+                     ranks));
+  };
+  share_of(ceilings.gemm, "the measured DGEMM rate");
+  share_of(ceilings.peak, "the datasheet's peak");
+  line(fmt::format("GPU's share of the flops: {:.1f}%", 100 * device_share(result.cpu_share)));
+  if (result.offloaded) {
+    line(fmt::format(
+        "the matrix was partly or wholly in host memory; host lanes did {:.1f}% of the flops",
+        100 * result.cpu_share));
+  }
+  const hpl::Exposure& exposed = result.exposure;
+  line(fmt::format(
+      "exposed on rank 0, of {:.3f} s: panel {:.3f}, swaps {:.3f}, messages {:.3f}, solve {:.3f}",
+      result.seconds, exposed.panel, exposed.swaps, exposed.messages, exposed.solve));
+  if (const auto& refinement = result.refinement) {
+    line(fmt::format("not a valid HPL result: refined in {} plain and {} GMRES step(s)",
+                     refinement->plain_steps, refinement->gmres_steps));
+  }
+  return text;
+}
+
+Record hpl_record(const hpl::Case& test, const hpl::Result& result, const Ceilings& ceilings,
+                  double threshold, const std::string& precision) {
+  Record record{"hpl", result.status, Rate{result.gflops, "GFLOP/s"}, result.seconds};
+  record.cpu_share = result.cpu_share;
+  record.problem = {{"n", test.n},
+                    {"nb", test.nb},
+                    {"p", test.grid.p},
+                    {"q", test.grid.q},
+                    {"variant", hpl::variant_code(test)},
+                    {"precision", precision}};
+  if (result.residual) record.answer = {{"residual", *result.residual}, {"threshold", threshold}};
+  if (const auto& refinement = result.refinement) {
+    record.answer["refinement"] = {{"plain_steps", refinement->plain_steps},
+                                   {"gmres_steps", refinement->gmres_steps},
+                                   {"fell_back", !refinement->converged}};
+  }
+  const hpl::Exposure& exposed = result.exposure;
+  record.profile = {{"offloaded", result.offloaded},
+                    {"host_lane_share", result.cpu_share},
+                    {"exposed_seconds",
+                     {{"panel", exposed.panel},
+                      {"swaps", exposed.swaps},
+                      {"messages", exposed.messages},
+                      {"solve", exposed.solve}}}};
+  if (ceilings.gemm) record.profile["dgemm_gflops"] = *ceilings.gemm;
+  if (ceilings.peak) record.profile["peak_gflops"] = *ceilings.peak;
+  return record;
+}
+
+}  // namespace runnel::apps

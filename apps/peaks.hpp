@@ -1,0 +1,12 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace runnel::apps {
+
+/// The datasheet's FP64 rate in GFLOP/s, with matrix units, for one device as the driver names it.
+/// Nothing for an unknown card or a MIG slice.
+std::optional<double> datasheet_peak(const std::string& device_name);
+
+}  // namespace runnel::apps

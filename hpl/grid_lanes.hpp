@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+
+#include "hpl/process_grid.hpp"
+#include "runnel/runnel.hpp"
+
+namespace runnel::hpl {
+
+/// A comm lane among some of a grid's ranks. Among one rank there is none, and nothing to do.
+/// Empty regions are empty on both sides, and are not sent.
+class Ranks {
+ public:
+  Ranks() = default;
+  explicit Ranks(CommLane lane) : lane_(std::move(lane)) {}
+
+  template <class Buffer>
+  void broadcast(std::string_view name, const Buffer& buffer, int root) {
+    if (!lane_ || buffer.size() == 0) return;
+    if (lane_->rank() == root) return lane_->submit(name, Broadcast{root}, in(buffer));
+    lane_->submit(name, Broadcast{root}, out(buffer));
+  }
+
+  template <class Buffer>
+  void reduce(std::string_view name, const Buffer& buffer, Reduction reduction = Reduction::sum) {
+    if (lane_ && buffer.size() > 0) lane_->submit(name, AllReduce{reduction}, inout(buffer));
+  }
+
+  template <class Buffer>
+  void send(std::string_view name, const Buffer& buffer, int to) {
+    if (buffer.size() > 0) lane_->submit(name, Send{to}, in(buffer));
+  }
+
+  template <class Buffer>
+  void receive(std::string_view name, const Buffer& buffer, int from) {
+    if (buffer.size() > 0) lane_->submit(name, Receive{from}, out(buffer));
+  }
+
+ private:
+  std::optional<CommLane> lane_;
+};
+
+struct GridLanes {
+  Ranks all;
+  Ranks row;
+  Ranks column;
+  Ranks column_for_swaps;  ///< So that the bulk's swaps never queue ahead of the next panel's.
+  HostVector<double> scalar;
+};
+
+}  // namespace runnel::hpl

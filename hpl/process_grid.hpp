@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+
+#include "core/messages.hpp"
+#include "core/runtime.hpp"
+#include "hpl/distribution.hpp"
+
+namespace runnel::hpl {
+
+enum class Mapping { row_major, column_major };
+
+struct GridLanes;
+
+/// The first P x Q ranks of a communicator, and the comm lanes between them.
+class ProcessGrid {
+ public:
+  /// Collective over the communicator. Throws EnvironmentError if it has too few ranks.
+  ProcessGrid(Runtime& runtime, int p, int q, Mapping mapping = Mapping::row_major,
+              MPI_Comm communicator = MPI_COMM_WORLD);
+
+  /// Ranks beyond the grid are idle, and must use nothing else of it.
+  bool includes_this_rank() const { return lanes_ != nullptr; }
+
+  int p() const { return p_; }
+  int q() const { return q_; }
+  Distribution rows(Index block_size) const { return {block_size, p_, row_}; }
+  Distribution columns(Index block_size) const { return {block_size, q_, column_}; }
+
+  /// Ranks of the grid are numbered row after row, whatever the mapping.
+  int rank_at(int row, int column) const { return row * q_ + column; }
+  int rank() const { return rank_at(row_, column_); }
+
+  /// Collective over the grid. It waits.
+  double reduce(double value, Reduction reduction) const;
+
+  Runtime& runtime() const { return *runtime_; }
+  GridLanes& lanes() const;
+
+ private:
+  Runtime* runtime_;
+  int p_;
+  int q_;
+  int row_ = 0;
+  int column_ = 0;
+  std::shared_ptr<GridLanes> lanes_;
+};
+
+/// Throws EnvironmentError, with the number that is needed, if there are too few ranks.
+void require_ranks(Index p, Index q, int ranks);
+
+}  // namespace runnel::hpl
