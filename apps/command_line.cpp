@@ -129,8 +129,10 @@ int run_command(const std::vector<std::string>& arguments) {
   std::string perf_file;
   CLI::App& hpl = add_mini_app(program, "hpl", "Dense LU, from HPL.dat", options);
   add_hpl_options(hpl, hpl_arguments);
-  hpl.preparse_callback(
-      [&](std::size_t) { options.runtime.keep_timeline = true; });  // For its summary.
+  hpl.preparse_callback([&](std::size_t /*arguments*/) {
+    options.runtime.keep_timeline = true;                     // For its summary.
+    options.runtime.stream_order = StreamOrder::by_priority;  // For its look-ahead on the host.
+  });
   CLI::App& blocksparse =
       add_mini_app(program, "blocksparse", "A block-sparse multiply, from DBCSR's .perf", options);
   blocksparse.add_option("file", perf_file, "The .perf file")->required();

@@ -30,6 +30,9 @@ DeviceLimits device_limits();
 
 std::size_t free_device_bytes();
 
+/// Asks for huge pages, without which every column of a large matrix costs a page-table walk.
+void prefer_huge_pages(void* memory, std::size_t bytes);
+
 /// What the operating system could give this process without swapping.
 std::size_t free_host_bytes();
 

@@ -51,7 +51,9 @@ class Streams {
 };
 
 /// When the host back end runs the work in its streams. A correct program cannot tell.
-enum class StreamOrder { eager, laziest, random };
+/// `by_priority` runs it only while the program waits, a task at a time, with messages polled
+/// between.
+enum class StreamOrder { eager, laziest, random, by_priority };
 
 /// The streams of the back end that was built. A GPU ignores the order and the seed.
 std::unique_ptr<Streams> make_streams(StreamOrder order, unsigned seed);

@@ -7,8 +7,9 @@ namespace {
 
 template <class Space>
 std::shared_ptr<void> allocate_in(const std::string& name, std::size_t bytes) {
-  return {Kokkos::kokkos_malloc<Space>(name, bytes),
-          [](void* data) { Kokkos::kokkos_free<Space>(data); }};
+  void* memory = Kokkos::kokkos_malloc<Space>(name, bytes);
+  if (!build::has_gpu) backend::prefer_huge_pages(memory, bytes);
+  return {memory, [](void* data) { Kokkos::kokkos_free<Space>(data); }};
 }
 
 }  // namespace

@@ -125,8 +125,13 @@ class Lu<Real>::Schedule {
     const Target<Real> target = a.target(columns);
     const Matrix<Real> u = exchange_.swap(prepare, column, step, panel, target);
     prepare.submit("trsm", solve_for_u<Real>, in(panel.l11), inout(u));
-    multiply.submit("gemm", subtract_product<Real>, in(panel.l21), in(u),
-                    inout(target.rows(step.below)), options_.rounding);
+    // On the host, messages advance only between tasks, so there the GEMM comes in pieces.
+    const Index longest = build::has_gpu ? columns.size() : 1024;
+    for (Range piece; piece.end < columns.size();) {
+      piece = {piece.end, smaller(piece.end + longest, columns.size())};
+      multiply.submit("gemm", subtract_product<Real>, in(panel.l21), in(u.slice(piece)),
+                      inout(target.rows(step.below).slice(piece)), options_.rounding);
+    }
     exchange_.store(prepare, step, target, u);
   }
 

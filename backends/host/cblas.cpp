@@ -24,8 +24,29 @@ class Cblas final : public Blas {
   }
 
   template <class Function, class T>
-  static void trsm(Function function, const Trsm<T>& call) {
+  void trsm(Function function, const Trsm<T>& call) {
     const auto& [form, t, b] = call;
+    // LU's form goes by halves onto GEMM, which OpenBLAS runs much faster.
+    constexpr int smallest_half = 16;
+    if (form.side == Side::right && form.triangle == Triangle::lower && form.op == Op::transpose &&
+        t.rows >= 2 * smallest_half) {
+      const int first = t.rows / 2;
+      const int rest = t.rows - first;
+      const T* t21 = t.data + first;
+      const BlasMatrix<T> right{b.data + Index{first} * b.stride, b.rows, rest, b.stride};
+      run(Trsm<T>{form, {t.data, first, first, t.stride}, {b.data, b.rows, first, b.stride}});
+      run(Gemm<T>{Op::none,
+                  Op::transpose,
+                  first,
+                  -1,
+                  {b.data, b.rows, first, b.stride},
+                  {t21, rest, first, t.stride},
+                  1,
+                  right,
+                  Rounding::none});
+      run(Trsm<T>{form, {t21 + Index{first} * t.stride, rest, rest, t.stride}, right});
+      return;
+    }
     function(CblasColMajor, form.side == Side::left ? CblasLeft : CblasRight,
              form.triangle == Triangle::lower ? CblasLower : CblasUpper, spell(form.op),
              form.diagonal == Diagonal::unit ? CblasUnit : CblasNonUnit, b.rows, b.columns, 1,

@@ -33,7 +33,9 @@ struct Command {
   Recording awaited;
 };
 
-using Commands = std::deque<Command>;
+struct Commands : std::deque<Command> {
+  bool high_priority = false;
+};
 
 class SimulatedStreams final : public Streams {
  public:
@@ -74,6 +76,13 @@ class SimulatedStreams final : public Streams {
     }
     if (runnable_.empty()) return nullptr;
     if (order_ == StreamOrder::random) return runnable_[random_() % runnable_.size()];
+    if (order_ == StreamOrder::by_priority) {
+      const auto urgency = [](Commands* stream) {
+        return std::pair(!stream->high_priority, stream->front().ticket);
+      };
+      return *std::min_element(runnable_.begin(), runnable_.end(),
+                               [&](Commands* a, Commands* b) { return urgency(a) < urgency(b); });
+    }
     // The youngest command is the furthest from program order.
     return *std::max_element(runnable_.begin(), runnable_.end(), [](Commands* a, Commands* b) {
       return a->front().ticket < b->front().ticket;
@@ -118,8 +127,9 @@ class SimulatedStream final : public Stream {
   Commands& commands_;
 };
 
-std::unique_ptr<Stream> SimulatedStreams::make_stream(bool /*high_priority*/) {
-  return std::make_unique<SimulatedStream>(*this, streams_.emplace_back());
+std::unique_ptr<Stream> SimulatedStreams::make_stream(bool high_priority) {
+  streams_.emplace_back().high_priority = high_priority;
+  return std::make_unique<SimulatedStream>(*this, streams_.back());
 }
 
 }  // namespace

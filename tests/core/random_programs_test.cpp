@@ -249,7 +249,8 @@ TEST(RandomProgramsOnRanks, EqualTheirSequentialResultUnderEveryStreamOrder) {
   // Ranks that share a GPU take turns at it, which is slow.
   const unsigned seeds = !build::has_gpu ? 40 : world_size() == 1 ? 12 : 3;
   unsigned seed = 0;
-  for (const StreamOrder order : {StreamOrder::eager, StreamOrder::laziest, StreamOrder::random}) {
+  for (const StreamOrder order :
+       {StreamOrder::eager, StreamOrder::laziest, StreamOrder::random, StreamOrder::by_priority}) {
     for (unsigned i = 0; i < seeds; ++i, ++seed) {
       RuntimeOptions options = shuffled(seed);
       options.stream_order = order;
