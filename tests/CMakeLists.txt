@@ -55,6 +55,12 @@ set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
     OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_ess_singleton_isolated=1
     OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive OPENBLAS_NUM_THREADS=1)
 if(RUNNEL_SANITIZE)
+  add_library(keep_plugins_loaded OBJECT keep_plugins_loaded.cpp)
+  foreach(program runnel xhpl runtime_tests mini_app_tests halo_stencil solve_system)
+    if(TARGET ${program})
+      target_sources(${program} PRIVATE $<TARGET_OBJECTS:keep_plugins_loaded>)
+    endif()
+  endforeach()
   # ThreadSanitizer cannot see into the OpenMP library, so kernels get one thread.
   list(APPEND environment OMP_NUM_THREADS=1
        LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0
