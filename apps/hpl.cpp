@@ -24,8 +24,7 @@ hpl::Grid grid_for(const HplArguments& arguments, Index ranks) {
   const auto other_side = [&](Index side) { return std::max<Index>(ranks / side, 1); };
   if (arguments.p) return {*arguments.p, arguments.q.value_or(other_side(*arguments.p))};
   if (arguments.q) return {other_side(*arguments.q), *arguments.q};
-  auto p = static_cast<Index>(std::sqrt(ranks));
-  while (ranks % p != 0) --p;
+  const Index p = squarest_rows(world_size());
   return {p, ranks / p};
 }
 
@@ -135,7 +134,7 @@ void run_hpl(Session& session, const HplArguments& arguments) {
   Input input = read_input(arguments);
   hpl::Settings settings = read_settings(arguments, input);
   if (session.only_checking()) return describe(input);
-  for (const auto& [p, q] : input.grids) hpl::require_ranks(p, q, world_size());
+  for (const auto& [p, q] : input.grids) require_ranks(p, q, world_size());
   const bool to_screen = input.output_device == Input::standard_output;
   const bool to_file = !to_screen && input.output_device != Input::standard_error;
   if (to_file) Session::require_output(input.output_file);
@@ -155,14 +154,14 @@ void run_hpl(Session& session, const HplArguments& arguments) {
     if (to_file) file.open(input.output_file);
     report.emplace(to_file ? file : to_screen ? std::cout : std::cerr, input, settings.precision);
   }
-  const auto mapping = input.column_major ? hpl::Mapping::column_major : hpl::Mapping::row_major;
-  std::map<std::pair<Index, Index>, hpl::ProcessGrid> grids;
+  const auto mapping = input.column_major ? Mapping::column_major : Mapping::row_major;
+  std::map<std::pair<Index, Index>, ProcessGrid> grids;
   for (const auto& [p, q] : input.grids) grids.try_emplace({p, q}, runtime, p, q, mapping);
 
   std::string notes;
   std::optional<std::pair<hpl::Case, hpl::Result>> fastest;
   for (const hpl::Case& test : cases) {
-    const hpl::ProcessGrid& grid = grids.at({test.grid.p, test.grid.q});
+    const ProcessGrid& grid = grids.at({test.grid.p, test.grid.q});
     session.wait_for_all_ranks();
     if (!grid.includes_this_rank()) continue;
     const hpl::Result result = [&] {

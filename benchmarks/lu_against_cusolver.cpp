@@ -64,7 +64,7 @@ void compare(Runtime& runtime, cusolverDnHandle_t handle, Index n) {
   std::vector<double> ours;
   std::vector<double> theirs;
   for (int i = 0; i < repetitions; ++i) {
-    const hpl::Result result = hpl::run_benchmark(hpl::ProcessGrid(runtime, 1, 1), n, block_size);
+    const hpl::Result result = hpl::run_benchmark(ProcessGrid(runtime, 1, 1), n, block_size);
     if (result.status != Status::passed) throw WrongAnswer("the residual check failed");
     ours.push_back(result.gflops * 1e-3);
     theirs.push_back(2.0 / 3 * order * order * order / getrf_seconds(runtime, handle, n) * 1e-12);

@@ -17,6 +17,21 @@ void detail::check_mpi(int status, const char* action) {
   throw EnvironmentError(fmt::format("{} failed: {}", action, cause.data()));
 }
 
+CommStatistics& CommStatistics::operator+=(const CommStatistics& other) {
+  messages += other.messages;
+  bytes += other.bytes;
+  seconds_in_flight += other.seconds_in_flight;
+  for (std::size_t bin = 0; bin < by_size.size(); ++bin) by_size[bin] += other.by_size[bin];
+  return *this;
+}
+
+CommStatistics CommStatistics::since(const CommStatistics& earlier) const {
+  CommStatistics part{messages - earlier.messages, bytes - earlier.bytes,
+                      seconds_in_flight - earlier.seconds_in_flight, by_size};
+  for (std::size_t bin = 0; bin < by_size.size(); ++bin) part.by_size[bin] -= earlier.by_size[bin];
+  return part;
+}
+
 CommContext::CommContext(MPI_Comm communicator, std::size_t chunk_bytes)
     : communicator_(communicator), chunk_bytes_(chunk_bytes) {
   MPI_Comm_rank(communicator_, &rank_);
@@ -43,6 +58,9 @@ void CommContext::require_rank(int rank) const {
 void CommContext::count(std::size_t bytes) {
   ++statistics_.messages;
   statistics_.bytes += static_cast<Index>(bytes);
+  std::size_t bin = 0;
+  while (std::size_t{1} << bin < bytes) ++bin;
+  ++statistics_.by_size.at(bin);
 }
 
 void CommContext::post_send(const void* data, std::size_t bytes, int peer, int tag) {

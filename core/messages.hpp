@@ -3,6 +3,7 @@
 
 #include <mpi.h>
 
+#include <array>
 #include <cstdint>
 #include <type_traits>
 #include <vector>
@@ -35,6 +36,11 @@ struct CommStatistics {
   Index messages = 0;  ///< Sends, and collectives that this rank took part in.
   Index bytes = 0;
   double seconds_in_flight = 0;  ///< With at least one task posted and unfinished.
+  /// Entry i counts the messages of more than 2^(i - 1) and at most 2^i bytes.
+  std::array<Index, 48> by_size{};
+
+  CommStatistics& operator+=(const CommStatistics& other);
+  CommStatistics since(const CommStatistics& earlier) const;
 };
 
 namespace detail {

@@ -22,12 +22,11 @@ int main(int argc, char** argv) try {
   options.share_devices = argc > 1 && std::string(argv[1]) == "--share-devices";
   const Job job(options);
   Runtime runtime;
-  const int p = world_size() % 2 == 0 ? 2 : 1;
-  const hpl::ProcessGrid grid(runtime, p, world_size() / p);
+  const ProcessGrid grid(runtime);
 
   // This rank's part of A, laid out as ScaLAPACK lays it out.
-  const hpl::Distribution rows = grid.rows(block_size);
-  const hpl::Distribution columns = grid.columns(block_size);
+  const hpl::Distribution rows = hpl::row_distribution(grid, block_size);
+  const hpl::Distribution columns = hpl::column_distribution(grid, block_size);
   const auto a = runtime.host_matrix<double>("A", rows.before(n), columns.before(n));
   for (Index j = 0; j < a.columns(); ++j) {
     for (Index i = 0; i < a.rows(); ++i) a(i, j) = element(rows.global_of(i), columns.global_of(j));

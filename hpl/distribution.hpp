@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/index.hpp"
+#include "core/process_grid.hpp"
 
 namespace runnel::hpl {
 
@@ -28,5 +28,13 @@ struct Distribution {
   Range local_part(Range global) const { return {before(global.begin), before(global.end)}; }
   Distribution seen_by(int other) const { return {block, owners, other}; }
 };
+
+inline Distribution row_distribution(const ProcessGrid& grid, Index block_size) {
+  return {block_size, grid.p(), grid.row()};
+}
+
+inline Distribution column_distribution(const ProcessGrid& grid, Index block_size) {
+  return {block_size, grid.q(), grid.column()};
+}
 
 }  // namespace runnel::hpl

@@ -1,9 +1,9 @@
 // A rank's part of the matrix, and of each step.
 #pragma once
 
-#include "hpl/grid_lanes.hpp"
 #include "hpl/lu.hpp"
 #include "hpl/memory_plan.hpp"
+#include "runnel/runnel.hpp"
 
 namespace runnel::hpl {
 
@@ -46,8 +46,8 @@ class LocalMatrix {
       : grid(on),
         n(order),
         plan(memory),
-        rows(on.rows(block_size)),
-        columns(on.columns(block_size)) {
+        rows(row_distribution(on, block_size)),
+        columns(column_distribution(on, block_size)) {
     // Whole blocks, so that no panel lies on both sides.
     host_columns_ =
         smaller(round_up(larger<Index>(local_columns() - plan.resident_columns, 0), block_size),

@@ -77,7 +77,7 @@ class Lu<Real>::Schedule {
       }
       const Index first_resident = larger(rest.begin, a.host_columns());
       for (const Range part : in_two({first_resident, rest.end}, step.width())) {
-        update(step, part, swaps_, bulk_, a.grid.lanes().column_for_swaps);
+        update(step, part, swaps_, bulk_, a.grid.lanes().second_column);
       }
       if (static_cast<Index>(missed_.size()) + 1 == a.plan.panel_slots)
         catch_up(step, {rest.begin, first_resident});
@@ -148,7 +148,7 @@ class Lu<Real>::Schedule {
     double cpu_share = offload ? offload->tuned_share(flops / clock_.seconds()) : 1;
     if (a.plan.offloads && a.grid.p() > 1) cpu_share = a.grid.reduce(cpu_share, Reduction::min);
     if (!columns.empty())
-      offload->update(missed_, columns, cpu_share, a.grid.lanes().column_for_swaps);
+      offload->update(missed_, columns, cpu_share, a.grid.lanes().second_column);
     missed_.clear();
   }
 

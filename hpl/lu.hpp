@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "backends/blas.hpp"
-#include "hpl/process_grid.hpp"
+#include "hpl/distribution.hpp"
 
 namespace runnel::hpl {
 

@@ -61,9 +61,9 @@ RandomSystem::RandomSystem(ProcessGrid grid, Index n) : grid_(std::move(grid)), 
 template <class Real>
 void RandomSystem::generate(Lu<Real>& lu, Index block_size) const {
   for (const auto& [first_column, by_rows] : lu.storage()) {
-    grid_.runtime().device_lane("update").submit("generate", generate_part<Real>,
-                                                 grid_.rows(block_size), grid_.columns(block_size),
-                                                 first_column, out(by_rows));
+    grid_.runtime().device_lane("update").submit(
+        "generate", generate_part<Real>, row_distribution(grid_, block_size),
+        column_distribution(grid_, block_size), first_column, out(by_rows));
   }
 }
 

@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "hpl/process_grid.hpp"
-#include "runnel/runnel.hpp"
+#include "core/process_grid.hpp"
+#include "core/runtime_views.hpp"
 
-namespace runnel::hpl {
+namespace runnel {
 
 /// A comm lane among some of a grid's ranks. Among one rank there is none, and nothing to do.
 /// Empty regions are empty on both sides, and are not sent.
@@ -36,6 +36,14 @@ class Ranks {
     if (buffer.size() > 0) lane_->submit(name, Receive{from}, out(buffer));
   }
 
+  /// Any other comm task. There must be more than one rank.
+  template <class... Arguments>
+  void submit(std::string_view name, const Arguments&... arguments) {
+    lane_->submit(name, arguments...);
+  }
+
+  CommStatistics statistics() const { return lane_ ? lane_->statistics() : CommStatistics(); }
+
  private:
   std::optional<CommLane> lane_;
 };
@@ -44,8 +52,7 @@ struct GridLanes {
   Ranks all;
   Ranks row;
   Ranks column;
-  Ranks column_for_swaps;  ///< So that the bulk's swaps never queue ahead of the next panel's.
-  HostVector<double> scalar;
+  Ranks second_column;  ///< For messages that must not queue ahead of those on `column`.
 };
 
-}  // namespace runnel::hpl
+}  // namespace runnel
