@@ -1,5 +1,8 @@
 #include "hpl/panel.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "hpl/register_leaf.hpp"
 
 namespace runnel::hpl {
@@ -7,6 +10,14 @@ namespace {
 
 constexpr Index leaves_per_strip = 4;
 constexpr int portable_width = 8;
+
+template <class Real>
+void solve_beside_leaf(DeviceContext& device, const Leaf<Real>& leaf) {
+  const Range top{leaf.begin, leaf.end};
+  device.trsm({Side::left, Triangle::lower, Op::none, Diagonal::unit},
+              block_of(leaf.panel, top, top),
+              block_of(leaf.panel, top, {leaf.end, leaf.solved_end}));
+}
 
 /// The portable twin of RegisterLeaf: three launches for each column.
 template <class Real>
@@ -45,9 +56,38 @@ void factor_leaf_portably(DeviceContext& device, const Leaf<Real>& leaf) {
           for (int j = c + 1; j < leaf.end; ++j) a(i, j) -= multiplier * a(c, j);
         });
   }
-  const Range top{leaf.begin, leaf.end};
-  device.trsm({Side::left, Triangle::lower, Op::none, Diagonal::unit}, block_of(a, top, top),
-              block_of(a, top, {leaf.end, leaf.solved_end}));
+  solve_beside_leaf(device, leaf);
+}
+
+/// A Leaf on one CPU core, in loops down the columns, which the compiler vectorises.
+template <class Real>
+struct ColumnLeaf : Leaf<Real> {
+  void operator()(backend::Block /*block*/) const {
+    const MatrixView<Real>& a = this->panel;
+    const Index rows = rows_of(a);
+    for (int c = this->begin; c < this->end; ++c) {
+      Real* column = &a(0, c);
+      const auto is_smaller = [](Real x, Real y) { return std::abs(x) < std::abs(y); };
+      const Index row = std::max_element(column + c, column + rows, is_smaller) - column;
+      this->pivots(c) = this->first_row + static_cast<int>(row);
+      for (Index j = 0; j < columns_of(a); ++j) std::swap(a(c, j), a(row, j));
+
+      const Real pivot = column[c];
+      if (pivot == 0) continue;
+      for (Index i = c + 1; i < rows; ++i) column[i] /= pivot;
+      for (int j = c + 1; j < this->end; ++j) {
+        Real* target = &a(0, j);
+        const Real factor = target[c];
+        for (Index i = c + 1; i < rows; ++i) target[i] -= column[i] * factor;
+      }
+    }
+  }
+};
+
+template <class Real>
+void factor_leaf_by_columns(DeviceContext& device, const Leaf<Real>& leaf) {
+  device.launch("column leaf", {}, ColumnLeaf<Real>{leaf});
+  solve_beside_leaf(device, leaf);
 }
 
 template <class Real, class Kernel>
@@ -83,10 +123,12 @@ class PanelFactorization {
  public:
   PanelFactorization(DeviceContext& device, const Leaf<Real>& whole)
       : device_(device), leaf_(whole) {
+    if (device.kernels() != Kernels::tuned) return;
     if constexpr (build::has_gpu) {
-      if (device.kernels() != Kernels::tuned) return;
       kernel_ = choose_leaf<Real, RegisterLeaf<Real, 32, 1>, RegisterLeaf<Real, 16, 2>,
                             RegisterLeaf<Real, 8, 4>>(device, rows_of(whole.panel));
+    } else {
+      kernel_ = {portable_width, factor_leaf_by_columns<Real>};
     }
   }
 

@@ -1,9 +1,36 @@
 #include "hpl/rows.hpp"
 
 namespace runnel::hpl {
+namespace {
+
+/// For a CPU, whose caches hold a tile of both matrices.
+template <class Real>
+void transpose_by_tiles(DeviceContext& device, MatrixView<const Real> from, MatrixView<Real> to) {
+  constexpr Index side = 32;
+  const Index tiles_down = ceil_div(rows_of(to), side);
+  device.for_each(
+      "transpose", tiles_down * ceil_div(columns_of(to), side), KOKKOS_LAMBDA(Index tile) {
+        const Index top = tile % tiles_down * side;
+        const Index left = tile / tiles_down * side;
+        const Index height = smaller(side, rows_of(to) - top);
+        const Index width = smaller(side, columns_of(to) - left);
+        Real values[side][side];
+        for (Index i = 0; i < height; ++i) {
+          for (Index j = 0; j < width; ++j) values[i][j] = from(left + j, top + i);
+        }
+        for (Index j = 0; j < width; ++j) {
+          for (Index i = 0; i < height; ++i) to(top + i, left + j) = values[i][j];
+        }
+      });
+}
+
+}  // namespace
 
 template <class Real>
 void transpose(DeviceContext& device, MatrixView<const Real> from, MatrixView<Real> to) {
+  if (!build::has_gpu && device.kernels() == Kernels::tuned) {
+    return transpose_by_tiles(device, from, to);
+  }
   // A thread reads a run that fills its memory sectors, and its neighbours write beside it.
   constexpr int run = 8;
   const Index rows = rows_of(to);

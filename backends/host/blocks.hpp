@@ -41,6 +41,31 @@ class Block {
   void* shared_;
 };
 
+#ifdef __x86_64__
+
+/// A second copy of each kernel, so that one build is fast on new CPUs and still runs on old ones.
+template <class Kernel>
+__attribute__((target("avx2,fma"), flatten)) void run_with_avx2(const Kernel& kernel, Block block) {
+  kernel(block);
+}
+
+template <class Kernel>
+void run_block(const Kernel& kernel, Block block) {
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    return run_with_avx2(kernel, block);
+  }
+  kernel(block);
+}
+
+#else
+
+template <class Kernel>
+void run_block(const Kernel& kernel, Block block) {
+  kernel(block);
+}
+
+#endif
+
 template <class Kernel>
 void launch(const ExecutionSpace& space, void* /*stream*/, const char* label, const Grid& grid,
             const Kernel& kernel) {
@@ -51,7 +76,7 @@ void launch(const ExecutionSpace& space, void* /*stream*/, const char* label, co
   Kokkos::parallel_for(label, Policy(space, 0, grid.blocks), [&](Index index) {
     thread_local std::vector<std::max_align_t> shared;
     shared.resize(ceil_div(grid.shared_bytes, sizeof(std::max_align_t)));
-    kernel(Block(index, grid.blocks, shared.data()));
+    run_block(kernel, Block(index, grid.blocks, shared.data()));
   });
 }
 
