@@ -1,6 +1,6 @@
 add_library(runnel_apps STATIC)
-runnel_plain_sources(runnel_apps blocksparse.cpp command_line.cpp hpl.cpp hpl_summary.cpp md.cpp
-                     peaks.cpp progress.cpp record.cpp session.cpp
+runnel_plain_sources(runnel_apps blocksparse.cpp blocksparse_input.cpp command_line.cpp hpl.cpp
+                     hpl_summary.cpp md.cpp peaks.cpp progress.cpp record.cpp session.cpp
                      USES CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_link_libraries(runnel_apps PUBLIC Runnel::hpl Runnel::blocksparse Runnel::md)
 

@@ -1,82 +1,176 @@
+#include "runnel/blocksparse.hpp"
+
 #include <fmt/core.h>
 
-#include <numeric>
-
-#include "apps/commands.hpp"
-#include "blocksparse/benchmark.hpp"
+#include "apps/blocksparse_input.hpp"
+#include "blocksparse/verification.hpp"
+#include "support/output_file.hpp"
+#include "support/stopwatch.hpp"
 
 namespace runnel::apps {
 namespace {
 
-using blocksparse::PerfCase;
-using blocksparse::Result;
+using namespace blocksparse;
 
-Index extent(const std::vector<int>& sizes) {
-  return std::accumulate(sizes.begin(), sizes.end(), Index{0});
-}
+/// What a multiply or a purification leaves.
+struct Outcome {
+  Record record;
+  Totals totals;
+  BlockMatrix matrix;
+};
 
 void row(const char* label, const std::string& value) {
   Session::say(fmt::format("{:<20}{}", label, value));
 }
 
-void print_problem(const PerfCase& perf) {
-  row("M x N x K", fmt::format("{} x {} x {}, in {} x {} x {} blocks", extent(perf.m_sizes),
-                               extent(perf.n_sizes), extent(perf.k_sizes), perf.m_sizes.size(),
-                               perf.n_sizes.size(), perf.k_sizes.size()));
-  row("device memory", "about " + format_bytes(blocksparse::device_bytes(perf)));
+void print_problem(const BlocksparseInput& input) {
+  row("M x N x K", fmt::format("{} x {} x {}, in {} x {} x {} blocks", extent_of(input.m_sizes),
+                               extent_of(input.n_sizes), extent_of(input.k_sizes),
+                               input.m_sizes.size(), input.n_sizes.size(), input.k_sizes.size()));
+  if (input.options.filter_eps > 0) row("filter", fmt::format("{:g}", input.options.filter_eps));
+  row("device memory", input.footprint.describe(world_size()));
 }
 
-void print_result(const PerfCase& perf, const Result& result) {
-  const auto& statistics = result.statistics;
-  row("blocks in C", std::to_string(result.blocks_in_c));
-  row("block products", fmt::format("{}, in {} stack(s)", statistics.products, statistics.stacks));
-  row("flops", fmt::format("{}, {:.0f}% on the GPU", statistics.flops, 100 * device_share()));
-  const auto checksum = [&](const char* label, double blocksparse::Checksums::*which) {
-    row(label,
-        fmt::format("{:.15e}", result.checksums.*which) +
-            (perf.reference ? fmt::format(" (reference {:.15e})", *perf.reference.*which) : ""));
+Outcome run_multiply(const ProcessGrid& grid, const BlocksparseInput& input, const Problem& problem,
+                     bool host_to_host) {
+  Checksums sums;
+  double difference = 0;
+  const Result result =
+      time_multiply(grid, problem, {input.repetitions, host_to_host}, [&](const BlockMatrix& c) {
+        sums = checksums(grid, c);
+        if (input.perf && !input.perf->reference) return Status::unchecked;
+        if (input.perf) return input.perf->agrees_with(sums) ? Status::passed : Status::failed;
+        difference = vector_test(grid, problem, c);
+        return difference <= 1 ? Status::passed : Status::failed;
+      });
+
+  const auto checksum = [&](const char* label, double Checksums::*which) {
+    const auto reference = input.perf ? input.perf->reference : std::nullopt;
+    row(label, fmt::format("{:.15e}", sums.*which) +
+                   (reference ? fmt::format(" (reference {:.15e})", *reference.*which) : ""));
   };
-  checksum("checksum", &blocksparse::Checksums::plain);
-  checksum("position checksum", &blocksparse::Checksums::position);
-  if (result.status == Status::failed)
-    return row("check", fmt::format("FAILED at tolerance {:g}", perf.tolerance));
-  row("check", perf.reference ? "PASSED" : "turned off by the file");
-  row("time", fmt::format("{:.6f} s, the best of {} (the first took {:.6f} s)",
-                          result.best_seconds(), result.seconds.size(), result.seconds.front()));
-  row("rate", fmt::format("{:.1f} GFLOP/s, with the operands resident", result.gflops()));
-}
+  checksum("checksum", &Checksums::plain);
+  checksum("position checksum", &Checksums::position);
+  if (!input.perf) row("vector test", fmt::format("{:.2g} of the error allowed", difference));
 
-Record record_of(const std::string& file, const PerfCase& perf, const Result& result) {
   Record record{"blocksparse", result.status, Rate{result.gflops(), "GFLOP/s"},
                 result.best_seconds()};
-  record.problem = {{"file", file},
-                    {"m", extent(perf.m_sizes)},
-                    {"n", extent(perf.n_sizes)},
-                    {"k", extent(perf.k_sizes)},
-                    {"products", result.statistics.products},
-                    {"flops", result.statistics.flops},
-                    {"repetitions", perf.repetitions}};
-  record.answer = {{"checksum", result.checksums.plain},
-                   {"position_checksum", result.checksums.position},
-                   {"blocks", result.blocks_in_c}};
-  return record;
+  record.problem = {{"repetitions", input.repetitions}, {"host_to_host", host_to_host}};
+  record.answer = {{"checksum", sums.plain}, {"position_checksum", sums.position}};
+  return {record, result.totals, result.c};
+}
+
+void require_symmetric(const ProcessGrid& grid, const BlockMatrix& h, const std::string& name) {
+  const double size = frobenius_norm(grid, h);
+  if (frobenius_norm(grid, add(grid.runtime(), 1, h, -1, transposed(grid, h))) <= 1e-12 * size)
+    return;
+  throw InputError(name + " is not symmetric, so it cannot be purified");
+}
+
+Outcome run_purify(const ProcessGrid& grid, const BlocksparseInput& input, const Problem& problem,
+                   double chemical_potential) {
+  PurifyOptions options;
+  options.chemical_potential = chemical_potential;
+  options.multiply = problem.options;
+  options.on_step = [](const PurifyStep& step) {
+    row("sign iteration", fmt::format("{:>3}: error {:.3e}, {:.2f}% full", step.iteration,
+                                      step.error, 100 * step.occupancy));
+  };
+  const CommStatistics messages_before = grid.messages();
+  const Stopwatch clock;
+  const Purified purified = purify(grid, problem.a, options);
+  grid.runtime().wait(purified.density.values);
+  const double seconds = grid.reduce(clock.seconds(), Reduction::max);
+  const Totals totals =
+      totals_over(grid, purified.statistics, grid.messages().since(messages_before));
+
+  const DensityCheck check =
+      check_density(grid, problem.a, purified.density, problem.options, input.occupied_states);
+  row("idempotency", fmt::format("{:.3e} (at most {:.3e})", check.idempotency, check.tolerance));
+  row("commutator", fmt::format("{:.3e} (at most {:.3e})", check.commutator, check.tolerance));
+  row("trace", fmt::format("{:.9f} (for {} states)", check.trace, check.states));
+  row("band energy", fmt::format("{:.9f}", check.band_energy));
+
+  Record record{"blocksparse", check.passed() ? Status::passed : Status::failed,
+                Rate{static_cast<double>(totals.statistics.flops) / seconds * 1e-9, "GFLOP/s"},
+                seconds};
+  record.problem = {{"purify", true}, {"chemical_potential", chemical_potential}};
+  record.answer = {{"trace", check.trace},
+                   {"band_energy", check.band_energy},
+                   {"idempotency", check.idempotency},
+                   {"iterations", purified.iterations}};
+  return {record, totals, purified.density};
+}
+
+/// Prints what both kinds of run have in common, and completes the record.
+void report(const ProcessGrid& grid, const BlocksparseInput& input, Outcome& outcome) {
+  Record& record = outcome.record;
+  const Statistics& statistics = outcome.totals.statistics;
+  const Index blocks = total_blocks(grid, outcome.matrix);
+  const double share = occupancy(grid, outcome.matrix);
+  record.problem.update(input.source);
+  record.problem.update({{"m", extent_of(input.m_sizes)},
+                         {"n", extent_of(input.n_sizes)},
+                         {"k", extent_of(input.k_sizes)},
+                         {"filter_eps", input.options.filter_eps},
+                         {"flops", statistics.flops},
+                         {"p", grid.p()},
+                         {"q", grid.q()}});
+  record.answer.update({{"blocks", blocks}, {"occupancy", share}});
+  record.profile = {{"stacks", statistics.stacks},
+                    {"products", statistics.products},
+                    {"dense_gemms", statistics.dense_gemms},
+                    {"messages", outcome.totals.messages.messages},
+                    {"message_bytes", outcome.totals.messages.bytes}};
+
+  row("result", fmt::format("{} blocks, {:.2f}% full", blocks, 100 * share));
+  if (record.status == Status::failed) return row("check", "FAILED");
+  row("check", record.status == Status::passed ? "PASSED" : "turned off by the file");
+  Session::say(statistics_table(outcome.totals));
+  row("time", fmt::format("{:.6f} s", record.seconds));
+  row("rate",
+      fmt::format("{:.1f} GFLOP/s, {}", record.rate->value,
+                  record.problem.value("host_to_host", false) ? "host to host"
+                                                              : "with the operands resident"));
 }
 
 }  // namespace
 
-void run_blocksparse(Session& session, const std::string& file) {
-  const PerfCase perf = blocksparse::parse_perf(Session::read(file));
+void run_blocksparse(Session& session, const BlocksparseArguments& arguments) {
+  const BlocksparseInput input = read_blocksparse_input(arguments);
+  if (!arguments.output.empty()) Session::require_output(arguments.output);
   if (session.only_checking()) {
     Session::say("The input is valid.");
-    return print_problem(perf);
+    return print_problem(input);
   }
-  Session::require_one_rank("blocksparse");
   Runtime& runtime = session.start();
+  const int q = input.perf && input.perf->grid_columns > 0
+                    ? input.perf->grid_columns
+                    : world_size() / squarest_rows(world_size());
+  const ProcessGrid grid(runtime, world_size() / q, q);
   Session::say(session.placement());
-  print_problem(perf);
-  const Result result = blocksparse::run_benchmark(runtime, perf);
-  print_result(perf, result);
-  session.add(record_of(file, perf, result));
+  print_problem(input);
+  row("process grid", fmt::format("{} x {}", grid.p(), grid.q()));
+  const FreeMemory free = session.free_memory();
+  session.on_every_rank(
+      [&] { require_room(input.footprint, grid.ranks(), free.device_bytes, free.host_bytes); });
+
+  Problem problem = input.load(grid);
+  problem.options = input.options;
+  const double spare = free.device_bytes - input.footprint.bytes_on_each_of(grid.ranks());
+  problem.options.dense_bytes =
+      std::clamp(static_cast<Index>(spare / 2), Index{1}, problem.options.dense_bytes);
+  if (arguments.purify && !arguments.a.empty()) {
+    session.on_every_rank([&] { require_symmetric(grid, problem.a, arguments.a); });
+  }
+  Outcome outcome = arguments.purify ? run_purify(grid, input, problem, arguments.mu)
+                                     : run_multiply(grid, input, problem, arguments.host_to_host);
+  report(grid, input, outcome);
+  session.add(outcome.record);
+
+  if (arguments.output.empty() || outcome.record.status == Status::failed) return;
+  const HostBlockMatrix whole = download(runtime, gathered(grid, outcome.matrix));
+  if (grid.rank() == 0) write_file(arguments.output, to_matrix_market(whole));
 }
 
 }  // namespace runnel::apps

@@ -9,6 +9,7 @@
 
 #include "apps/commands.hpp"
 #include "backends/build_info.hpp"
+#include "blocksparse/presets.hpp"
 #include "hpl/input.hpp"
 
 namespace runnel::apps {
@@ -101,6 +102,66 @@ void add_hpl_options(CLI::App& app, HplArguments& arguments) {
       ->type_name("SIZE");
 }
 
+void add_blocksparse_options(CLI::App& app, BlocksparseArguments& arguments) {
+  const CLI::Validator finite(
+      [](const std::string& word) {
+        return parse_real(word) ? "" : word + " is not a finite number";
+      },
+      "");
+  auto* file = app.add_option("file", arguments.file, "A .perf file of DBCSR");
+  auto* preset =
+      app.add_option("--preset", arguments.preset, "Square a box of molecules' Hamiltonian")
+          ->check(CLI::IsMember(blocksparse::preset_names()))
+          ->excludes(file);
+  app.add_option("--molecules", arguments.molecules, "In that box")
+      ->needs(preset)
+      ->capture_default_str();
+
+  auto* a = app.add_option("--a", arguments.a, "A Matrix Market file")
+                ->type_name("FILE")
+                ->excludes(file, preset);
+  a->needs(app.add_option("--block-sizes", arguments.block_sizes, "How to cut it into blocks")
+               ->type_name("FILE")
+               ->needs(a));
+  auto* b = app.add_option("--b", arguments.b, "The second factor; by default A")
+                ->type_name("FILE")
+                ->needs(a);
+  auto* transpose_a =
+      app.add_flag("--transpose-a", arguments.transpose_a, "Multiply A's transpose")->needs(a);
+  auto* transpose_b =
+      app.add_flag("--transpose-b", arguments.transpose_b, "Multiply by B's transpose")->needs(a);
+  auto* alpha =
+      app.add_option("--alpha", arguments.alpha, "Scale the product")->check(finite)->needs(a);
+  app.add_option("--output", arguments.output, "Write the result as Matrix Market")
+      ->type_name("FILE");
+
+  app.add_option("--filter-eps", arguments.filter_eps,
+                 "DBCSR's filter; by default 1e-6 for a preset, and none for files")
+      ->check(finite & CLI::NonNegativeNumber.description(""))
+      ->excludes(file);
+  auto* repetitions =
+      app.add_option("--repetitions", arguments.repetitions, "Time the best of this many")
+          ->check(CLI::Range(1, 1'000'000).description(""));
+  app.add_option("--dense", arguments.dense, "Whether a dense GEMM may replace the stacks")
+      ->check(CLI::IsMember({"auto", "off", "on"}))
+      ->capture_default_str();
+  app.add_flag("--no-matrix-instructions", arguments.no_matrix_instructions,
+               "Use the stack kernel of cards that have none");
+  auto* host_to_host = app.add_flag("--host-to-host", arguments.host_to_host,
+                                    "Include the copies to and from the device in the time");
+
+  auto* purify =
+      app.add_flag("--purify", arguments.purify, "Compute the density matrix of the preset or of A")
+          ->excludes(file, b, transpose_a, transpose_b, alpha, repetitions, host_to_host);
+  app.add_option("--mu", arguments.mu, "The chemical potential")
+      ->check(finite)
+      ->needs(purify)
+      ->capture_default_str();
+  app.add_option("--occupied", arguments.occupied, "The number of states that must lie below it")
+      ->check(CLI::NonNegativeNumber.description(""))
+      ->needs(purify);
+}
+
 void add_md_options(CLI::App& app, MdArguments& arguments) {
   app.add_option("--in", arguments.script, "The LAMMPS script (also -in, -i)")->required();
   app.add_option("--var", arguments.variables, "Set an index variable (also -var, -v)")
@@ -126,16 +187,17 @@ int run_command(const std::vector<std::string>& arguments) {
   SessionOptions options;
   HplArguments hpl_arguments;
   MdArguments md_arguments;
-  std::string perf_file;
+  BlocksparseArguments blocksparse_arguments;
   CLI::App& hpl = add_mini_app(program, "hpl", "Dense LU, from HPL.dat", options);
   add_hpl_options(hpl, hpl_arguments);
   hpl.preparse_callback([&](std::size_t /*arguments*/) {
     options.runtime.keep_timeline = true;                     // For its summary.
     options.runtime.stream_order = StreamOrder::by_priority;  // For its look-ahead on the host.
   });
-  CLI::App& blocksparse =
-      add_mini_app(program, "blocksparse", "A block-sparse multiply, from DBCSR's .perf", options);
-  blocksparse.add_option("file", perf_file, "The .perf file")->required();
+  CLI::App& blocksparse = add_mini_app(
+      program, "blocksparse",
+      "A block-sparse multiply, from DBCSR's .perf, Matrix Market or a preset", options);
+  add_blocksparse_options(blocksparse, blocksparse_arguments);
   add_md_options(add_mini_app(program, "md", "Molecular dynamics, from a LAMMPS script", options),
                  md_arguments);
 
@@ -159,7 +221,7 @@ int run_command(const std::vector<std::string>& arguments) {
   return static_cast<int>(Session::run(options, [&](Session& session) {
     if (!misuse.empty()) throw InputError(misuse);
     if (hpl.parsed()) return run_hpl(session, hpl_arguments);
-    if (blocksparse.parsed()) return run_blocksparse(session, perf_file);
+    if (blocksparse.parsed()) return run_blocksparse(session, blocksparse_arguments);
     run_md(session, md_arguments);
   }));
 }

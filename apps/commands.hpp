@@ -21,6 +21,29 @@ struct HplArguments {
   std::optional<std::uint64_t> device_memory;
 };
 
+struct BlocksparseArguments {
+  std::string file;
+  std::string preset;
+  Index molecules = 512;
+  std::string a;
+  std::string b;
+  std::string block_sizes;
+  bool transpose_a = false;
+  bool transpose_b = false;
+  double alpha = 1;
+  std::string output;
+
+  std::optional<double> filter_eps;
+  std::optional<Index> repetitions;
+  std::string dense = "auto";
+  bool no_matrix_instructions = false;
+  bool host_to_host = false;
+
+  bool purify = false;
+  double mu = 0;
+  std::optional<Index> occupied;
+};
+
 struct MdArguments {
   std::string script;
   std::vector<std::pair<std::string, std::string>> variables;
@@ -29,7 +52,7 @@ struct MdArguments {
 };
 
 void run_hpl(Session& session, const HplArguments& arguments);
-void run_blocksparse(Session& session, const std::string& file);
+void run_blocksparse(Session& session, const BlocksparseArguments& arguments);
 void run_md(Session& session, const MdArguments& arguments);
 
 }  // namespace runnel::apps

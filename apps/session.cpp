@@ -9,23 +9,20 @@
 #include "support/output_file.hpp"
 
 namespace runnel::apps {
-namespace {
 
-/// Runs the action on rank 0, and gives every rank its text or its InputError.
-std::string from_rank_0(const std::function<std::string()>& action) {
-  std::string text;
-  std::string problem;
+std::string Session::from_rank_0(const std::function<std::string()>& action) {
+  // The first byte is the exit code, and the rest the text or the error's message.
+  std::string outcome;
   try {
-    if (world_rank() == 0) text = action();
-  } catch (const InputError& error) {
-    problem = error.what();
+    if (world_rank() == 0) outcome = static_cast<char>(ExitCode::passed) + action();
+  } catch (const std::exception& error) {
+    outcome = static_cast<char>(exit_code_of(error)) + std::string(error.what());
   }
-  problem = detail::all_gather(problem, MPI_COMM_WORLD).front();
-  if (!problem.empty()) throw InputError(problem);
-  return detail::all_gather(text, MPI_COMM_WORLD).front();
+  outcome = detail::all_gather(outcome, MPI_COMM_WORLD).front();
+  const auto code = static_cast<ExitCode>(outcome.front());
+  if (code != ExitCode::passed) throw Error(code, outcome.substr(1));
+  return outcome.substr(1);
 }
-
-}  // namespace
 
 ExitCode Session::run(const SessionOptions& options,
                       const std::function<void(Session&)>& mini_app) {

@@ -30,6 +30,8 @@ class Session {
  public:
   static ExitCode run(const SessionOptions& options, const std::function<void(Session&)>& mini_app);
 
+  /// Runs the action on rank 0, and gives every rank its text or its error.
+  static std::string from_rank_0(const std::function<std::string()>& action);
   /// Rank 0 reads the file for all, since the others may not see the same disk.
   static TextFile read(const std::string& path);
   /// Throws on every rank unless rank 0 can write the file.

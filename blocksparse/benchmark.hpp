@@ -1,26 +1,38 @@
-// One .perf case: generate, multiply against the clock, and check.
+// A multiply against the clock, with every result checked.
 #pragma once
 
-#include "blocksparse/perf_file.hpp"
+#include <functional>
+
+#include "blocksparse/multiply.hpp"
 #include "support/status.hpp"
 
 namespace runnel::blocksparse {
 
+struct Problem {
+  BlockMatrix a;
+  BlockMatrix b;
+  BlockMatrix c;
+  MultiplyOptions options;
+};
+
+struct Timing {
+  Index repetitions = 1;
+  /// The operands start in pinned host memory and the result ends there, as DBCSR's do.
+  bool host_to_host = false;
+};
+
 struct Result {
   Status status = Status::unchecked;
-  Statistics statistics;
-  Index blocks_in_c = 0;
-  std::vector<double> seconds;  ///< Of each repetition: the whole multiply, on resident operands.
-  Checksums checksums;
+  BlockMatrix c;
+  Totals totals;                ///< Of one repetition.
+  std::vector<double> seconds;  ///< Of each whole multiply, on its slowest rank.
 
   double best_seconds() const;
   double gflops() const;
 };
 
-/// The expected memory for the random operands, the result and the stacks.
-double device_bytes(const PerfCase& perf);
-
-/// Throws EnvironmentError, with the sizes, before it allocates what cannot fit.
-Result run_benchmark(Runtime& runtime, const PerfCase& perf);
+/// Collective. It stops at the first result that fails `check`.
+Result time_multiply(const ProcessGrid& grid, const Problem& problem, const Timing& timing,
+                     const std::function<Status(const BlockMatrix&)>& check);
 
 }  // namespace runnel::blocksparse

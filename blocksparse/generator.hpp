@@ -1,14 +1,15 @@
 // The random matrices of DBCSR's performance driver, bit for bit.
 #pragma once
 
-#include "blocksparse/matrix.hpp"
+#include "blocksparse/benchmark.hpp"
+#include "blocksparse/footprint.hpp"
+#include "blocksparse/perf_file.hpp"
 
 namespace runnel::blocksparse {
 
-/// The number that seeds each matrix.
-enum class MatrixId { c = 12341314, a, b };
+/// This rank's part, on the device.
+Problem generate_problem(const ProcessGrid& grid, const PerfCase& perf);
 
-HostBlockMatrix generate(MatrixId id, const std::vector<int>& row_sizes,
-                         const std::vector<int>& column_sizes, double sparsity);
+Footprint footprint_of(const PerfCase& perf);
 
 }  // namespace runnel::blocksparse

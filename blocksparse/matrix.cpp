@@ -1,9 +1,8 @@
 #include "blocksparse/matrix.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <map>
 
-#include "blocksparse/pattern.hpp"
 #include "blocksparse/structure.hpp"
 
 namespace runnel::blocksparse {
@@ -50,65 +49,60 @@ void lay_out(DeviceContext& device, VectorView<const int> row_sizes,
       KOKKOS_LAMBDA(Index block) { return row_sizes(rows(block)) * column_sizes(columns(block)); });
 }
 
-template <class Visit>
-KOKKOS_INLINE_FUNCTION void for_each_value(const Team& team, const Structure& matrix, Index row,
-                                           const Visit& visit) {
-  const auto values = [&](Index block) {
-    return Range{0, matrix.offsets(block + 1) - matrix.offsets(block)};
-  };
-  const int height = matrix.row_sizes(row);
-  for_each_nested(team, matrix.blocks_in_row(row), values, [&](Index block, Index value) {
-    visit(block, matrix.offsets(block) + value, static_cast<int>(value) % height,
-          static_cast<int>(value) / height);
+Blocking make_blocking(Runtime& runtime, const std::vector<int>& sizes) {
+  std::map<int, Index> counts;
+  for (const int size : sizes) ++counts[size];
+  std::vector<int> common;
+  common.reserve(counts.size());
+  for (const auto& counted : counts) common.push_back(counted.first);
+  std::stable_sort(common.begin(), common.end(),
+                   [&](int one, int other) { return counts[one] > counts[other]; });
+  common.resize(std::min<std::size_t>(common.size(), size_kinds - 1));
+
+  std::vector<std::uint8_t> kinds(sizes.size());
+  std::transform(sizes.begin(), sizes.end(), kinds.begin(), [&](int size) {
+    return std::find(common.begin(), common.end(), size) - common.begin();
   });
+  auto lane = index_lane(runtime);
+  return {sizes, common, runtime.vector_from("block sizes", sizes, lane),
+          runtime.vector_from("size kinds", kinds, lane)};
 }
 
-void transpose_values(DeviceContext& device, Structure from, VectorView<const double> from_values,
-                      Structure to, VectorView<double> to_values) {
-  Kokkos::parallel_for(
-      "transpose blocks", device.teams(rows_of(to.row_sizes), threads_per_row),
-      KOKKOS_LAMBDA(const Team& team) {
-        const int row = team.league_rank();
-        Index current = Structure::absent;
-        Index source = 0;
-        for_each_value(team, to, row, [&](Index block, Index value, int i, int j) {
-          const int column = to.columns(block);
-          if (block != current) source = from.offsets(from.find(column, row));
-          current = block;
-          to_values(value) = from_values(source + j + i * to.column_sizes(column));
-        });
-      });
+template <Memory To, class T, Memory From>
+Buffer<T, 1, To> copy_of(Runtime& runtime, const Buffer<T, 1, From>& from) {
+  Buffer<T, 1, To> to;
+  if constexpr (To == Memory::device) {
+    to = runtime.vector<T>("block matrix", from.size());
+  } else {
+    to = runtime.host_vector<T>("pinned block matrix", from.size());
+  }
+  // In pieces, so that a product's first rows leave while its last are computed.
+  constexpr Index longest = Index{1} << 24;
+  auto lane = runtime.device_lane(To == Memory::device ? "to device" : "to host");
+  for (Range piece; piece.end < from.size();) {
+    piece = {piece.end, smaller(piece.end + longest, from.size())};
+    lane.copy(from.slice(piece), to.slice(piece));
+  }
+  return to;
 }
 
-/// Each thread keeps its own sums, so that the total does not depend on timing.
-void sum_rows(DeviceContext& device, Structure matrix, VectorView<const double> values,
-              VectorView<const Index> row_corners, VectorView<const Index> column_corners,
-              VectorView<Checksums> row_sums) {
-  Kokkos::parallel_for(
-      "checksums", device.teams(rows_of(row_sums), threads_per_row),
-      KOKKOS_LAMBDA(const Team& team) {
-        const int row = team.league_rank();
-        Checksums own;
-        for_each_value(team, matrix, row, [&](Index block, Index value, int i, int j) {
-          const auto place = static_cast<double>(row_corners(row) + i) *
-                             static_cast<double>(column_corners(matrix.columns(block)) + j);
-          own.plain += values(value) * values(value);
-          own.position += values(value) * log(place);
-        });
-        own = {team_sum(team, own.plain), team_sum(team, own.position)};
-        if (team.team_rank() == 0) row_sums(row) = own;
-      });
-}
-
-/// Each block's first row or column, counting from 1.
-std::vector<Index> corners(const Blocking& blocking) {
-  std::vector<Index> first(blocking.host_sizes.size());
-  std::exclusive_scan(blocking.host_sizes.begin(), blocking.host_sizes.end(), first.begin(),
-                      Index{1});
-  return first;
+template <Memory To, Memory From>
+BlockMatrixIn<To> copy_of(Runtime& runtime, const BlockMatrixIn<From>& matrix) {
+  const auto copy = [&](const auto& buffer) { return copy_of<To>(runtime, buffer); };
+  const auto& [row_starts, rows, columns] = matrix.pattern;
+  return {matrix.row_blocking,
+          matrix.column_blocking,
+          {copy(row_starts), copy(rows), copy(columns)},
+          copy(matrix.offsets),
+          copy(matrix.values)};
 }
 
 }  // namespace
+
+Pattern make_pattern(Runtime& runtime, Vector<Index> row_starts, Index blocks) {
+  return {std::move(row_starts), runtime.vector<int>("block rows", blocks),
+          runtime.vector<int>("block columns", blocks)};
+}
 
 BlockMatrix with_pattern(Runtime& runtime, Blocking rows, Blocking columns, Pattern pattern) {
   auto lane = index_lane(runtime);
@@ -119,17 +113,20 @@ BlockMatrix with_pattern(Runtime& runtime, Blocking rows, Blocking columns, Patt
   return {std::move(rows), std::move(columns), std::move(pattern), offsets, values};
 }
 
+BlockMatrix without_blocks(Runtime& runtime, const Blocking& rows, const Blocking& columns) {
+  const auto row_starts = runtime.vector<Index>("row starts", rows.count() + 1);
+  index_lane(runtime).fill(row_starts, 0);
+  return with_pattern(runtime, rows, columns, make_pattern(runtime, row_starts, 0));
+}
+
 BlockMatrix upload(Runtime& runtime, const HostBlockMatrix& matrix) {
   auto lane = index_lane(runtime);
-  const auto blocking = [&](const std::vector<int>& sizes) {
-    return Blocking{sizes, runtime.vector_from("block sizes", sizes, lane)};
-  };
   Pattern pattern;
   pattern.rows = runtime.vector_from("block rows", validated_rows(matrix), lane);
   pattern.row_starts = runtime.vector_from("row starts", matrix.row_starts, lane);
   pattern.columns = runtime.vector_from("block columns", matrix.columns, lane);
-  BlockMatrix result =
-      with_pattern(runtime, blocking(matrix.row_sizes), blocking(matrix.column_sizes), pattern);
+  BlockMatrix result = with_pattern(runtime, make_blocking(runtime, matrix.row_sizes),
+                                    make_blocking(runtime, matrix.column_sizes), pattern);
   lane.upload(matrix.values, result.values);
   return result;
 }
@@ -141,27 +138,17 @@ HostBlockMatrix download(Runtime& runtime, const BlockMatrix& matrix) {
           lane.download(matrix.values)};
 }
 
-BlockMatrix transposed(Runtime& runtime, const BlockMatrix& matrix) {
-  BlockMatrix result = with_pattern(runtime, matrix.column_blocking, matrix.row_blocking,
-                                    transposed_pattern(runtime, matrix));
-  index_lane(runtime).submit("transpose", transpose_values, structure_of(matrix), in(matrix.values),
-                             structure_of(result), out(result.values));
-  return result;
+BlockMatrix to_device(Runtime& runtime, const PinnedBlockMatrix& matrix) {
+  return copy_of<Memory::device>(runtime, matrix);
 }
 
-Checksums checksums(Runtime& runtime, const BlockMatrix& matrix) {
-  auto lane = index_lane(runtime);
-  const auto row_sums = runtime.vector<Checksums>("row checksums", matrix.row_blocking.count());
-  lane.submit("checksums", sum_rows, structure_of(matrix), in(matrix.values),
-              in(runtime.vector_from("row corners", corners(matrix.row_blocking), lane)),
-              in(runtime.vector_from("column corners", corners(matrix.column_blocking), lane)),
-              out(row_sums));
-  Checksums total;
-  for (const Checksums& row : lane.download(row_sums)) {
-    total.plain += row.plain;
-    total.position += row.position;
-  }
-  return total;
+PinnedBlockMatrix to_host(Runtime& runtime, const BlockMatrix& matrix) {
+  return copy_of<Memory::host>(runtime, matrix);
+}
+
+void require_equal(const Blocking& one, const Blocking& other, const char* which) {
+  if (one.host_sizes == other.host_sizes) return;
+  throw UsageError(std::string(which) + " are not cut into the same blocks");
 }
 
 }  // namespace runnel::blocksparse

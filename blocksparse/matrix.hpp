@@ -1,6 +1,7 @@
 // Block-sparse matrices: block rows in compressed form, each block dense and column-major.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "core/runtime.hpp"
@@ -9,6 +10,7 @@ namespace runnel::blocksparse {
 
 /// Offsets within one block are 32-bit. All others are 64-bit.
 inline constexpr int largest_block_size = 1 << 15;
+inline constexpr std::size_t most_blocks_along = std::size_t{1} << 26;
 
 struct HostBlockMatrix {
   std::vector<int> row_sizes;
@@ -18,46 +20,70 @@ struct HostBlockMatrix {
   std::vector<double> values;     ///< Block after block.
 };
 
+/// A matrix with no blocks.
+HostBlockMatrix zero_matrix(std::vector<int> row_sizes, std::vector<int> column_sizes);
+
+/// The first row or column of each block, then the extent of them all.
+std::vector<Index> corners_of(const std::vector<int>& sizes);
+Index extent_of(const std::vector<int>& sizes);
+
+/// Calls `visit(row, column, values)` for each block.
+template <class Matrix, class Visit>
+void for_each_block(Matrix& matrix, Visit visit) {
+  auto* values = matrix.values.data();
+  for (int row = 0; row < static_cast<int>(matrix.row_sizes.size()); ++row) {
+    for (Index block = matrix.row_starts[row]; block < matrix.row_starts[row + 1]; ++block) {
+      const int column = matrix.columns[block];
+      visit(row, column, values);
+      values += Index{matrix.row_sizes[row]} * matrix.column_sizes[column];
+    }
+  }
+}
+
+/// Statistics tell this many block sizes apart in each dimension. The last stands for all others.
+inline constexpr int size_kinds = 8;
+
 /// How one dimension is cut into blocks.
 struct Blocking {
   std::vector<int> host_sizes;
+  std::vector<int> common_sizes;  ///< The size of each kind but the last.
   Vector<int> sizes;
+  Vector<std::uint8_t> kinds;
 
   Index count() const { return sizes.size(); }
 };
 
 /// Which blocks exist.
-struct Pattern {
-  Vector<Index> row_starts;
-  Vector<int> rows;
-  Vector<int> columns;
+template <Memory Where>
+struct PatternIn {
+  Buffer<Index, 1, Where> row_starts;
+  Buffer<int, 1, Where> rows;
+  Buffer<int, 1, Where> columns;
 };
 
-/// On the device. Operations return new matrices, so copies of one can share its buffers.
-struct BlockMatrix {
+/// Operations return new matrices, so copies of one can share its buffers.
+template <Memory Where>
+struct BlockMatrixIn {
   Blocking row_blocking;
   Blocking column_blocking;
-  Pattern pattern;
-  Vector<Index> offsets;  ///< Each block's first value, then the number of values.
-  Vector<double> values;
+  PatternIn<Where> pattern;
+  Buffer<Index, 1, Where> offsets;  ///< Each block's first value, then the number of values.
+  Buffer<double, 1, Where> values;
 
   Index blocks() const { return pattern.columns.size(); }
 };
 
-/// Throws UsageError if the arrays contradict each other.
+using Pattern = PatternIn<Memory::device>;
+using BlockMatrix = BlockMatrixIn<Memory::device>;
+/// In pinned host memory, for a program that keeps its matrices on the host between multiplies.
+using PinnedBlockMatrix = BlockMatrixIn<Memory::host>;
+
+/// Both wait. `upload` throws UsageError if the arrays contradict each other.
 BlockMatrix upload(Runtime& runtime, const HostBlockMatrix& matrix);
 HostBlockMatrix download(Runtime& runtime, const BlockMatrix& matrix);
 
-/// A matrix with that pattern and uninitialised values.
-BlockMatrix with_pattern(Runtime& runtime, Blocking rows, Blocking columns, Pattern pattern);
-
-BlockMatrix transposed(Runtime& runtime, const BlockMatrix& matrix);
-
-/// As DBCSR defines them: the sums of c(i, j)^2 and of c(i, j) ln(i j), counting from 1.
-struct Checksums {
-  double plain = 0;
-  double position = 0;
-};
-Checksums checksums(Runtime& runtime, const BlockMatrix& matrix);
+/// These only submit the copies. Wait for a pinned matrix's values before looking at it.
+BlockMatrix to_device(Runtime& runtime, const PinnedBlockMatrix& matrix);
+PinnedBlockMatrix to_host(Runtime& runtime, const BlockMatrix& matrix);
 
 }  // namespace runnel::blocksparse

@@ -1,6 +1,11 @@
-// The multiply's whole schedule.
+// The multiply's whole schedule: SUMMA across the ranks, and batches of stacks on each.
 #include "blocksparse/multiply.hpp"
 
+#include <cmath>
+
+#include "blocksparse/algebra.hpp"
+#include "blocksparse/exchange.hpp"
+#include "blocksparse/panels.hpp"
 #include "blocksparse/pattern.hpp"
 #include "blocksparse/stacks.hpp"
 
@@ -34,42 +39,40 @@ std::vector<Slot> make_slots(Runtime& runtime, const std::vector<Batch>& batches
   return slots;
 }
 
-void require_equal(const Blocking& one, const Blocking& other, const char* which) {
-  if (one.host_sizes == other.host_sizes) return;
-  throw UsageError(std::string(which) + " are not cut into the same blocks");
-}
-
-MultiplyResult multiply_as_stored(Runtime& runtime, const BlockMatrix& a, const BlockMatrix& b,
+MultiplyResult multiply_by_stacks(Runtime& runtime, const Factors& factors,
                                   const BlockMatrix& old_c, const MultiplyOptions& options) {
-  require_equal(a.column_blocking, b.row_blocking, "the columns of op(A) and the rows of op(B)");
-  require_equal(a.row_blocking, old_c.row_blocking, "the rows of op(A) and of C");
-  require_equal(b.column_blocking, old_c.column_blocking, "the columns of op(B) and of C");
   auto index = index_lane(runtime);
+  const BlockMatrix& a = factors.a;
+  const BlockMatrix& b = factors.b;
   const bool keep_old = options.beta != 0;
 
   // Which blocks the result has, and how much work each is.
   const BlockMatrix c = with_pattern(
       runtime, old_c.row_blocking, old_c.column_blocking,
-      options.retain_sparsity ? old_c.pattern : product_pattern(runtime, a, b, old_c, keep_old));
+      options.retain_sparsity ? old_c.pattern : product_pattern(runtime, factors, old_c, keep_old));
   const auto counts = runtime.vector<int>("product counts", c.blocks());
   const auto starts = runtime.vector<Index>("product starts", c.blocks() + 1);
   const auto work = runtime.vector<RowWork>("row work", c.row_blocking.count());
+  const auto census = runtime.vector<Index>("census", size_kinds * size_kinds * size_kinds);
   index.fill(counts, 0);
-  index.submit("count products", count_products, structure_of(a), structure_of(b), structure_of(c),
-               inout(counts), out(starts), out(work));
+  index.fill(census, 0);
+  index.submit("count products", count_products, operands_of(factors), structure_of(c),
+               inout(counts), out(starts), out(work),
+               bundle<Census>(in(c.row_blocking.kinds), in(c.column_blocking.kinds),
+                              in(a.column_blocking.kinds), inout(census)));
   const std::vector<RowWork> rows = index.download(work);
   const std::vector<Batch> batches =
       plan_batches(rows, c.row_blocking.host_sizes, options.batch_bytes);
+  const Statistics statistics = statistics_of(factors, index.download(census), rows, batches);
 
   // One batch's stacks are built while the previous one's run.
-  Statistics statistics;
   std::vector<Slot> slots = make_slots(runtime, batches);
   for (std::size_t i = 0; i < batches.size(); ++i) {
     const Batch& batch = batches[i];
     auto& [lane, products, tiles, all_buckets] = slots[i % slots.size()];
     const auto buckets = all_buckets.slice({0, batch.buckets()});
-    index.submit("list products", list_products, structure_of(a), structure_of(b), structure_of(c),
-                 batch, in(starts), inout(counts.slice(batch.blocks)), out(products));
+    index.submit("list products", list_products, operands_of(factors), structure_of(c), batch,
+                 in(starts), inout(counts.slice(batch.blocks)), out(products));
     index.fill(buckets, 0);
     index.submit("sort tiles", sort_tiles, structure_of(c), structure_of(old_c), keep_old, batch,
                  in(starts), inout(buckets), out(tiles));
@@ -78,27 +81,72 @@ MultiplyResult multiply_as_stored(Runtime& runtime, const BlockMatrix& a, const 
     for (int shape = 0; shape < shapes; ++shape) {
       stack = {stack.end, stack.end + batch.tiles_by_shape[shape]};
       if (stack.empty()) continue;
-      lane.submit("stack", run_stack, shape,
+      lane.submit("stack", run_stack, shape, options.matrix_instructions,
                   bundle<Stack>(in(tiles.slice(stack)), in(products), in(a.values), in(b.values),
                                 in(old_c.values), inout(c.values.slice(batch.values)),
                                 options.alpha, options.beta));
-      ++statistics.stacks;
     }
-    statistics.products += batch.products;
   }
-  for (const RowWork& row : rows) statistics.flops += row.flops;
   return {c, statistics};
+}
+
+MultiplyResult multiply_as_stored(const ProcessGrid& grid, const BlockMatrix& a,
+                                  const BlockMatrix& b, const BlockMatrix& c,
+                                  MultiplyOptions options) {
+  require_equal(a.column_blocking, b.row_blocking, "the columns of op(A) and the rows of op(B)");
+  require_equal(a.row_blocking, c.row_blocking, "the rows of op(A) and of C");
+  require_equal(b.column_blocking, c.column_blocking, "the columns of op(B) and of C");
+  Runtime& runtime = grid.runtime();
+  const Vector<float> thresholds = row_thresholds(grid, a, options.filter_eps);
+  Panels of_a(grid, Side::left, a);
+  Panels of_b(grid, Side::right, b);
+
+  // The next stage's panels travel while this one's are multiplied.
+  MultiplyResult total{c, statistics_before_multiply(grid, a, b)};
+  std::pair next{of_a.fetch(0), of_b.fetch(0)};
+  for (int stage = 0; stage < of_a.stages(); ++stage) {
+    const auto [left, right] = next;
+    if (stage + 1 < of_a.stages()) next = {of_a.fetch(stage + 1), of_b.fetch(stage + 1)};
+
+    std::optional<MultiplyResult> part = multiply_densely(runtime, left, right, total.c, options);
+    if (!part) {
+      const Factors factors = make_factors(runtime, left, right, options.alpha, thresholds);
+      part = multiply_by_stacks(runtime, factors, total.c, options);
+    }
+    total.c = part->c;
+    total.statistics += part->statistics;
+    options.beta = 1;
+  }
+  if (options.filter_eps > 0 && !options.retain_sparsity) {
+    total.c = filtered(runtime, total.c, options.filter_eps);
+  }
+  return total;
 }
 
 }  // namespace
 
-MultiplyResult multiply(Runtime& runtime, const BlockMatrix& a, const BlockMatrix& b,
+MultiplyResult multiply(const ProcessGrid& grid, const BlockMatrix& a, const BlockMatrix& b,
                         const BlockMatrix& c, const MultiplyOptions& options) {
-  if (options.batch_bytes < 1) throw UsageError("batch_bytes must be positive");
+  if (options.batch_bytes < 1 || options.dense_bytes < 1) {
+    throw UsageError("batch_bytes and dense_bytes must be positive");
+  }
+  if (!std::isfinite(options.filter_eps) || options.filter_eps < 0) {
+    throw UsageError("filter_eps must be zero or positive");
+  }
+  for (const BlockMatrix* matrix : {&a, &b, &c}) require_own_blocks(grid, *matrix);
   const auto apply = [&](Op op, const BlockMatrix& matrix) {
-    return op == Op::none ? matrix : transposed(runtime, matrix);
+    return op == Op::none ? matrix : transposed(grid, matrix);
   };
-  return multiply_as_stored(runtime, apply(options.op_a, a), apply(options.op_b, b), c, options);
+  const BlockMatrix left = apply(options.op_a, a);  // First, on every rank.
+  return multiply_as_stored(grid, left, apply(options.op_b, b), c, options);
+}
+
+MultiplyResult multiply(const ProcessGrid& grid, const BlockMatrix& a, const BlockMatrix& b,
+                        const MultiplyOptions& options) {
+  const BlockMatrix none =
+      without_blocks(grid.runtime(), options.op_a == Op::none ? a.row_blocking : a.column_blocking,
+                     options.op_b == Op::none ? b.column_blocking : b.row_blocking);
+  return multiply(grid, a, b, none, options);
 }
 
 }  // namespace runnel::blocksparse

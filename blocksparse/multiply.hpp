@@ -2,8 +2,13 @@
 
 #include "backends/blas.hpp"
 #include "blocksparse/matrix.hpp"
+#include "blocksparse/statistics.hpp"
+#include "core/process_grid.hpp"
 
 namespace runnel::blocksparse {
+
+/// When a dense GEMM replaces the stacks. It never does under a filter, since it can skip nothing.
+enum class Dense { where_it_wins, never, always };
 
 struct MultiplyOptions {
   double alpha = 1;
@@ -12,24 +17,31 @@ struct MultiplyOptions {
   Op op_b = Op::none;
   /// Computes only the blocks that C already has.
   bool retain_sparsity = false;
+  /// DBCSR's filter: skips products that together change a block of C by less than this norm, then
+  /// drops the blocks below it, unless sparsity is retained.
+  double filter_eps = 0;
+  Dense dense = Dense::where_it_wins;
+  /// Off, stacks run on the kernel for cards that have none.
+  bool matrix_instructions = true;
   /// About the memory for one batch of stacks. Two batches exist at a time.
   Index batch_bytes = Index{256} << 20;
-};
-
-struct Statistics {
-  Index products = 0;
-  Index flops = 0;  ///< The sum of 2 m n k over the products.
-  Index stacks = 0;
+  /// About the memory for dense copies of strips of A, B and C.
+  Index dense_bytes = Index{4} << 30;
 };
 
 struct MultiplyResult {
   BlockMatrix c;
-  Statistics statistics;
+  Statistics statistics;  ///< Of this rank.
 };
 
 /// Returns alpha op(A) op(B) + beta C, whose values may still be on their way. With beta = 0, C's
-/// blocks are dropped unless sparsity is retained. Throws UsageError if the blockings disagree.
-MultiplyResult multiply(Runtime& runtime, const BlockMatrix& a, const BlockMatrix& b,
+/// blocks are dropped unless sparsity is retained. Collective, with each rank's own blocks.
+/// Throws UsageError if the blockings disagree.
+MultiplyResult multiply(const ProcessGrid& grid, const BlockMatrix& a, const BlockMatrix& b,
                         const BlockMatrix& c, const MultiplyOptions& options = {});
+
+/// The same without a C.
+MultiplyResult multiply(const ProcessGrid& grid, const BlockMatrix& a, const BlockMatrix& b,
+                        const MultiplyOptions& options = {});
 
 }  // namespace runnel::blocksparse

@@ -2,8 +2,6 @@
 // pass counts the bits, and a second lists them.
 #include "blocksparse/pattern.hpp"
 
-#include "blocksparse/structure.hpp"
-
 namespace runnel::blocksparse {
 namespace {
 
@@ -13,19 +11,50 @@ constexpr Index most_words = 8192;
 
 // A source calls `mark(column)` for each block of a row, as often as it likes.
 
+template <class Mark>
+KOKKOS_INLINE_FUNCTION void mark_row(const Team& team, const Structure& matrix, Index row,
+                                     const Mark& mark) {
+  const Range blocks = matrix.blocks_in_row(row);
+  Kokkos::parallel_for(Kokkos::TeamThreadRange(team, blocks.begin, blocks.end),
+                       [&](Index block) { mark(matrix.columns(block)); });
+}
+
+struct UnionSource {
+  Structure one;
+  Structure other;
+
+  template <class Mark>
+  KOKKOS_INLINE_FUNCTION void operator()(const Team& team, Index row, const Mark& mark) const {
+    mark_row(team, one, row, mark);
+    mark_row(team, other, row, mark);
+  }
+};
+
 struct ProductSource {
-  Structure a;
-  Structure b;
+  Operands operands;
   Structure c;
   bool with_c;
 
   template <class Mark>
   KOKKOS_INLINE_FUNCTION void operator()(const Team& team, Index row, const Mark& mark) const {
-    for_each_product(team, a, b, row, [&](Index, Index b_block) { mark(b.columns(b_block)); });
-    if (!with_c) return;
-    const Range kept = c.blocks_in_row(row);
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, kept.begin, kept.end),
-                         [&](Index block) { mark(c.columns(block)); });
+    operands.for_each_product(team, row,
+                              [&](Index, Index b_block) { mark(operands.b.columns(b_block)); });
+    if (with_c) mark_row(team, c, row, mark);
+  }
+};
+
+struct DepthSource {
+  Depths depths;
+  Structure c;
+  bool with_c;
+
+  template <class Mark>
+  KOKKOS_INLINE_FUNCTION void operator()(const Team& team, Index row, const Mark& mark) const {
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, c.column_sizes.extent_int(0)),
+                         [&](int column) {
+                           if (depths(row, column) > 0) mark(column);
+                         });
+    if (with_c) mark_row(team, c, row, mark);
   }
 };
 
@@ -105,7 +134,8 @@ struct StoreBlock {
   }
 };
 
-void count_blocks(DeviceContext& device, ProductSource source, Index columns,
+template <class Source>
+void count_blocks(DeviceContext& device, Source source, Index columns,
                   VectorView<Index> row_starts) {
   scan_rows(device, source, rows_of(row_starts) - 1, columns, Ignore{}, StoreCount{row_starts});
   device.prefix_sums("row starts", row_starts, row_starts);
@@ -119,12 +149,21 @@ void list_blocks(DeviceContext& device, Source source, Index columns, StoreBlock
 template <class Source, class... Arguments>
 Pattern list_pattern(Runtime& runtime, const Bundle<Source, Arguments...>& source, Index columns,
                      const Vector<Index>& row_starts, Index blocks) {
-  Pattern pattern{row_starts, runtime.vector<int>("block rows", blocks),
-                  runtime.vector<int>("block columns", blocks)};
+  Pattern pattern = make_pattern(runtime, row_starts, blocks);
   index_lane(runtime).submit(
       "list blocks", list_blocks<Source>, source, columns,
       bundle<StoreBlock>(in(row_starts), out(pattern.rows), out(pattern.columns)));
   return pattern;
+}
+
+template <class Source, class... Arguments>
+Pattern find_pattern(Runtime& runtime, const Bundle<Source, Arguments...>& source,
+                     const BlockMatrix& shaped_like) {
+  auto lane = index_lane(runtime);
+  const Index columns = shaped_like.column_blocking.count();
+  const auto row_starts = runtime.vector<Index>("row starts", shaped_like.row_blocking.count() + 1);
+  lane.submit("count blocks", count_blocks<Source>, source, columns, out(row_starts));
+  return list_pattern(runtime, source, columns, row_starts, lane.download_last(row_starts));
 }
 
 /// A counting sort of the blocks by column. `starts` must be zero.
@@ -144,15 +183,19 @@ void group_by_column(DeviceContext& device, Structure matrix, VectorView<Index> 
 
 }  // namespace
 
-Pattern product_pattern(Runtime& runtime, const BlockMatrix& a, const BlockMatrix& b,
-                        const BlockMatrix& c, bool with_c) {
-  auto lane = index_lane(runtime);
-  const auto source =
-      bundle<ProductSource>(structure_of(a), structure_of(b), structure_of(c), with_c);
-  const Index columns = b.column_blocking.count();
-  const auto row_starts = runtime.vector<Index>("row starts", a.row_blocking.count() + 1);
-  lane.submit("count blocks", count_blocks, source, columns, out(row_starts));
-  return list_pattern(runtime, source, columns, row_starts, lane.download_last(row_starts));
+Pattern product_pattern(Runtime& runtime, const Factors& factors, const BlockMatrix& c,
+                        bool with_c) {
+  return find_pattern(runtime, bundle<ProductSource>(operands_of(factors), structure_of(c), with_c),
+                      c);
+}
+
+Pattern product_pattern(Runtime& runtime, const DepthTable& table, const BlockMatrix& c,
+                        bool with_c) {
+  return find_pattern(runtime, bundle<DepthSource>(depths_of(table), structure_of(c), with_c), c);
+}
+
+Pattern union_pattern(Runtime& runtime, const BlockMatrix& one, const BlockMatrix& other) {
+  return find_pattern(runtime, bundle<UnionSource>(structure_of(one), structure_of(other)), one);
 }
 
 Pattern transposed_pattern(Runtime& runtime, const BlockMatrix& matrix) {

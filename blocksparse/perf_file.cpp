@@ -5,46 +5,37 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cmath>
 #include <limits>
 
 namespace runnel::blocksparse {
 namespace {
 
 constexpr Index largest_integer = std::numeric_limits<int>::max();
-constexpr std::size_t most_blocks_along = std::size_t{1} << 26;
 
 /// The first word of each line that is neither blank nor a comment.
 class ValueReader {
  public:
-  explicit ValueReader(const TextFile& file) : file_(file) {}
+  explicit ValueReader(const TextFile& file) : text_(file.text()), lines_(file.name, text_) {}
 
   std::string word(std::string_view what) {
-    while (line_ < file_.lines.size()) {
-      const auto words = split_words(file_.lines[line_++]);
-      if (!words.empty() && words.front().front() != '#') return words.front();
-    }
-    fail(fmt::format("the file ends before {}", what));
+    const auto words = lines_.next_words('#');
+    if (words.empty()) fail(fmt::format("the file ends before {}", what));
+    return words.front();
   }
 
   Index integer(std::string_view what, Index least, Index most = largest_integer) {
-    const std::string text = word(what);
-    const auto value = parse_integer(text);
-    if (!value) fail(fmt::format("expected a whole number for {}, but found '{}'", what, text));
-    if (*value < least || *value > most) {
-      fail(fmt::format("{} must be from {} to {}, not {}", what, least, most, *value));
-    }
-    return *value;
+    return lines_.integer(word(what), what, least, most);
   }
 
   double real(std::string_view what) {
     const std::string text = word(what);
-    const auto value = parse_real(text);
-    if (!value) fail(fmt::format("expected a number for {}, but found '{}'", what, text));
-    if (*value != 0 && text.find('.') == std::string::npos) {
+    const double value = lines_.real(text, what);
+    if (value != 0 && text.find('.') == std::string::npos) {
       fail(fmt::format("{} needs a decimal point: DBCSR reads '{}' as {:g}", what, text,
-                       *value * 1e-15));
+                       value * 1e-15));
     }
-    return *value;
+    return value;
   }
 
   char letter(std::string_view what, std::string_view choices) {
@@ -59,13 +50,11 @@ class ValueReader {
 
   bool boolean(std::string_view what) { return letter(what, "TF") == 'T'; }
 
-  [[noreturn]] void fail(std::string_view cause) const {
-    file_.fail(std::max<std::size_t>(line_, 1), cause);
-  }
+  [[noreturn]] void fail(std::string_view cause) const { lines_.fail(cause); }
 
  private:
-  const TextFile& file_;
-  std::size_t line_ = 0;
+  std::string text_;
+  LineReader lines_;
 };
 
 double read_sparsity(ValueReader& read, const char* matrix) {
@@ -128,10 +117,17 @@ std::vector<int> read_block_sizes(ValueReader& read, Index pair_count, Index ext
 
 }  // namespace
 
+bool PerfCase::agrees_with(const Checksums& found) const {
+  const auto agrees = [&](double value, double expected) {
+    return std::abs(value - expected) <= tolerance * std::max(std::abs(expected), tolerance);
+  };
+  return agrees(found.plain, reference->plain) && agrees(found.position, reference->position);
+}
+
 PerfCase parse_perf(const TextFile& file) {
   ValueReader read(file);
   PerfCase perf;
-  read.integer("the process grid's columns", 0);
+  perf.grid_columns = static_cast<int>(read.integer("the process grid's columns", 0));
   read.boolean("the use of RMA");
   if (const std::string operation = read.word("the operation"); operation != "dbcsr_multiply") {
     read.fail(fmt::format("the operation must be dbcsr_multiply, not '{}'", operation));

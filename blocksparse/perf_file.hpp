@@ -3,12 +3,14 @@
 
 #include <optional>
 
+#include "blocksparse/measures.hpp"
 #include "blocksparse/multiply.hpp"
 #include "support/text.hpp"
 
 namespace runnel::blocksparse {
 
 struct PerfCase {
+  int grid_columns = 0;  ///< Zero leaves the choice open.
   // The block sizes along each dimension of op(A) op(B).
   std::vector<int> m_sizes;
   std::vector<int> n_sizes;
@@ -21,6 +23,8 @@ struct PerfCase {
   Index repetitions = 1;
   std::optional<Checksums> reference;  ///< None if the file turns the check off.
   double tolerance = 0;
+
+  bool agrees_with(const Checksums& found) const;
 };
 
 /// Throws InputError with the file, the line and the cause.

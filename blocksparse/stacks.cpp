@@ -51,23 +51,70 @@ std::vector<Batch> plan_batches(const std::vector<RowWork>& rows, const std::vec
   return batches;
 }
 
-void count_products(DeviceContext& device, Structure a, Structure b, Structure c,
-                    VectorView<int> counts, VectorView<Index> product_starts,
-                    VectorView<RowWork> work) {
+Statistics statistics_of(const Factors& factors, const std::vector<Index>& census,
+                         const std::vector<RowWork>& rows, const std::vector<Batch>& batches) {
+  Statistics statistics;
+  for (const RowWork& row : rows) statistics.flops += row.flops;
+  for (const Batch& batch : batches) {
+    statistics.products += batch.products;
+    for (const Index tiles : batch.tiles_by_shape) statistics.stacks += tiles > 0 ? 1 : 0;
+  }
+
+  const std::vector<int>& ms = factors.a.row_blocking.common_sizes;
+  const std::vector<int>& ns = factors.b.column_blocking.common_sizes;
+  const std::vector<int>& ks = factors.a.column_blocking.common_sizes;
+  std::array<std::vector<Index>, shapes> counts_by_shape;
+  statistics.mixed_products = statistics.products;
+  bool has_rare_sizes = false;
+  for (std::size_t kind = 0; kind < census.size(); ++kind) {
+    if (census[kind] == 0) continue;
+    const std::size_t m = kind / size_kinds / size_kinds;
+    const std::size_t n = kind / size_kinds % size_kinds;
+    const std::size_t k = kind % size_kinds;
+    if (m == ms.size() || n == ns.size() || k == ks.size()) {
+      has_rare_sizes = true;
+    } else {
+      statistics.products_by_sizes[{ms[m], ns[n], ks[k]}] = census[kind];
+      counts_by_shape[shape_of(size_class(ms[m]), size_class(ns[n]))].push_back(census[kind]);
+    }
+  }
+  // Rare sizes could be in any stack.
+  for (const std::vector<Index>& counts : counts_by_shape) {
+    if (counts.size() == 1 && !has_rare_sizes) statistics.mixed_products -= counts.front();
+  }
+  return statistics;
+}
+
+void count_products(DeviceContext& device, Operands operands, Structure c, VectorView<int> counts,
+                    VectorView<Index> product_starts, VectorView<RowWork> work, Census census) {
+  // Each lane of a group tallies into its own copy, so that equal sizes do not queue at one word.
+  constexpr int kinds = size_kinds * size_kinds;
+  constexpr int copies = backend::group_size;
+  constexpr std::size_t tally_bytes = kinds * copies * sizeof(unsigned);
   Kokkos::parallel_for(
-      "count products", device.teams(rows_of(work), threads_per_row),
+      "count products",
+      device.teams(rows_of(work), threads_per_row)
+          .set_scratch_size(0, Kokkos::PerTeam(tally_bytes)),
       KOKKOS_LAMBDA(const Team& team) {
+        auto* tally = static_cast<unsigned*>(team.team_shmem().get_shmem(tally_bytes));
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, kinds * copies),
+                             [&](int i) { tally[i] = 0; });
+        team.team_barrier();
+
         const int row = team.league_rank();
         const Index height = c.row_sizes(row);
         const Range blocks = c.blocks_in_row(row);
         RowWork own{blocks.size(), c.offsets(blocks.end) - c.offsets(blocks.begin), 0, 0, {}};
-        for_each_product(team, a, b, row, [&](Index a_block, Index b_block) {
-          const Index target = c.find(row, b.columns(b_block));
+        operands.for_each_product(team, row, [&](Index a_block, Index b_block) {
+          const int k = operands.a.columns(a_block);
+          const int column = operands.b.columns(b_block);
+          const Index target = c.find(row, column);
           if (target == Structure::absent) return;
           Kokkos::atomic_add(&counts(target), 1);
+          const int kind = census.n_kinds(column) * size_kinds + census.k_kinds(k);
+          Kokkos::atomic_add(&tally[kind * copies + team.team_rank() % copies], 1U);
           own.products += 1;
-          own.flops +=
-              2 * height * a.column_sizes(a.columns(a_block)) * b.column_sizes(b.columns(b_block));
+          own.flops += 2 * height * operands.a.column_sizes(k) * c.column_sizes(column);
         });
         Kokkos::parallel_for(Kokkos::TeamThreadRange(team, blocks.begin, blocks.end),
                              [&](Index block) {
@@ -79,17 +126,25 @@ void count_products(DeviceContext& device, Structure a, Structure b, Structure c
         own.flops = team_sum(team, own.flops);
         for (Index& tiles : own.tiles) tiles = team_sum(team, tiles);
         if (team.team_rank() == 0) work(row) = own;
+
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, +kinds), [&](int kind) {
+          Index sum = 0;
+          for (int copy = 0; copy < copies; ++copy) sum += tally[kind * copies + copy];
+          if (sum > 0) Kokkos::atomic_add(&census.counts(census.m_kinds(row) * kinds + kind), sum);
+        });
       });
   device.prefix_sums("product starts", product_starts, counts);
 }
 
-void list_products(DeviceContext& device, Structure a, Structure b, Structure c, Batch batch,
+void list_products(DeviceContext& device, Operands operands, Structure c, Batch batch,
                    VectorView<const Index> product_starts, VectorView<int> counts,
                    VectorView<Product> products) {
   const Range rows = batch.rows;
   const Index first_block = batch.blocks.begin;
   Kokkos::parallel_for(
       "list products", device.teams(rows.size(), threads_per_row), KOKKOS_LAMBDA(const Team& team) {
+        const Structure& a = operands.a;
+        const Structure& b = operands.b;
         const Index row = rows.begin + team.league_rank();
         const Index first_product = product_starts(first_block);
         const Range a_blocks = a.blocks_in_row(row);
@@ -99,6 +154,7 @@ void list_products(DeviceContext& device, Structure a, Structure b, Structure c,
           const Range partners = b.blocks_in_row(k);
           Kokkos::parallel_for(
               Kokkos::TeamThreadRange(team, partners.begin, partners.end), [&](Index b_block) {
+                if (operands.skips(row, a_block, b_block)) return;
                 const Index target = c.find(row, b.columns(b_block));
                 if (target == Structure::absent) return;
                 const Index place = product_starts(target + 1) - counts(target - first_block)--;

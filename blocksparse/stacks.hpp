@@ -7,7 +7,8 @@
 
 #include <array>
 
-#include "blocksparse/structure.hpp"
+#include "blocksparse/factors.hpp"
+#include "blocksparse/statistics.hpp"
 
 namespace runnel::blocksparse {
 
@@ -69,15 +70,26 @@ struct Batch {
 std::vector<Batch> plan_batches(const std::vector<RowWork>& rows, const std::vector<int>& row_sizes,
                                 Index batch_bytes);
 
+/// `census` is what `count_products` gives.
+Statistics statistics_of(const Factors& factors, const std::vector<Index>& census,
+                         const std::vector<RowWork>& rows, const std::vector<Batch>& batches);
+
 // Task bodies. Products that fall outside C's pattern are left out.
 
-/// Adds to `counts`, which must be zero, the products of each block of C.
-void count_products(DeviceContext& device, Structure a, Structure b, Structure c,
-                    VectorView<int> counts, VectorView<Index> product_starts,
-                    VectorView<RowWork> work);
+/// Products counted by the kinds of their m, n and k. The kind of k varies fastest.
+struct Census {
+  VectorView<const std::uint8_t> m_kinds;
+  VectorView<const std::uint8_t> n_kinds;
+  VectorView<const std::uint8_t> k_kinds;
+  VectorView<Index> counts;
+};
+
+/// Adds to `counts` the products of each block of C. They and the census must start at zero.
+void count_products(DeviceContext& device, Operands operands, Structure c, VectorView<int> counts,
+                    VectorView<Index> product_starts, VectorView<RowWork> work, Census census);
 
 /// Lists a batch's products, block of C after block. It counts the batch's `counts` down to zero.
-void list_products(DeviceContext& device, Structure a, Structure b, Structure c, Batch batch,
+void list_products(DeviceContext& device, Operands operands, Structure c, Batch batch,
                    VectorView<const Index> product_starts, VectorView<int> counts,
                    VectorView<Product> products);
 
@@ -98,6 +110,6 @@ struct Stack {
   double beta;
 };
 
-void run_stack(DeviceContext& device, int shape, Stack stack);
+void run_stack(DeviceContext& device, int shape, bool matrix_instructions, Stack stack);
 
 }  // namespace runnel::blocksparse

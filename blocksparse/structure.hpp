@@ -21,6 +21,10 @@ struct Structure {
     return {row_starts(row), row_starts(row + 1)};
   }
 
+  KOKKOS_INLINE_FUNCTION int volume_of(Index block) const {
+    return static_cast<int>(offsets(block + 1) - offsets(block));
+  }
+
   /// The block at that place, or `absent`.
   KOKKOS_INLINE_FUNCTION Index find(Index row, int column) const {
     // Columns are distinct, so a nearly full row leaves few places to search.
@@ -47,6 +51,17 @@ inline auto structure_of(const BlockMatrix& matrix) {
                            in(matrix.pattern.columns), in(matrix.offsets));
 }
 
+/// With uninitialised rows and columns.
+Pattern make_pattern(Runtime& runtime, Vector<Index> row_starts, Index blocks);
+
+/// A matrix with that pattern and uninitialised values.
+BlockMatrix with_pattern(Runtime& runtime, Blocking rows, Blocking columns, Pattern pattern);
+
+BlockMatrix without_blocks(Runtime& runtime, const Blocking& rows, const Blocking& columns);
+
+/// Throws UsageError, saying that `which` differ.
+void require_equal(const Blocking& one, const Blocking& other, const char* which);
+
 /// The lane for all but the arithmetic. It is ahead of the stacks, which wait for it.
 inline DeviceLane index_lane(Runtime& runtime) {
   return runtime.device_lane("index", Priority::high);
@@ -58,8 +73,7 @@ inline constexpr int threads_per_row = 256;
 template <class T>
 KOKKOS_INLINE_FUNCTION T team_sum(const Team& team, T value) {
   team.team_reduce(Kokkos::Sum<T>(value));
-  team.team_barrier();  // Kokkos would start the next reduction in memory that this one still
-                        // reads.
+  team.team_barrier();  // The next reduction would overwrite what this one still reads.
   return value;
 }
 
@@ -79,12 +93,46 @@ KOKKOS_INLINE_FUNCTION void for_each_nested(const Team& team, Range outer, const
   }
 }
 
-/// Calls `visit(a_block, b_block)` for each product in one row of A B, in no particular order.
+/// Threads for each block, as a power of two, so that each gets a few values of a mean block.
+inline int log_threads_per_block(Index blocks, Index values) {
+  constexpr Index values_per_thread = 8;
+  int log = 0;
+  while (build::has_gpu && (blocks * values_per_thread << log) < values) ++log;
+  return log;
+}
+
+/// One thread's share of a block's values: `first`, `first + step`, and so on.
+struct Share {
+  int first;
+  int step;
+};
+
 template <class Visit>
-KOKKOS_INLINE_FUNCTION void for_each_product(const Team& team, const Structure& a,
-                                             const Structure& b, Index row, const Visit& visit) {
-  const auto partners = [&](Index a_block) { return b.blocks_in_row(a.columns(a_block)); };
-  for_each_nested(team, a.blocks_in_row(row), partners, visit);
+struct BlockShares {
+  Index first_block;
+  int log_threads;
+  Visit visit;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Index item) const {
+    const int threads = 1 << log_threads;
+    visit(first_block + (item >> log_threads),
+          Share{static_cast<int>(item & (threads - 1)), threads});
+  }
+};
+
+/// Calls `visit(block, share)` for these blocks of a matrix that has that many values.
+template <class Visit>
+void for_each_share(DeviceContext& device, const char* label, const Structure& matrix, Index values,
+                    Range blocks, const Visit& visit) {
+  const int log_threads = log_threads_per_block(rows_of(matrix.columns), values);
+  device.for_each(label, blocks.size() << log_threads,
+                  BlockShares<Visit>{blocks.begin, log_threads, visit});
+}
+
+template <class Visit>
+void for_each_share(DeviceContext& device, const char* label, const Structure& matrix, Index values,
+                    const Visit& visit) {
+  for_each_share(device, label, matrix, values, {0, rows_of(matrix.columns)}, visit);
 }
 
 }  // namespace runnel::blocksparse

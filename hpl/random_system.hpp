@@ -6,17 +6,14 @@
 
 #include "hpl/lu.hpp"
 #include "hpl/refinement.hpp"
+#include "support/hash.hpp"
 
 namespace runnel::hpl {
 
 /// Element (i, j) of [A b], uniform in [-0.5, 0.5). It depends on nothing but its place, so every
-/// grid and block size sees one matrix, and the check can make it again. The mixing is
-/// SplitMix64's.
+/// grid and block size sees one matrix, and the check can make it again.
 RUNNEL_FUNCTION double random_element(Index i, Index j) {
-  std::uint64_t bits = ((static_cast<std::uint64_t>(i) << 32) + j + 1) * 0x9e3779b97f4a7c15;
-  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-  return static_cast<double>((bits ^ (bits >> 31)) >> 11) * 0x1p-53 - 0.5;
+  return centred_noise((static_cast<std::uint64_t>(i) << 32) + j);
 }
 
 /// Its calls are collective over the grid, and vectors are whole on every rank.

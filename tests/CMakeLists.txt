@@ -8,7 +8,8 @@ runnel_plain_sources(runtime_tests device_main.cpp USES GTest::gmock)
 target_link_libraries(runtime_tests PRIVATE Runnel::core GTest::gmock)
 
 add_executable(mini_app_tests hpl/lu_test.cpp hpl/panel_test.cpp)
-runnel_plain_sources(mini_app_tests device_main.cpp blocksparse/multiply_test.cpp
+runnel_plain_sources(mini_app_tests device_main.cpp blocksparse/algebra_test.cpp
+                     blocksparse/multiply_test.cpp blocksparse/purify_test.cpp
                      md/simulation_test.cpp USES GTest::gmock)
 target_link_libraries(mini_app_tests PRIVATE Runnel::hpl Runnel::blocksparse Runnel::md GTest::gmock
                       LAPACK::LAPACK)
@@ -16,7 +17,8 @@ target_link_libraries(mini_app_tests PRIVATE Runnel::hpl Runnel::blocksparse Run
 # Tests of readers and rules, and tests that start the programs as a user would.
 add_executable(program_tests)
 runnel_plain_sources(program_tests apps/blocksparse_test.cpp apps/command_test.cpp apps/hpl_test.cpp
-                     apps/md_test.cpp blocksparse/perf_file_test.cpp core/placement_test.cpp
+                     apps/md_test.cpp blocksparse/matrix_market_test.cpp
+                     blocksparse/perf_file_test.cpp core/placement_test.cpp
                      hpl/input_test.cpp hpl/refinement_test.cpp hpl/report_test.cpp
                      layering_test.cpp md/script_test.cpp
                      programs.cpp support/text_test.cpp
@@ -41,7 +43,7 @@ endfunction()
 foreach(ranks 2 3 4)
   add_test_on_ranks(runtime_tests ${ranks} --gtest_brief=1 --gtest_filter=*OnRanks*)
 endforeach()
-foreach(ranks 2 4 6)
+foreach(ranks 2 3 4 6)
   add_test_on_ranks(mini_app_tests ${ranks} --gtest_brief=1 --gtest_filter=*OnRanks*)
 endforeach()
 if(RUNNEL_EXAMPLES)

@@ -13,6 +13,52 @@ TEST_F(Blocksparse, MatchesTheChecksumsOfADenseProduct) {
   EXPECT_EQ(json("out.json")[0].at("rate").at("unit"), "GFLOP/s");
 }
 
+TEST_F(Blocksparse, EveryPathAndGridMatchesThem) {
+  write("a.perf", example_input("mixed.perf"));
+  for (const char* flags :
+       {"--dense on", "--dense off --host-to-host", "--dense off --no-matrix-instructions"}) {
+    EXPECT_EQ(runnel(std::string("blocksparse a.perf ") + flags).code, 0) << flags;
+  }
+  const Outcome outcome = runnel("blocksparse a.perf --dense off --json out.json", 3);
+  EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  EXPECT_EQ(occurrences(outcome.out, "flops total"), 1);
+  EXPECT_THAT(outcome.out, testing::ContainsRegex("flops +13 x +[0-9]+ x +[0-9]+ .*size <= 128 B"));
+  EXPECT_GT(json("out.json")[0].at("profile").at("messages"), 0);
+}
+
+TEST_F(Blocksparse, MultipliesMatrixMarketFiles) {
+  write("a.mtx", "%%MatrixMarket matrix coordinate real general\n2 3 3\n1 1 2\n1 3 1\n2 2 3\n");
+  write("sizes", "1\n");
+  const std::string command = "blocksparse --a a.mtx --block-sizes sizes --output c.mtx";
+  const Outcome outcome = runnel(command + " --transpose-b --alpha 2", 2);
+  EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  const std::string product =
+      "%%MatrixMarket matrix coordinate real symmetric\n2 2 2\n1 1 10\n2 2 18\n";
+  EXPECT_EQ(read("c.mtx"), product);
+
+  const Outcome mismatch = runnel(command, 2);
+  EXPECT_EQ(mismatch.code, 2);
+  EXPECT_EQ(occurrences(mismatch.err, "a.mtx:2: the 2 rows of a.mtx do not match the 3 columns"),
+            1);
+  EXPECT_EQ(read("c.mtx"), product);
+}
+
+TEST_F(Blocksparse, PurifiesAndChecksTheTrace) {
+  const Outcome outcome =
+      runnel("blocksparse --preset water13 --molecules 20 --purify --json out.json");
+  EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
+  EXPECT_NEAR(json("out.json")[0].at("answer").at("trace"), 80, 1e-4);
+
+  write("h.mtx", "%%MatrixMarket matrix coordinate real symmetric\n2 2 1\n2 1 1\n");
+  write("sizes", "1\n");
+  const std::string command = "blocksparse --a h.mtx --block-sizes sizes --purify";
+  EXPECT_EQ(runnel(command + " --occupied 1").code, 0);
+  EXPECT_EQ(runnel(command + " --occupied 2 --output p.mtx").code, 1);
+  EXPECT_NE(shell("test -e p.mtx").code, 0);
+  write("h.mtx", "%%MatrixMarket matrix coordinate real general\n2 2 1\n2 1 1\n");
+  EXPECT_THAT(runnel(command).err, HasSubstr("h.mtx is not symmetric"));
+}
+
 TEST_F(Blocksparse, EitherWrongChecksumGivesExitCode1AndNoRate) {
   for (const std::size_t line : {47, 48}) {
     write("a.perf", with_line(example_input("mixed.perf"), line, "1.5"));

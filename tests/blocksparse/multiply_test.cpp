@@ -1,167 +1,193 @@
-#include "blocksparse/multiply.hpp"
-
-#include <cmath>
-#include <map>
-#include <numeric>
-
-#include "tests/helpers.hpp"
+#include "blocksparse/verification.hpp"
+#include "core/mpi_session.hpp"
+#include "tests/blocksparse/oracle.hpp"
 
 namespace runnel::test {
 namespace {
 
-using namespace blocksparse;
-
-/// The oracle's matrix: blocks by (row, column).
-struct Blocks {
-  std::vector<int> row_sizes;
-  std::vector<int> column_sizes;
-  std::map<std::pair<int, int>, std::vector<double>> blocks;
-
-  HostBlockMatrix compressed() const {
-    HostBlockMatrix matrix{
-        row_sizes, column_sizes, std::vector<Index>(row_sizes.size() + 1), {}, {}};
-    for (const auto& [place, values] : blocks) {
-      ++matrix.row_starts[place.first + 1];
-      matrix.columns.push_back(place.second);
-      matrix.values.insert(matrix.values.end(), values.begin(), values.end());
-    }
-    std::partial_sum(matrix.row_starts.begin(), matrix.row_starts.end(), matrix.row_starts.begin());
-    return matrix;
-  }
-
-  Blocks stored_for(Op op) const {
-    if (op == Op::none) return *this;
-    Blocks flipped{column_sizes, row_sizes, {}};
-    for (const auto& [place, values] : blocks) {
-      auto& block = flipped.blocks[{place.second, place.first}];
-      for (int i = 0; i < row_sizes[place.first]; ++i) {
-        for (int j = 0; j < column_sizes[place.second]; ++j)
-          block.push_back(values[i + j * row_sizes[place.first]]);
-      }
-    }
-    return flipped;
-  }
-};
-
-Blocks random_blocks(Random& random, const std::vector<int>& rows, const std::vector<int>& columns,
-                     double share) {
-  Blocks matrix{rows, columns, {}};
-  for (int i = 0; i < static_cast<int>(rows.size()); ++i) {
-    for (int j = 0; j < static_cast<int>(columns.size()); ++j) {
-      if (random.chance(share)) matrix.blocks[{i, j}] = random.reals(Index{rows[i]} * columns[j]);
-    }
-  }
-  return matrix;
-}
-
-Blocks reference_product(const Blocks& a, const Blocks& b, Blocks c, const MultiplyOptions& options,
-                         Statistics& counted) {
-  if (options.beta == 0 && !options.retain_sparsity) c.blocks.clear();
-  for (auto& block : c.blocks) {
-    for (double& value : block.second) value *= options.beta;
-  }
-  for (const auto& [left, from_a] : a.blocks) {
-    for (auto right = b.blocks.lower_bound({left.second, 0});
-         right != b.blocks.lower_bound({left.second + 1, 0}); ++right) {
-      const std::pair place{left.first, right->first.second};
-      if (options.retain_sparsity && c.blocks.count(place) == 0) continue;
-      const Index m = c.row_sizes[place.first];
-      const Index n = c.column_sizes[place.second];
-      const Index k = a.column_sizes[left.second];
-      auto& sum = c.blocks[place];
-      sum.resize(m * n);
-      for (Index item = 0; item < m * n; ++item) {
-        for (Index l = 0; l < k; ++l)
-          sum[item] += options.alpha * from_a[item % m + l * m] * right->second[l + item / m * k];
-      }
-      counted.products += 1;
-      counted.flops += 2 * m * n * k;
-    }
-  }
-  return c;
-}
-
-class Multiply : public testing::TestWithParam<Kernels> {
+class MultiplyOnRanks : public testing::TestWithParam<Kernels> {
  protected:
-  HostBlockMatrix expect_reference(const Blocks& a, const Blocks& b, const Blocks& c,
-                                   const MultiplyOptions& options) {
+  struct Checked {
+    HostBlockMatrix own_part;
+    Statistics statistics;
+  };
+
+  Checked expect_plain_product(const Blocks& a, const Blocks& b, const Blocks& c,
+                               const MultiplyOptions& options) {
     const MultiplyResult result =
-        multiply(runtime, upload(runtime, a.stored_for(options.op_a).compressed()),
-                 upload(runtime, b.stored_for(options.op_b).compressed()),
-                 upload(runtime, c.compressed()), options);
+        multiply(grid, a.stored_for(options.op_a).on(grid), b.stored_for(options.op_b).on(grid),
+                 c.on(grid), options);
+    Checked checked{download(runtime, result.c),
+                    totals_over(grid, result.statistics, {}).statistics};
     Statistics counted;
-    const HostBlockMatrix expected = reference_product(a, b, c, options, counted).compressed();
-    HostBlockMatrix actual = download(runtime, result.c);
-    EXPECT_EQ(actual.row_starts, expected.row_starts);
-    EXPECT_EQ(actual.columns, expected.columns);
-    const auto close = [](double x, double y) { return std::abs(x - y) < 1e-11; };
-    EXPECT_TRUE(std::equal(actual.values.begin(), actual.values.end(), expected.values.begin(),
-                           expected.values.end(), close));
-    EXPECT_EQ(result.statistics.products, counted.products);
-    EXPECT_EQ(result.statistics.flops, counted.flops);
-    return actual;
+    expect_same(checked.own_part, plain_product(a, b, c, options, counted).part_on(grid));
+    EXPECT_EQ(checked.statistics.flops, counted.flops);
+    if (checked.statistics.dense_gemms > 0) return checked;
+    EXPECT_EQ(checked.statistics.products, counted.products);
+    for (const auto& [sizes, products] : checked.statistics.products_by_sizes) {
+      EXPECT_EQ(products, counted.products_by_sizes[sizes]);
+    }
+    return checked;
   }
 
-  Runtime runtime{shuffled(5, GetParam())};
+  void expect_plain_products(unsigned seeds,
+                             const std::function<void(Random&, MultiplyOptions&)>& choose) {
+    for (unsigned seed = 0; seed < (grid.ranks() > 1 ? seeds / 4 : seeds); ++seed) {
+      SCOPED_TRACE(seed);
+      Random random(seed + 100 * grid.ranks());
+      const auto sizes = [&] {
+        return random_sizes(random, seed % 8 == 7 ? 0 : 1, seed % 8 == 7 ? 2 : 12);
+      };
+      const std::vector<int> m = sizes();
+      const std::vector<int> n = sizes();
+      const std::vector<int> k = sizes();
+      MultiplyOptions options{random.real(-2, 2), random.chance(0.3) ? 0 : random.real(-2, 2),
+                              static_cast<Op>(random.between(0, 1)),
+                              static_cast<Op>(random.between(0, 1)), random.chance(0.25)};
+      choose(random, options);
+      const auto matrix = [&](const std::vector<int>& rows, const std::vector<int>& columns) {
+        const double share = std::vector{0.0, 0.1, 0.3, 0.3, 0.6, 0.6, 1.0}[random.between(0, 6)];
+        return random_blocks(random, rows, columns, share, options.filter_eps > 0 ? 6 : 0);
+      };
+      const Blocks a = matrix(m, k);
+      const Blocks b = matrix(k, n);
+      expect_plain_product(a, b, matrix(m, n), options);
+    }
+  }
+
+  static MultiplyOptions by_stacks() {
+    MultiplyOptions options;
+    options.dense = Dense::never;
+    return options;
+  }
+
+  Runtime runtime{shuffled(5 + world_rank(), GetParam())};
+  ProcessGrid grid{runtime};
 };
 
-TEST_P(Multiply, EqualsThePlainProductForAnyMixOfBlocks) {
-  for (unsigned seed = 0; seed < 40; ++seed) {
-    SCOPED_TRACE(seed);
-    Random random(seed);
-    const auto sizes = [&] {
-      std::vector<int> blocks(random.between(seed % 8 == 7 ? 0 : 1, 12));
-      for (int& size : blocks) size = random.between(1, random.chance(0.1) ? 80 : 33);
-      return blocks;
-    };
-    const auto share = [&] {
-      return std::vector{0.0, 0.1, 0.3, 0.3, 0.6, 0.6, 1.0}[random.between(0, 6)];
-    };
-    const std::vector<int> m = sizes();
-    const std::vector<int> n = sizes();
-    const std::vector<int> k = sizes();
-    const MultiplyOptions options{random.real(-2, 2),
-                                  random.chance(0.3) ? 0 : random.real(-2, 2),
-                                  static_cast<Op>(random.between(0, 1)),
-                                  static_cast<Op>(random.between(0, 1)),
-                                  random.chance(0.25),
-                                  random.chance(0.5) ? 500 : 1 << 20};
-    const Blocks a = random_blocks(random, m, k, share());
-    const Blocks b = random_blocks(random, k, n, share());
-    expect_reference(a, b, random_blocks(random, m, n, share()), options);
+TEST_P(MultiplyOnRanks, StacksEqualThePlainProductForAnyMixOfBlocks) {
+  expect_plain_products(40, [](Random& random, MultiplyOptions& options) {
+    options.dense = Dense::never;
+    options.matrix_instructions = random.chance(0.5);
+    options.batch_bytes = random.chance(0.5) ? 500 : 1 << 20;
+  });
+}
+
+TEST_P(MultiplyOnRanks, DenseGemmsGiveTheSameBlocks) {
+  expect_plain_products(24, [](Random& random, MultiplyOptions& options) {
+    options.dense = Dense::always;
+    options.dense_bytes = random.chance(0.5) ? 100'000 : 1 << 30;
+  });
+}
+
+TEST_P(MultiplyOnRanks, FiltersByDbcsrsRule) {
+  expect_plain_products(24, [](Random& random, MultiplyOptions& options) {
+    options.filter_eps = std::pow(10, random.real(-5, -1));
+  });
+}
+
+TEST_P(MultiplyOnRanks, FilterMovesNoBlockByTwiceItsThreshold) {
+  Random random(4);
+  const std::vector<int> sizes = random_sizes(random, 14, 14);
+  const Blocks a = random_blocks(random, sizes, sizes, 0.7, 6);
+  const Blocks none{sizes, sizes, {}};
+  MultiplyOptions options;
+  options.filter_eps = 1e-2;
+  const MultiplyResult rough = multiply(grid, a.on(grid), a.on(grid), options);
+  Statistics counted;
+  const BlockMatrix exact = plain_product(a, a, none, {}, counted).on(grid);
+
+  const BlockMatrix error = add(runtime, 1, rough.c, -1, exact);
+  EXPECT_EQ(filtered(runtime, error, 2 * options.filter_eps).blocks(), 0);
+  EXPECT_LT(totals_over(grid, rough.statistics, {}).statistics.products, counted.products / 2);
+  EXPECT_LT(total_blocks(grid, rough.c), total_blocks(grid, exact));
+}
+
+TEST_P(MultiplyOnRanks, DenseGemmTakesOverOnlyWhereItWins) {
+  Random random(6);
+  const std::vector<int> sizes(240, 2);
+  const Blocks full = random_blocks(random, {sizes.begin(), sizes.begin() + 40}, sizes, 1);
+  const Statistics of_full = expect_plain_product(full, full.stored_for(Op::transpose),
+                                                  {full.row_sizes, full.row_sizes, {}}, {})
+                                 .statistics;
+  EXPECT_EQ(of_full.dense_flops, of_full.flops);
+  EXPECT_EQ(of_full.stacks, 0);
+
+  const std::vector<int> large(360, 8);
+  Blocks diagonal{large, large, {}};
+  for (int i = 0; i < 360; ++i) diagonal.blocks[{i, i}] = random.reals(64);
+  EXPECT_EQ(expect_plain_product(diagonal, diagonal, diagonal, {}).statistics.dense_gemms, 0);
+}
+
+TEST_P(MultiplyOnRanks, TellsHomogeneousStacksFromMixedOnes) {
+  Random random(7);
+  const auto mixed_share = [&](const std::vector<int>& outer, const std::vector<int>& inner) {
+    const Blocks a = random_blocks(random, outer, inner, 1);
+    const Statistics found =
+        expect_plain_product(a, a.stored_for(Op::transpose), {outer, outer, {}}, by_stacks())
+            .statistics;
+    return static_cast<double>(found.mixed_products) / static_cast<double>(found.products);
+  };
+  EXPECT_EQ(mixed_share({5, 13, 5, 13}, {7, 7, 7}), 0);
+  if (grid.ranks() == 1) {
+    EXPECT_EQ(mixed_share({5, 13}, {7, 8}), 1);
   }
 }
 
-TEST_P(Multiply, CoversRowsWiderThanOneBitmap) {
+TEST_P(MultiplyOnRanks, CoversRowsWiderThanOneBitmap) {
   Random random(1);
   const std::vector<int> few{2, 3};
   const std::vector<int> many(600'000, 1);
   const Blocks a = random_blocks(random, few, few, 1);
   const Blocks b = random_blocks(random, few, many, 0.002);
-  expect_reference(a, b, random_blocks(random, few, many, 0.001), {1, 1});
+  MultiplyOptions options = by_stacks();
+  options.beta = 1;
+  expect_plain_product(a, b, random_blocks(random, few, many, 0.001), options);
 }
 
-TEST_P(Multiply, GivesTheSameBitsWhateverTheBatches) {
+TEST_P(MultiplyOnRanks, GivesTheSameBitsWhateverTheBatches) {
   Random random(2);
-  const std::vector<int> sizes(90, 5);
+  const std::vector<int> sizes(60, 5);
   const Blocks a = random_blocks(random, sizes, sizes, 0.3);
-  MultiplyOptions in_pieces;
-  in_pieces.batch_bytes = 100'000;
-  EXPECT_EQ(expect_reference(a, a, a, {}).values, expect_reference(a, a, a, in_pieces).values);
+  MultiplyOptions in_pieces = by_stacks();
+  in_pieces.batch_bytes = 10'000;
+  const Values at_once = expect_plain_product(a, a, a, by_stacks()).own_part.values;
+  EXPECT_EQ(expect_plain_product(a, a, a, in_pieces).own_part.values, at_once);
 }
 
-TEST_P(Multiply, RefusesMatricesThatDoNotFitTogether) {
+TEST_P(MultiplyOnRanks, VectorTestNoticesOneWrongValue) {
+  Random random(8);
+  const std::vector<int> sizes = random_sizes(random, 9, 9);
+  const Blocks a = random_blocks(random, sizes, sizes, 0.5);
+  const Problem problem{a.on(grid),
+                        a.stored_for(Op::transpose).on(grid),
+                        a.on(grid),
+                        {-1.5, 0.5, Op::none, Op::transpose}};
+  Statistics counted;
+  Blocks product = plain_product(a, a, a, problem.options, counted);
+  EXPECT_LT(vector_test(grid, problem, product.on(grid)), 0.1);
+  for (const double error : {1e-6, std::nan("")}) {
+    product.blocks.rbegin()->second.back() += error;
+    EXPECT_GT(vector_test(grid, problem, product.on(grid)), 1);
+  }
+}
+
+TEST_P(MultiplyOnRanks, RefusesMatricesThatDoNotFitTogether) {
   Random random(3);
-  const BlockMatrix a = upload(runtime, random_blocks(random, {2, 3}, {3, 2}, 1).compressed());
-  EXPECT_THAT(message_of<UsageError>([&] { multiply(runtime, a, a, a); }),
+  const BlockMatrix a = random_blocks(random, {2, 3}, {3, 2}, 1).on(grid);
+  EXPECT_THAT(message_of<UsageError>([&] { multiply(grid, a, a, a); }),
               HasSubstr("columns of op(A)"));
   EXPECT_THAT(message_of<UsageError>([&] {
                 upload(runtime, {{1}, {1}, {0, 1}, {1}, {0.5}});
               }),
               HasSubstr("within the matrix"));
+  if (grid.ranks() == 1) return;
+  const BlockMatrix whole = upload(runtime, random_blocks(random, {2, 2}, {2, 2}, 1).compressed());
+  EXPECT_THAT(message_of<UsageError>([&] { multiply(grid, whole, whole); }),
+              HasSubstr("belong to another"));
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, Multiply, both_kernels(), kernels_name);
+INSTANTIATE_TEST_SUITE_P(Each, MultiplyOnRanks, both_kernels(), kernels_name);
 
 }  // namespace
 }  // namespace runnel::test

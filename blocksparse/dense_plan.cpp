@@ -1,0 +1,90 @@
+#include "blocksparse/dense_plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace runnel::blocksparse {
+namespace {
+
+/// The depth table counts in single precision.
+constexpr Index longest_exact_depth = Index{1} << 24;
+
+/// Times, in units of one flop of a dense GEMM on the same device.
+struct Costs {
+  double per_product;
+  double per_stack_flop;
+  double per_copied_value;
+};
+constexpr Costs with_matrix_unit{16000, 3.3, 400};
+constexpr Costs without_matrix_unit{2500, 2.5, 150};
+
+template <class Touched>
+DenseAxis make_axis(const std::vector<int>& sizes, Index longest_strip, Touched touched) {
+  DenseAxis axis{{0}, {0}, {}};
+  for (std::size_t block = 0; block < sizes.size(); ++block) {
+    axis.corners.push_back(axis.corners.back() + (touched(block) ? sizes[block] : 0));
+    axis.ordinals.push_back(axis.ordinals.back() + (touched(block) ? 1 : 0));
+  }
+  const Index extent = axis.corners.back();
+  const Index even_strip = ceil_div(extent, std::max<Index>(ceil_div(extent, longest_strip), 1));
+  axis.strips.emplace_back();
+  for (Index block = 0; block < static_cast<Index>(sizes.size()); ++block) {
+    if (touched(block) && axis.elements(axis.strips.back()).size() >= even_strip) {
+      axis.strips.push_back({block, block});
+    }
+    ++axis.strips.back().end;
+  }
+  return axis;
+}
+
+double extent(const DenseAxis& axis) { return static_cast<double>(axis.corners.back()); }
+
+double mean_size(const DenseAxis& axis) {
+  return extent(axis) / static_cast<double>(axis.ordinals.back());
+}
+
+bool dense_wins(const DensePlan& plan, double stack_flops, const Costs& costs) {
+  const auto& [m, n, k] = plan;
+  const double products = stack_flops / (2 * mean_size(m) * mean_size(n) * mean_size(k));
+  const double copied = extent(m) * extent(k) * static_cast<double>(n.strips.size()) +
+                        extent(k) * extent(n) + extent(m) * extent(n);
+  return 2 * extent(m) * extent(n) * extent(k) + costs.per_copied_value * copied <
+         costs.per_product * products + costs.per_stack_flop * stack_flops;
+}
+
+}  // namespace
+
+Index DenseAxis::widest_strip() const {
+  Index widest = 0;
+  for (const Range strip : strips) widest = std::max(widest, elements(strip).size());
+  return widest;
+}
+
+std::optional<DensePlan> plan_dense(const BlockMatrix& a, const Coverage& of_a,
+                                    const BlockMatrix& b, const Coverage& of_b,
+                                    const MultiplyOptions& options, bool has_matrix_unit) {
+  const std::vector<int>& k_sizes = a.column_blocking.host_sizes;
+  double stack_flops = 0;
+  for (std::size_t k = 0; k < k_sizes.size(); ++k) {
+    stack_flops +=
+        2.0 * k_sizes[k] * static_cast<double>(of_a.columns[k]) * static_cast<double>(of_b.rows[k]);
+  }
+  DensePlan plan;
+  plan.k = make_axis(k_sizes, longest_exact_depth,
+                     [&](std::size_t k) { return of_a.columns[k] > 0 && of_b.rows[k] > 0; });
+  if (stack_flops == 0 || plan.k.corners.back() >= longest_exact_depth) return std::nullopt;
+
+  // Strips of A and B that are s wide, and their product, take 2 s K + s^2 values.
+  const double room = static_cast<double>(options.dense_bytes) / sizeof(double);
+  const auto strip = static_cast<Index>(
+      std::ceil(std::sqrt(extent(plan.k) * extent(plan.k) + room + 1) - extent(plan.k)));
+  plan.m = make_axis(a.row_blocking.host_sizes, strip,
+                     [&](std::size_t row) { return of_a.rows[row] > 0; });
+  plan.n = make_axis(b.column_blocking.host_sizes, strip,
+                     [&](std::size_t column) { return of_b.columns[column] > 0; });
+  const Costs& costs = has_matrix_unit ? with_matrix_unit : without_matrix_unit;
+  if (options.dense == Dense::always || dense_wins(plan, stack_flops, costs)) return plan;
+  return std::nullopt;
+}
+
+}  // namespace runnel::blocksparse

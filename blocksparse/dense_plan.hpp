@@ -1,0 +1,36 @@
+// Whether a dense GEMM beats the stacks, and how its operands are laid out.
+#pragma once
+
+#include <optional>
+
+#include "blocksparse/multiply.hpp"
+
+namespace runnel::blocksparse {
+
+/// One dimension of the dense product.
+struct DenseAxis {
+  std::vector<Index> corners;   ///< Of each block; one that no product touches has no extent.
+  std::vector<Index> ordinals;  ///< The same if every block had size 1.
+  std::vector<Range> strips;    ///< Runs of blocks that are multiplied together.
+
+  Range elements(Range blocks) const { return {corners[blocks.begin], corners[blocks.end]}; }
+  Index widest_strip() const;
+};
+
+struct DensePlan {
+  DenseAxis m;
+  DenseAxis n;
+  DenseAxis k;
+};
+
+/// For each block row and column of a matrix, the extent that its blocks have the other way.
+struct Coverage {
+  std::vector<Index> rows;
+  std::vector<Index> columns;
+};
+
+std::optional<DensePlan> plan_dense(const BlockMatrix& a, const Coverage& of_a,
+                                    const BlockMatrix& b, const Coverage& of_b,
+                                    const MultiplyOptions& options, bool has_matrix_unit);
+
+}  // namespace runnel::blocksparse

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+namespace runnel::blocksparse {
+
+/// The device memory that a multiply is expected to need over all the ranks, in bytes.
+struct Footprint {
+  double a = 0;
+  double b = 0;
+  double old_c = 0;
+  double c = 0;
+  double products = 0;  ///< Their number, from which the stacks' memory follows.
+
+  double bytes_on_each_of(int ranks) const;
+  std::string describe(int ranks) const;
+};
+
+double matrix_bytes(double blocks, double values);
+
+/// Throws EnvironmentError, with the sizes, unless a rank's share fits in the memory that it has.
+void require_room(const Footprint& need, int ranks, double device_bytes, double host_bytes);
+
+}  // namespace runnel::blocksparse

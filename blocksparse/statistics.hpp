@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <string>
+
+#include "blocksparse/matrix.hpp"
+#include "core/process_grid.hpp"
+
+namespace runnel::blocksparse {
+
+/// What multiplies did, on one rank or on all.
+struct Statistics {
+  Index multiplications = 0;
+  Index flops = 0;  ///< The sum of 2 m n k over the block products, however they were done.
+  double marketing_flops = 0;  ///< 2 M N K, as if dense.
+
+  Index stacks = 0;
+  Index products = 0;        ///< In the stacks.
+  Index mixed_products = 0;  ///< In stacks that hold more than one m x n x k.
+  /// Products in the stacks by m, n and k, for the commonest sizes of each dimension.
+  std::map<std::array<int, 3>, Index> products_by_sizes;
+
+  Index dense_gemms = 0;
+  Index dense_flops = 0;  ///< The part of `flops` that they covered.
+
+  Statistics& operator+=(const Statistics& other);
+};
+
+/// This rank's share of one multiply of A and B that has done no work yet.
+Statistics statistics_before_multiply(const ProcessGrid& grid, const BlockMatrix& a,
+                                      const BlockMatrix& b);
+
+/// What all the ranks did together.
+struct Totals {
+  Statistics statistics;
+  Index most_flops_on_a_rank = 0;
+  CommStatistics messages;
+};
+
+/// Collective, for statistics of the same multiplies.
+Totals totals_over(const ProcessGrid& grid, const Statistics& own, const CommStatistics& messages);
+
+/// In the shape of DBCSR's table.
+std::string statistics_table(const Totals& totals);
+
+}  // namespace runnel::blocksparse
