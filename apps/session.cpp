@@ -18,8 +18,9 @@ std::string Session::from_rank_0(const std::function<std::string()>& action) {
   } catch (const std::exception& error) {
     outcome = static_cast<char>(exit_code_of(error)) + std::string(error.what());
   }
-  outcome = detail::all_gather(outcome, MPI_COMM_WORLD).front();
+  outcome = detail::broadcast(std::move(outcome), MPI_COMM_WORLD);
   const auto code = static_cast<ExitCode>(outcome.front());
+  if (code == ExitCode::bad_input) throw InputError(outcome.substr(1));
   if (code != ExitCode::passed) throw Error(code, outcome.substr(1));
   return outcome.substr(1);
 }
@@ -59,11 +60,6 @@ void Session::require_output(const std::string& path) {
 
 void Session::say(const std::string& line) {
   if (world_rank() == 0) std::cout << line << std::endl;
-}
-
-void Session::require_one_rank(const std::string& app) {
-  if (world_size() == 1) return;
-  throw InputError(fmt::format("{} runs on one rank, but {} were started", app, world_size()));
 }
 
 Runtime& Session::start() {

@@ -38,7 +38,6 @@ class Session {
   static void require_output(const std::string& path);
   /// Prints a line, from rank 0.
   static void say(const std::string& line);
-  static void require_one_rank(const std::string& app);
 
   bool only_checking() const { return options_.check_input; }
   /// Gives each rank its device. Call it once the input is known to be good.

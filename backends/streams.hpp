@@ -35,8 +35,9 @@ class Stream {
   virtual void record(Event& event) = 0;
   /// Later work waits for the event's latest recording. The host does not.
   virtual void wait(Event& event) = 0;
-  /// Only for use inside `launch`.
+  // Only for use inside `launch`. `stamp` is `record` at that point.
   virtual void copy(const Copy& copy) = 0;
+  virtual void stamp(Event& event) = 0;
   /// The vendor's handle; null on the host.
   virtual void* native() = 0;
 };

@@ -11,8 +11,9 @@ class DbcsrMatrix {
     const auto rows = static_cast<int>(matrix.row_sizes.size());
     const auto columns = static_cast<int>(matrix.column_sizes.size());
     std::vector<int> owners(std::max(rows, columns));
-    c_dbcsr_distribution_new(&distribution_, MPI_COMM_WORLD, owners.data(), rows, owners.data(),
-                             columns);
+    const std::array shape{1, 1};
+    MPI_Cart_create(MPI_COMM_WORLD, 2, shape.data(), shape.data(), 0, &grid_);
+    c_dbcsr_distribution_new(&distribution_, grid_, owners.data(), rows, owners.data(), columns);
     c_dbcsr_create_new(&matrix_, "matrix", distribution_, dbcsr_type_no_symmetry,
                        matrix.row_sizes.data(), rows, matrix.column_sizes.data(), columns, nullptr,
                        nullptr, nullptr, nullptr, nullptr, nullptr);
@@ -33,6 +34,7 @@ class DbcsrMatrix {
   ~DbcsrMatrix() {
     c_dbcsr_release(&matrix_);
     c_dbcsr_distribution_release(&distribution_);
+    MPI_Comm_free(&grid_);
   }
 
   void multiply(const DbcsrMatrix& a, const DbcsrMatrix& b,
@@ -48,6 +50,7 @@ class DbcsrMatrix {
   int blocks() const { return c_dbcsr_get_num_blocks(matrix_); }
 
  private:
+  MPI_Comm grid_ = MPI_COMM_NULL;
   dbcsr_distribution distribution_ = nullptr;
   dbcsr_matrix matrix_ = nullptr;
 };

@@ -1,10 +1,10 @@
 // The block-sparse multiply beside one GEMM of the vendor's BLAS, at every occupancy:
-// multiply_against_dense N BLOCK_SIZE...
+// multiply_against_dense N BLOCK_SIZE OCCUPANCY...
 #include <fmt/core.h>
 
-#include <cmath>
 #include <iostream>
 
+#include "benchmarks/median.hpp"
 #include "benchmarks/uniform_problem.hpp"
 #include "blocksparse/verification.hpp"
 #include "runnel/runnel.hpp"
@@ -14,7 +14,8 @@
 using namespace runnel;
 using namespace runnel::blocksparse;
 
-constexpr int repetitions = 3;
+// Medians of runs in a row, since the first few beat the card's power limit.
+constexpr int repetitions = 5;
 
 void randomize(DeviceContext& device, MatrixView<double> matrix) {
   device.for_each(
@@ -35,27 +36,30 @@ double time_gemm(Runtime& runtime, Index n) {
   const auto c = runtime.matrix<double>("C", n, n);
   for (const auto& operand : {a, b}) lane.submit("randomize", randomize, out(operand));
   runtime.wait(b);
-  double best = INFINITY;
-  for (int repetition = 0; repetition < 2 * repetitions; ++repetition) {
-    const Stopwatch clock;
-    lane.submit("gemm", gemm, static_cast<Op>(repetition % 2), in(a), in(b), out(c));
-    runtime.wait(c);
-    best = std::min(best, clock.seconds());
-  }
-  return best;
+  const auto time_form = [&](Op op_b) {
+    std::vector<double> seconds;
+    for (int repetition = 0; repetition < repetitions; ++repetition) {
+      const Stopwatch clock;
+      lane.submit("gemm", gemm, op_b, in(a), in(b), out(c));
+      runtime.wait(c);
+      seconds.push_back(clock.seconds());
+    }
+    return median(seconds);
+  };
+  return std::min(time_form(Op::none), time_form(Op::transpose));
 }
 
-void compare(const ProcessGrid& grid, int n, int size) {
+void compare(const ProcessGrid& grid, int n, int size, const std::vector<double>& occupancies) {
   const int blocks = ceil_div(n, size);
   const double dense = time_gemm(grid.runtime(), Index{blocks} * size);
   fmt::print("N = {}, blocks of {}: GEMM {:.1f} ms; times that, by occupancy (* if dense):",
              blocks * size, size, 1e3 * dense);
-  for (const double occupancy : {0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 1.0}) {
+  for (const double occupancy : occupancies) {
     const Problem problem = uniform_problem(grid, blocks, size, occupancy);
     const Result result =
         time_multiply(grid, problem, {repetitions}, [](const auto&) { return Status::unchecked; });
     if (vector_test(grid, problem, result.c) > 1) throw WrongAnswer("the product is wrong");
-    fmt::print(" {:g}: {:.2f}{}", occupancy, result.best_seconds() / dense,
+    fmt::print(" {:g}: {:.2f}{}", occupancy, median(result.seconds) / dense,
                result.totals.statistics.dense_gemms > 0 ? "*" : "");
   }
   fmt::print("\n");
@@ -63,10 +67,13 @@ void compare(const ProcessGrid& grid, int n, int size) {
 }
 
 int main(int argc, char** argv) try {
+  if (argc < 4) throw InputError("usage: multiply_against_dense N BLOCK_SIZE OCCUPANCY...");
   const Job job;
   Runtime runtime;
   const ProcessGrid grid(runtime, 1, 1);
-  for (int i = 2; i < argc; ++i) compare(grid, std::stoi(argv[1]), std::stoi(argv[i]));
+  std::vector<double> occupancies;
+  for (int i = 3; i < argc; ++i) occupancies.push_back(std::stod(argv[i]));
+  compare(grid, std::stoi(argv[1]), std::stoi(argv[2]), occupancies);
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return static_cast<int>(exit_code_of(error));

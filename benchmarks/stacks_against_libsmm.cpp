@@ -4,7 +4,6 @@
 // stacks of 480,000 products of two kinds: random blocks, as its own benchmark makes them, and that
 // multiply's products in Runnel's order.
 #include <acc_libsmm.h>
-#include <dbcsr.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -16,6 +15,10 @@
 #include "blocksparse/verification.hpp"
 #include "runnel/runnel.hpp"
 #include "support/stopwatch.hpp"
+
+// dbcsr.h cannot be included beside acc_libsmm.h.
+extern "C" void c_dbcsr_init_lib_internal(MPI_Fint* communicator, int* output_unit);
+extern "C" void c_dbcsr_finalize_lib();
 
 using namespace runnel;
 using namespace runnel::blocksparse;
@@ -58,15 +61,17 @@ std::vector<Triple> banded_stack(const HostBlockMatrix& a, const HostBlockMatrix
   return stack;
 }
 
-void run_libsmm(DeviceContext& device, int size, VectorView<const Triple> stack,
+void run_libsmm(DeviceContext& device, int size, bool first_call, VectorView<const Triple> stack,
                 VectorView<const double> a, VectorView<const double> b, VectorView<double> c) {
   constexpr int largest_kernel = 80;
-  void* stream = device.native_stream<void*>();
-  if (libsmm_acc_process(nullptr, reinterpret_cast<const int*>(stack.data()), stack_size,
-                         dbcsr_type_real_8, a.data(), b.data(), c.data(), size, size, size,
-                         largest_kernel, 1, &stream, &stream) != 0) {
-    throw EnvironmentError("libsmm_acc has no tuned kernel for this size");
-  }
+  // Its first call compiles and tests the kernel, with copies that only the default stream waits
+  // for.
+  void* stream = first_call ? nullptr : device.native_stream<void*>();
+  const int status =
+      libsmm_acc_process(nullptr, reinterpret_cast<const int*>(stack.data()),
+                         first_call ? 1 : stack_size, dbcsr_type_real_8, a.data(), b.data(),
+                         c.data(), size, size, size, largest_kernel, 1, &stream, &stream);
+  if (status != 0) throw EnvironmentError("libsmm_acc gave status " + std::to_string(status));
 }
 
 double libsmm_gflops(Runtime& runtime, const Problem& problem, int size,
@@ -83,10 +88,11 @@ double libsmm_gflops(Runtime& runtime, const Problem& problem, int size,
     constexpr int launches = 20;
     const Stopwatch clock;
     for (int launch = 0; launch < launches; ++launch) {
-      lane.submit("libsmm_acc", run_libsmm, size, in(on_device), in(problem.a.values),
-                  in(problem.b.values), inout(c));
+      lane.submit("libsmm_acc", run_libsmm, size, repetition == 0, in(on_device),
+                  in(problem.a.values), in(problem.b.values), inout(c));
     }
     runtime.wait(c);
+    if (repetition == 0) continue;
     best = std::max(best, 2e-9 * size * size * size * stack_size * launches / clock.seconds());
   }
   return best;
@@ -120,7 +126,8 @@ int main() try {
   Runtime runtime(options);
   const ProcessGrid grid(runtime, 1, 1);
   int no_output = 0;
-  c_dbcsr_init_lib(MPI_COMM_WORLD, &no_output);
+  MPI_Fint world = MPI_Comm_c2f(MPI_COMM_WORLD);
+  c_dbcsr_init_lib_internal(&world, &no_output);
   for (const auto& [size, blocks] : {std::pair{5, 2300}, {13, 1770}, {23, 1000}, {32, 720}}) {
     const Problem problem = uniform_problem(grid, blocks, size, 0.1);
     const double random = libsmm_gflops(runtime, problem, size, random_stack());

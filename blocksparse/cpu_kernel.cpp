@@ -22,7 +22,11 @@ struct CpuKernel : TileKernel<1> {
   template <int Height>
   void multiply_piece(const Tile& tile, int top, int left) const {
     double sums[width][Height] = {};
-    for_each_product(tile, [&](const double* a, const double* b, int depth) {
+    for (int p = 0; p < tile.products; ++p) {
+      const Product& product = products(tile.first_product + p);
+      const auto depth = static_cast<int>(product.depth);
+      const double* a = rows_in(product, tile);
+      const double* b = columns_in(product, tile);
       const double* columns[width];
       for (int j = 0; j < width; ++j) columns[j] = b + smaller(left + j, tile.columns - 1) * depth;
       for (int k = 0; k < depth; ++k) {
@@ -33,7 +37,7 @@ struct CpuKernel : TileKernel<1> {
           for (int i = 0; i < Height; ++i) sums[j][i] += column_of_a[i] * columns[j][k];
         }
       }
-    });
+    }
     for (int j = 0; j < width; ++j) {
       for (int i = 0; i < Height; ++i) store(tile, top + i, left + j, sums[j][i]);
     }

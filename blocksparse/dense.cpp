@@ -126,6 +126,23 @@ Index flops_within(Runtime& runtime, const DepthTable& depths, const BlockMatrix
   return std::accumulate(flops.begin(), flops.end(), Index{0});
 }
 
+MultiplyResult unfilled_result(Runtime& runtime, const BlockMatrix& a, const BlockMatrix& b,
+                               const BlockMatrix& old_c, const DensePlan& plan,
+                               const MultiplyOptions& options) {
+  const DepthTable depths = depth_table(runtime, a, b, plan);
+  MultiplyResult result;
+  result.c = with_pattern(runtime, old_c.row_blocking, old_c.column_blocking,
+                          options.retain_sparsity
+                              ? old_c.pattern
+                              : product_pattern(runtime, depths, old_c, options.beta != 0));
+  result.statistics.flops = result.statistics.dense_flops = flops_within(runtime, depths, result.c);
+  return result;
+}
+
+bool is_full(const BlockMatrix& matrix) {
+  return matrix.blocks() == matrix.row_blocking.count() * matrix.column_blocking.count();
+}
+
 void spread_blocks(DeviceContext& device, Structure matrix, VectorView<const double> values,
                    Window window, Op op, MatrixView<double> dense) {
   for_each_share(
@@ -216,18 +233,9 @@ std::optional<MultiplyResult> multiply_densely(Runtime& runtime, const BlockMatr
   const DenseAxis& n = plan->n;
   const DenseAxis& k = plan->k;
 
-  const DepthTable depths = depth_table(runtime, a, b, *plan);
-  const BlockMatrix c = with_pattern(
-      runtime, old_c.row_blocking, old_c.column_blocking,
-      options.retain_sparsity ? old_c.pattern
-                              : product_pattern(runtime, depths, old_c, options.beta != 0));
-  Statistics statistics;
-  statistics.flops = statistics.dense_flops = flops_within(runtime, depths, c);
-
   // B is copied transposed, which is the form that the vendors' GEMMs run fastest.
   const DenseLayout in_a(runtime, a, m, k);
   const DenseLayout in_b(runtime, b, k, n);
-  const DenseLayout in_c(runtime, c, m, n);
   const auto room = [&](const char* name, const DenseAxis& rows, Index columns) {
     constexpr Index aligned_rows = 16;
     return runtime.matrix<double>(name, round_up(rows.widest_strip(), aligned_rows), columns);
@@ -239,29 +247,38 @@ std::optional<MultiplyResult> multiply_densely(Runtime& runtime, const BlockMatr
   const auto room_for_c = room("dense C", m, n.widest_strip());
 
   auto lane = runtime.device_lane("dense");
+  const auto spread = [&](const BlockMatrix& matrix, const DenseLayout& layout, Range rows,
+                          Range columns, Op op, const Matrix<double>& room) {
+    if (!is_full(matrix)) lane.fill(room, 0);
+    lane.submit("spread blocks", spread_blocks, structure_of(matrix), in(matrix.values),
+                layout.window(rows, columns), op, inout(room));
+  };
+
+  std::optional<MultiplyResult> result;
+  std::optional<DenseLayout> in_c;
   for (const Range columns : n.strips) {
     const Range width{0, n.elements(columns).size()};
     const auto dense_b = room_for_b.slice(width);
-    lane.fill(room_for_b, 0);
-    lane.submit("spread B", spread_blocks, structure_of(b), in(b.values),
-                in_b.window(all_k, columns), Op::transpose, inout(dense_b));
+    spread(b, in_b, all_k, columns, Op::transpose, room_for_b);
     for (const Range rows : m.strips) {
       const Range height{0, m.elements(rows).size()};
       const auto dense_a = room_for_a.slice(height);
       const auto dense_c = room_for_c.block(height, width);
-      lane.fill(room_for_a, 0);
-      lane.submit("spread A", spread_blocks, structure_of(a), in(a.values),
-                  in_a.window(rows, all_k), Op::none, inout(dense_a));
+      spread(a, in_a, rows, all_k, Op::none, room_for_a);
       lane.submit("dense gemm", multiply_copies<double>, Op::transpose, in(dense_a), in(dense_b),
                   out(dense_c));
-      lane.submit("collect C", collect_blocks, options.alpha, in(dense_c),
-                  in_c.window(rows, columns),
+      if (!result) {  // C's blocks are found behind the first GEMM.
+        result = unfilled_result(runtime, a, b, old_c, *plan, options);
+        in_c.emplace(runtime, result->c, m, n);
+      }
+      lane.submit("collect blocks", collect_blocks, options.alpha, in(dense_c),
+                  in_c->window(rows, columns),
                   bundle<OldC>(options.beta, structure_of(old_c), in(old_c.values)),
-                  structure_of(c), inout(c.values));
-      ++statistics.dense_gemms;
+                  structure_of(result->c), inout(result->c.values));
+      ++result->statistics.dense_gemms;
     }
   }
-  return MultiplyResult{c, statistics};
+  return result;
 }
 
 }  // namespace runnel::blocksparse

@@ -10,39 +10,68 @@ struct MatrixUnitKernel : TileKernel<Unit::lanes> {
   static constexpr int row_tiles = ceil_div(Rows, Unit::tile);
   static constexpr int column_tiles = ceil_div(Columns, Unit::tile);
   static constexpr int min_blocks = row_tiles * column_tiles <= 4 ? 8 : 4;
-  /// Loads for this many steps are in flight together.
+  // The loads for this many steps of this many products are in flight together. Small tiles have
+  // too few loads of their own to cover the cache's latency.
   static constexpr int steps = 2;
+  static constexpr int together = row_tiles * column_tiles == 1   ? 4
+                                  : row_tiles * column_tiles == 2 ? 2
+                                                                  : 1;
+
+  using Sums = double[row_tiles][column_tiles][Unit::results];
+
+  struct Fragments {
+    double a[steps][row_tiles];
+    double b[steps][column_tiles];
+  };
+
+  RUNNEL_DEVICE void fetch(const Tile& tile, const Product& product, int first, int lane,
+                           Fragments& fragments) const {
+    const auto depth = static_cast<int>(product.depth);
+    const double* a = this->rows_in(product, tile);
+    const double* b = this->columns_in(product, tile);
+    const int own = Unit::operand_index(lane);
+    RUNNEL_UNROLL
+    for (int step = 0; step < steps; ++step) {
+      const int k = first + step * Unit::depth + Unit::operand_depth(lane);
+      RUNNEL_UNROLL
+      for (int t = 0; t < row_tiles; ++t) {
+        fragments.a[step][t] =
+            Block::read(a, this->place_in_a(tile, own + t * Unit::tile, k, depth));
+      }
+      RUNNEL_UNROLL
+      for (int t = 0; t < column_tiles; ++t) {
+        const double value = Block::read(b, this->place_in_b(tile, k, own + t * Unit::tile, depth));
+        fragments.b[step][t] = k < depth ? value : 0;
+      }
+    }
+  }
+
+  RUNNEL_DEVICE void multiply_together(const Tile& tile, const Product* products, int lane,
+                                       Sums& sums) const {
+    int deepest = 0;
+    RUNNEL_UNROLL
+    for (int p = 0; p < together; ++p)
+      deepest = larger(deepest, static_cast<int>(products[p].depth));
+    for (int first = 0; first < deepest; first += steps * Unit::depth) {
+      Fragments fragments[together];
+      RUNNEL_UNROLL
+      for (int p = 0; p < together; ++p) fetch(tile, products[p], first, lane, fragments[p]);
+      RUNNEL_UNROLL
+      for (int p = 0; p < together; ++p) {
+        RUNNEL_UNROLL
+        for (int step = 0; step < steps; ++step)
+          Unit::multiply_add(sums, fragments[p].a[step], fragments[p].b[step]);
+      }
+    }
+  }
 
   RUNNEL_DEVICE void operator()(Block block) const {
     if (this->tile_index(block) >= rows_of(this->tiles)) return;
     const Tile tile = this->tiles(this->tile_index(block));
-    const int lane = block.thread() % Unit::lanes;
-    const int own = Unit::operand_index(lane);
-    double sums[row_tiles][column_tiles][Unit::results] = {};
-
-    this->for_each_product(tile, [&](const double* a, const double* b, int depth) {
-      for (int first = 0; first < depth; first += steps * Unit::depth) {
-        double from_a[steps][row_tiles];
-        double from_b[steps][column_tiles];
-        RUNNEL_UNROLL
-        for (int step = 0; step < steps; ++step) {
-          const int k = first + step * Unit::depth + Unit::operand_depth(lane);
-          RUNNEL_UNROLL
-          for (int t = 0; t < row_tiles; ++t) {
-            const int i = own + t * Unit::tile;
-            from_a[step][t] = k < depth && i < tile.rows ? a[i + k * tile.block_rows] : 0;
-          }
-          RUNNEL_UNROLL
-          for (int t = 0; t < column_tiles; ++t) {
-            const int j = own + t * Unit::tile;
-            from_b[step][t] = k < depth && j < tile.columns ? b[k + j * depth] : 0;
-          }
-        }
-        RUNNEL_UNROLL
-        for (int step = 0; step < steps; ++step) {
-          Unit::multiply_add(sums, from_a[step], from_b[step]);
-        }
-      }
+    const int lane = this->lane_of(block);
+    Sums sums = {};
+    this->for_each_run(block, tile, [&](const Product* products, int count) {
+      for (int p = 0; p < count; p += together) multiply_together(tile, products + p, lane, sums);
     });
 
     RUNNEL_UNROLL

@@ -13,14 +13,18 @@ struct RegisterKernel : TileKernel<backend::group_size> {
   static constexpr int own_rows = Rows / row_lanes;
   static constexpr int own_columns = Columns / (lanes / row_lanes);
   static constexpr int slice_depth = 8;
-  static constexpr int min_blocks = Rows * Columns <= 256 ? 6 : Rows * Columns <= 576 ? 4 : 3;
+  static constexpr int min_blocks = Rows * Columns <= 64    ? 10
+                                    : Rows * Columns <= 256 ? 6
+                                    : Rows * Columns <= 576 ? 4
+                                                            : 3;
 
   struct alignas(16) Staged {
     double a[slice_depth][Rows];
     double b[slice_depth]
             [Columns + 2];  ///< Padded, so that a column's stores miss each other's banks.
   };
-  static constexpr std::size_t shared_bytes = tiles_per_block * sizeof(Staged);
+  static constexpr std::size_t shared_bytes =
+      TileKernel::shared_bytes + tiles_per_block * sizeof(Staged);
 
   /// One thread's part of a slice, in the order of memory.
   struct Fetched {
@@ -33,19 +37,18 @@ struct RegisterKernel : TileKernel<backend::group_size> {
   RUNNEL_DEVICE void fetch(const Tile& tile, const Product& product, int first, int lane,
                            Fetched& fetched) const {
     const auto depth = static_cast<int>(product.depth);
-    const double* from_a = a.data() + product.a + (tile.row + first * tile.block_rows);
-    const double* from_b = b.data() + product.b + (tile.column * depth + first);
+    const double* from_a = rows_in(product, tile);
+    const double* from_b = columns_in(product, tile);
     RUNNEL_UNROLL
     for (int n = 0; n < Fetched::of_a; ++n) {
-      const int i = (lane + n * lanes) % Rows;
-      const int k = (lane + n * lanes) / Rows;
-      fetched.a[n] = i < tile.rows && k < depth - first ? from_a[i + k * tile.block_rows] : 0;
+      const int item = lane + n * lanes;
+      fetched.a[n] = Block::read(from_a, place_in_a(tile, item % Rows, first + item / Rows, depth));
     }
     RUNNEL_UNROLL
     for (int n = 0; n < Fetched::of_b; ++n) {
-      const int k = (lane + n * lanes) % slice_depth;
-      const int j = (lane + n * lanes) / slice_depth;
-      fetched.b[n] = j < tile.columns && k < depth - first ? from_b[k + j * depth] : 0;
+      const int item = lane + n * lanes;
+      fetched.b[n] = Block::read(
+          from_b, place_in_b(tile, first + item % slice_depth, item / slice_depth, depth));
     }
   }
 
@@ -80,34 +83,27 @@ struct RegisterKernel : TileKernel<backend::group_size> {
   RUNNEL_DEVICE void operator()(Block block) const {
     if (tile_index(block) >= rows_of(tiles)) return;
     const Tile tile = tiles(tile_index(block));
-    Staged& staged = block.shared<Staged>()[block.thread() / lanes];
-    const int lane = static_cast<int>(static_cast<unsigned>(block.thread()) % lanes);
+    Staged& staged =
+        reinterpret_cast<Staged*>(block.shared<Product>() + max_threads)[block.thread() / lanes];
+    const int lane = lane_of(block);
     // Shared memory serves 8-byte reads in one pass if lanes pair up on an address: here lanes 1
     // apart on their row, and lanes 2 apart on their column.
     const int top = lane / 2 % row_lanes;
     const int left = (lane % 2 + lane / 16 * 2) * own_columns;
     double sums[own_columns][own_rows] = {};
 
-    if (tile.products > 0) {
-      const Product* next = &products(tile.first_product);
-      const Product* const last = next + tile.products - 1;
-      Product product = *next;
-      Product following = next < last ? next[1] : product;
+    for_each_run(block, tile, [&](const Product* run, int count) {
       Fetched fetched;
-      fetch(tile, product, 0, lane, fetched);
-      for (int first = 0; next <= last;) {
+      fetch(tile, run[0], 0, lane, fetched);
+      for (int p = 0, first = 0; p < count;) {
         stage(fetched, lane, staged);
-        const int depth = static_cast<int>(product.depth) - first;
-        first += slice_depth;
-        if (depth <= slice_depth) {
-          first = 0;
-          product = following;
-          if (++next < last) following = next[1];
-        }
-        if (next <= last) fetch(tile, product, first, lane, fetched);
+        const int depth = static_cast<int>(run[p].depth) - first;
+        first = depth > slice_depth ? first + slice_depth : 0;
+        if (first == 0) ++p;
+        if (p < count) fetch(tile, run[p], first, lane, fetched);
         multiply(staged, depth, top, left, sums);
       }
-    }
+    });
 
     RUNNEL_UNROLL
     for (int j = 0; j < own_columns; ++j) {

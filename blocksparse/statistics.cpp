@@ -99,13 +99,14 @@ Statistics statistics_before_multiply(const ProcessGrid& grid, const BlockMatrix
 }
 
 Totals totals_over(const ProcessGrid& grid, const Statistics& own, const CommStatistics& messages) {
-  Totals totals{own, grid.reduce(std::vector{own.flops}, Reduction::max).front(), messages};
+  Totals totals{own, grid.reduce(std::vector{own.flops}, Reduction::max).front(),
+                grid.total_of(messages)};
   totals.statistics.marketing_flops *= grid.ranks();
 
-  std::vector<Index*> fields{&totals.messages.messages, &totals.messages.bytes};
+  std::vector<Index*> fields;
+  fields.reserve(counters.size() + own.products_by_sizes.size());
   for (const auto counter : counters) fields.push_back(&(totals.statistics.*counter));
   for (auto& entry : totals.statistics.products_by_sizes) fields.push_back(&entry.second);
-  for (Index& count : totals.messages.by_size) fields.push_back(&count);
   std::vector<Index> sums(fields.size());
   std::transform(fields.begin(), fields.end(), sums.begin(), [](const Index* at) { return *at; });
   sums = grid.reduce(sums, Reduction::sum);

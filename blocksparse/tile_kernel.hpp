@@ -15,23 +15,47 @@ template <int Lanes>
 struct TileKernel : Stack {
   static constexpr int max_threads = build::has_gpu ? 128 : 1;
   static constexpr int tiles_per_block = max_threads / Lanes;
-  static constexpr std::size_t shared_bytes = 0;
+  static constexpr std::size_t shared_bytes = max_threads * sizeof(Product);
 
   static RUNNEL_DEVICE Index tile_index(Block block) {
     return block.index() * tiles_per_block + block.thread() / Lanes;
   }
 
-  /// Each product's record is fetched while the one before it is multiplied.
-  template <class Multiply>
-  RUNNEL_DEVICE void for_each_product(const Tile& tile, const Multiply& multiply) const {
-    if (tile.products == 0) return;
-    Product next = products(tile.first_product);
-    for (int p = 1; p <= tile.products; ++p) {
-      const Product product = next;
-      if (p < tile.products) next = products(tile.first_product + p);
-      const auto depth = static_cast<int>(product.depth);
-      multiply(a.data() + product.a + tile.row, b.data() + product.b + tile.column * depth, depth);
+  static RUNNEL_DEVICE int lane_of(Block block) {
+    return static_cast<int>(static_cast<unsigned>(block.thread()) % Lanes);
+  }
+
+  /// Calls `visit(products, count)` for runs of the tile's products. Each lane fetches one into
+  /// shared memory, so that a run waits for memory once. Entries past `count` have no depth.
+  template <class Visit>
+  RUNNEL_DEVICE void for_each_run(Block block, const Tile& tile, const Visit& visit) const {
+    Product* own = block.shared<Product>() + block.thread();
+    for (int first = 0; first < tile.products; first += Lanes) {
+      const int p = first + lane_of(block);
+      Product product = products(tile.first_product + smaller(p, tile.products - 1));
+      if (p >= tile.products) product.depth = 0;
+      Block::group_barrier();
+      *own = product;
+      Block::group_barrier();
+      visit(own - lane_of(block), smaller(tile.products - first, Lanes));
     }
+  }
+
+  /// The tile's first row in the product's block of A, and its first column in that of B.
+  RUNNEL_DEVICE const double* rows_in(const Product& product, const Tile& tile) const {
+    return a.data() + product.a + tile.row;
+  }
+  RUNNEL_DEVICE const double* columns_in(const Product& product, const Tile& tile) const {
+    return b.data() + product.b + tile.column * static_cast<int>(product.depth);
+  }
+
+  // Reads beyond a block's edge repeat the edge, which costs less than skipping them. Rows and
+  // columns beyond the tile's are never stored.
+  static RUNNEL_DEVICE unsigned place_in_a(const Tile& tile, int i, int k, int depth) {
+    return smaller(i, tile.rows - 1) + larger(smaller(k, depth - 1), 0) * tile.block_rows;
+  }
+  static RUNNEL_DEVICE unsigned place_in_b(const Tile& tile, int k, int j, int depth) {
+    return larger(smaller(k, depth - 1), 0) + smaller(j, tile.columns - 1) * depth;
   }
 
   RUNNEL_DEVICE void store(const Tile& tile, int i, int j, double sum) const {

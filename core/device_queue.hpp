@@ -20,6 +20,7 @@ class DeviceQueue final : public Queue {
   void expect(Sequence sequence) override;
 
   backend::Stream& stream() { return *stream_; }
+  std::unique_ptr<backend::Event> make_timed_event() { return streams_.make_event(true); }
   DeviceContext& context() { return *context_; }
   void set_context(std::shared_ptr<DeviceContext> context) { context_ = std::move(context); }
 

@@ -89,6 +89,8 @@ Job::Job(const JobOptions& options) {
 
 Job::~Job() { detail::stop_kokkos(); }
 
+int Job::host_threads() { return detail::kokkos_threads(); }
+
 bool Job::arch_mismatch() const { return device_.architecture != build::architecture; }
 
 }  // namespace runnel

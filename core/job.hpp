@@ -27,6 +27,8 @@ class Job {
   ~Job();
 
   const DeviceInfo& device() const { return device_; }
+  /// The threads of Kokkos on the host.
+  static int host_threads();
   /// Whether the device is another than the one that this program was built for.
   bool arch_mismatch() const;
   /// A line for each rank, with its host and its device.

@@ -28,6 +28,16 @@ DeviceContext& DeviceHandle::context() const {
   return static_cast<DeviceQueue&>(queue()).context();
 }
 
+Timestamp DeviceHandle::stamp(const std::vector<Use>& uses) {
+  auto& lane = static_cast<DeviceQueue&>(queue());
+  const auto state = std::make_shared<Timestamp::State>(Timestamp::State{lane.make_timed_event()});
+  enqueue("timestamp", uses, [state, &stream = lane.stream()] {
+    stream.stamp(*state->event);
+    state->recorded = true;
+  });
+  return Timestamp(state);
+}
+
 void DeviceHandle::copy_region(const Region& from, const Region& to) {
   const auto describe = [](const Region& region) {
     return fmt::format("{} x {} of '{}'", region.area.rows.size(), region.area.columns.size(),

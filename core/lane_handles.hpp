@@ -7,6 +7,7 @@
 
 #include "core/messages.hpp"
 #include "core/regions.hpp"
+#include "core/timestamps.hpp"
 
 namespace runnel {
 
@@ -42,6 +43,7 @@ class DeviceHandle : public LaneHandle {
   friend class Staging;
 
   DeviceContext& context() const;
+  Timestamp stamp(const std::vector<Use>& uses);
   void copy_region(const Region& from, const Region& to);
   void upload_bytes(const void* values, std::size_t bytes, const Region& to);
   void download_bytes(const Region& from, void* values);

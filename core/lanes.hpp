@@ -36,6 +36,14 @@ class DeviceLane : public detail::DeviceHandle {
   template <class T, int Rank>
   void fill(const Buffer<T, Rank, Memory::device>& buffer, const std::common_type_t<T>& value);
 
+  /// The time at which the lane gets here, having also waited for these, such as `in(x)`.
+  template <class... Accesses>
+  Timestamp timestamp(const Accesses&... after) {
+    std::vector<detail::Use> uses;
+    (detail::declare(uses, after.region, after.mode), ...);
+    return stamp(uses);
+  }
+
   /// Copies values, column after column, to the buffer. It waits, so it is for set-up.
   template <class T, int Rank>
   void upload(const std::vector<T>& values, const Buffer<T, Rank, Memory::device>& to) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <cstdlib>
@@ -80,6 +81,18 @@ std::vector<std::string> detail::all_gather(const std::string& text, MPI_Comm co
   std::vector<std::string> texts(ranks);
   for (int rank = 0; rank < ranks; ++rank) texts[rank] = joined.substr(starts[rank], lengths[rank]);
   return texts;
+}
+
+std::string detail::broadcast(std::string text, MPI_Comm communicator) {
+  std::uint64_t length = text.size();
+  MPI_Bcast(&length, 1, MPI_UINT64_T, 0, communicator);
+  text.resize(length);
+  constexpr std::uint64_t chunk = 1 << 30;
+  for (std::uint64_t sent = 0; sent < length; sent += chunk) {
+    MPI_Bcast(&text[sent], static_cast<int>(std::min(chunk, length - sent)), MPI_CHAR, 0,
+              communicator);
+  }
+  return text;
 }
 
 }  // namespace runnel

@@ -40,6 +40,8 @@ namespace detail {
 bool mpi_is_running();
 void require_communicator(MPI_Comm communicator);
 std::vector<std::string> all_gather(const std::string& text, MPI_Comm communicator);
+/// Rank 0's text, of any length.
+std::string broadcast(std::string text, MPI_Comm communicator);
 
 }  // namespace detail
 }  // namespace runnel

@@ -66,6 +66,16 @@ double ProcessGrid::reduce(double value, Reduction reduction) const {
   return reduce(std::vector{value}, reduction).front();
 }
 
+CommStatistics ProcessGrid::total_of(CommStatistics own) const {
+  std::vector<Index> counts{own.messages, own.bytes};
+  counts.insert(counts.end(), own.by_size.begin(), own.by_size.end());
+  counts = reduce(counts, Reduction::sum);
+  own.messages = counts[0];
+  own.bytes = counts[1];
+  std::copy(counts.begin() + 2, counts.end(), own.by_size.begin());
+  return own;
+}
+
 CommStatistics ProcessGrid::messages() const {
   CommStatistics total;
   for (const Ranks* ranks : {&lanes().all, &lanes().row, &lanes().column, &lanes().second_column}) {

@@ -41,6 +41,8 @@ class ProcessGrid {
 
   /// What this rank has posted on the grid's lanes so far.
   CommStatistics messages() const;
+  /// Collective. Adds up the ranks' counts; the time stays this rank's.
+  CommStatistics total_of(CommStatistics own) const;
 
   Runtime& runtime() const { return *runtime_; }
   GridLanes& lanes() const;

@@ -2,30 +2,14 @@
 
 #include <optional>
 
+#include "md/halo.hpp"
+#include "md/migration.hpp"
 #include "md/tile_list.hpp"
 
 namespace runnel::md {
 
-/// The device's Signals, and their copy on the host.
-class SignalBox {
- public:
-  SignalBox(Runtime& runtime, DeviceLane lane, Index first_step);
-
-  const Vector<Signals>& on_device() const { return device_; }
-  /// Waits for them. Throws WrongAnswer if an atom has gone astray.
-  Signals read();
-
- private:
-  Runtime& runtime_;
-  DeviceLane lane_;
-  Index first_step_;
-  Vector<Signals> device_;
-  HostVector<Signals> host_;
-};
-
 struct TileList {
-  Cells cells;
-  Signals sizes;
+  ListSizes sizes;
   Vector<Index> halo_starts;
   Vector<Image> halos;
   Matrix<NeighborPack> packs;
@@ -35,11 +19,15 @@ struct TileList {
 /// in global memory. Capacities grow as needed, and nothing is ever cut off.
 class Neighbors {
  public:
-  Neighbors(Runtime& runtime, DeviceLane lane, const System& system, std::size_t shared_bytes_cap);
+  Neighbors(const ProcessGrid& ranks, DeviceLane lane, const System& system,
+            const Decomposition& domains, Halo& halo, std::size_t shared_bytes_cap);
 
-  /// Sorts the particles, using `spare` as room, and lists their neighbours.
+  /// Collective. Migrates and sorts the particles, using `spare` as room, fetches their ghosts, and
+  /// lists their neighbours.
   void rebuild(Particles& particles, Particles& spare, SignalBox& signals, int step);
 
+  const CellLayout& layout() const { return *layout_; }
+  const Vector<int>& slot_starts() const { return cells_.slot_starts(); }
   const std::optional<TileList>& tiles() const { return tiles_; }
   /// The list if there are no tiles.
   const Matrix<Image>& global() const { return global_; }
@@ -47,19 +35,31 @@ class Neighbors {
   const Vector<int>& counts() const { return counts_; }
 
  private:
-  bool list_over_tiles(const Cells& cells, const Particles& particles, SignalBox& signals);
-  void list_globally(const Cells& cells, const Particles& particles, SignalBox& signals);
+  void lay_out_cells();
+  bool list_over_tiles(const Particles& particles, SignalBox& signals);
+  void list_globally(const Particles& particles, SignalBox& signals);
   bool had_room(SignalBox& signals);
 
-  Runtime& runtime_;
+  const ProcessGrid& ranks_;
+  Runtime& runtime_ = ranks_.runtime();
   DeviceLane lane_;
   const System& system_;
+  const Decomposition& domains_;
+  Halo& halo_;
+  Migration migration_{ranks_, lane_, domains_};
+  Cells cells_{runtime_};
   std::size_t shared_bytes_;
   std::vector<Int3> tile_shapes_;  ///< Those not yet found too large, the next to try last.
-  Index room_;                     ///< For one atom's neighbours.
+  std::optional<CellLayout> layout_;
+  Index room_;  ///< For one atom's neighbours.
+
   std::optional<TileList> tiles_;
   Matrix<Image> global_;
   Vector<int> counts_;
+  Growing<Index> room_for_halo_starts_{runtime_, "halo starts"};
+  Growing<Image> room_for_images_{runtime_, "neighbor images"};
+  Growing<NeighborPack> room_for_packs_{runtime_, "neighbors"};
+  Growing<int> room_for_counts_{runtime_, "neighbor counts"};
 };
 
 }  // namespace runnel::md

@@ -1,23 +1,12 @@
-// The atoms on the device, in the order of their cells.
+// A rank's atoms on the device: its own in the order of their cells, then ghosts of other ranks'.
 #pragma once
 
 #include <cstdint>
 
+#include "md/growing.hpp"
 #include "md/system.hpp"
-#include "runnel/runnel.hpp"
 
 namespace runnel::md {
-
-struct Vec3 {
-  double x;
-  double y;
-  double z;
-
-  KOKKOS_INLINE_FUNCTION Vec3 operator+(Vec3 b) const { return {x + b.x, y + b.y, z + b.z}; }
-  KOKKOS_INLINE_FUNCTION Vec3 operator-(Vec3 b) const { return {x - b.x, y - b.y, z - b.z}; }
-  KOKKOS_INLINE_FUNCTION Vec3 operator*(double s) const { return {x * s, y * s, z * s}; }
-  KOKKOS_INLINE_FUNCTION double squared() const { return x * x + y * y + z * z; }
-};
 
 // Vectors are kept as matrices with a column for each axis, so that neighbours' loads coalesce.
 
@@ -32,22 +21,88 @@ KOKKOS_INLINE_FUNCTION void store(const MatrixView<double>& vectors, Index atom,
   vectors(atom, 2) = value.z;
 }
 
-struct Particles {
-  Matrix<double> positions;
-  Matrix<double> velocities;
-  Vector<int> ids;  ///< From 0.
-  Vector<int> types;
+inline Vec3 lengths_of(const Box& box) { return {box.length(0), box.length(1), box.length(2)}; }
 
-  Particles(Runtime& runtime, Index count)
-      : positions(runtime.matrix<double>("positions", count, 3)),
-        velocities(runtime.matrix<double>("velocities", count, 3)),
-        ids(runtime.vector<int>("ids", count)),
-        types(runtime.vector<int>("types", count)) {}
+struct Tag {
+  static constexpr int departed = -1;
 
-  Index size() const { return ids.size(); }
+  int id;  ///< The atom's place in the System, or `departed`.
+  std::int16_t type;
+  std::int16_t crossings[3];
 };
 
-/// An atom in some periodic copy of the box. With these, one rank needs no ghost atoms.
+/// All that moves with an atom.
+struct AtomRecord {
+  Vec3 position;
+  Vec3 velocity;
+  double charge;
+  Tag tag;
+};
+
+template <class T>
+using Writable = T;
+template <class T>
+using ReadOnly = const T;
+
+template <template <class> class Qualified>
+struct ParticleViews {
+  MatrixView<Qualified<double>> positions;
+  MatrixView<Qualified<double>> velocities;
+  VectorView<Qualified<Tag>> tags;
+  VectorView<Qualified<double>> charges;  ///< Empty unless the pair style uses them.
+
+  KOKKOS_INLINE_FUNCTION AtomRecord get(Index atom) const {
+    return {load(positions, atom), load(velocities, atom), rows_of(charges) > 0 ? charges(atom) : 0,
+            tags(atom)};
+  }
+
+  KOKKOS_INLINE_FUNCTION void set(Index atom, const AtomRecord& record) const {
+    store(positions, atom, record.position);
+    store(velocities, atom, record.velocity);
+    if (rows_of(charges) > 0) charges(atom) = record.charge;
+    tags(atom) = record.tag;
+  }
+};
+
+/// The buffers have room beyond the atoms.
+class Particles {
+ public:
+  Particles(Runtime& runtime, Index atoms, bool charged);
+
+  /// Keeps the own atoms.
+  void make_room(DeviceLane& lane, Index atoms);
+
+  Range own_rows() const { return {0, own}; }
+  Range ghost_rows() const { return {own, own + ghosts}; }
+  Range all_rows() const { return {0, own + ghosts}; }
+
+  auto read() const {
+    return bundle<ParticleViews<ReadOnly>>(in(positions), in(velocities), in(tags), in(charges));
+  }
+  auto change() const {
+    return bundle<ParticleViews<Writable>>(inout(positions), inout(velocities), inout(tags),
+                                           inout(charges));
+  }
+
+  Matrix<double> positions;
+  Matrix<double> velocities;
+  Vector<Tag> tags;
+  Vector<double> charges;
+  Index own = 0;
+  Index ghosts = 0;
+
+ private:
+  Runtime* runtime_;
+};
+
+// Task bodies, for atoms that travel.
+
+void pack_records(DeviceContext& device, ParticleViews<ReadOnly> atoms,
+                  VectorView<const int> chosen, VectorView<AtomRecord> records);
+void unpack_records(DeviceContext& device, VectorView<const AtomRecord> records, Index first_atom,
+                    ParticleViews<Writable> atoms);
+
+/// An atom in some periodic copy of the box. With these, a rank needs no ghosts of its own atoms.
 struct alignas(8) Image {
   int atom;
   std::int8_t shift[3];
@@ -57,27 +112,5 @@ struct alignas(8) Image {
     return load(positions, atom) + Vec3{shift[0] * box.x, shift[1] * box.y, shift[2] * box.z};
   }
 };
-
-/// What kernels tell the host. One small copy brings it all.
-struct Signals {
-  using Fault = unsigned long long;
-  static constexpr Fault none = ~Fault{0};
-
-  /// The earliest step within the run, and then the lowest id, at which an atom went astray.
-  Fault fault = none;
-  Index halo_atoms = 0;
-  int largest_halo = 0;
-  int largest_tile = 0;
-  int longest_list = 0;
-  int stale_at_step = 0;  ///< The latest step at which an atom had crossed half the skin.
-
-  KOKKOS_INLINE_FUNCTION void report_fault(int step, int id) {
-    Kokkos::atomic_fetch_min(&fault, static_cast<Fault>(step) << 32 | static_cast<Fault>(id));
-  }
-};
-
-KOKKOS_INLINE_FUNCTION void raise_to(int& shared_maximum, int value) {
-  if (value > shared_maximum) Kokkos::atomic_fetch_max(&shared_maximum, value);
-}
 
 }  // namespace runnel::md

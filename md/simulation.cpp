@@ -4,158 +4,252 @@
 #include <limits>
 #include <numeric>
 
-#include "md/forces.hpp"
-#include "md/neighbors.hpp"
+#include "md/force_step.hpp"
+#include "md/thermostat.hpp"
 #include "md/transfer.hpp"
 #include "support/stopwatch.hpp"
 
 namespace runnel::md {
 namespace {
 
-constexpr Index partial_sums = 128;
+Forces forces_of(Runtime& runtime, DeviceLane& lane, const System& system) {
+  switch (system.pair.style) {
+    case PairStyle::none:
+      throw UsageError("a run needs a pair style");
+    case PairStyle::lj_cut:
+      return lj_cut_forces(runtime, lane, system);
+    case PairStyle::lj_cut_coul_cut:
+      return coul_cut_forces(runtime, lane, system);
+    case PairStyle::lj_cut_coul_dsf:
+      return coul_dsf_forces(runtime, lane, system);
+    default:
+      return eam_forces(runtime, lane, system);
+  }
+}
 
 class Simulation {
  public:
-  Simulation(Runtime& runtime, System& system, const RunOptions& options);
-  RunResult run(int steps);
+  Simulation(const ProcessGrid& ranks, System& system, int steps, const RunOptions& options)
+      : ranks_(ranks), system_(system), steps_(steps), options_(options) {}
+
+  RunResult run();
 
  private:
+  void set_up();
+  void take_step(int step);
+  void begin_step_after(int step);
+  void finish();
   bool list_is_due(int step);
   void rebuild(int step);
-  void forces_and_motion(Stage stage);
-  template <class Pair, class PairArgument>
-  void submit_step(const PairArgument& pair, Stage stage);
-  void report(int step);
+  void submit_forces(Stage stage);
+  VerletArgument verlet(Stage stage) const;
+  void show(int step);
+  Thermo measure(int step);
+  PerAtom download();
+  bool prints(int step) const;
+  bool dumps(int step) const {
+    return options_.wants_snapshot && options_.wants_snapshot(first_step_ + step);
+  }
+  void enter(Phase phase) { phases_.enter(phase, lane_.timestamp()); }
 
-  Runtime& runtime_;
+  const ProcessGrid& ranks_;
+  Runtime& runtime_ = ranks_.runtime();
   System& system_;
+  const int steps_;
   const RunOptions& options_;
+  const Index first_step_ = system_.step;
+  const double first_time_ = system_.time;
+
   DeviceLane lane_ = runtime_.device_lane("md");
-  Particles particles_ = upload_atoms(runtime_, lane_, system_.atoms);
-  /// Room for the sort, and for the next step's positions.
-  Particles spare_{runtime_, particles_.size()};
-  Matrix<double> listed_positions_;
-  Matrix<double> tallies_ = runtime_.matrix<double>("tallies", particles_.size(), tally_columns);
-  Matrix<double> sums_ =
-      runtime_.matrix<double>("sums", partial_sums, tally_columns - twice_energy);
+  Forces forces_ = forces_of(runtime_, lane_, system_);
+  Decomposition domains_{system_, ranks_.ranks(), ranks_.rank()};
+  Particles particles_ = upload_atoms(runtime_, lane_, system_, domains_);
+  /// Room for the sort. Between sorts it holds the next step's positions, and the forces.
+  Particles spare_{runtime_, particles_.own, system_.pair.uses_charges()};
   Vector<TypeConstants> constants_ = upload_constants(runtime_, lane_, system_);
-  Matrix<LjCoefficients> coefficients_ = upload_coefficients(runtime_, lane_, system_);
-  LjCutOneType one_type_{LjCoefficients::of(system_.pair.between(0, 0), system_.pair.shift)};
-  SignalBox signals_{runtime_, lane_, system_.step};
-  Neighbors neighbors_{runtime_, lane_, system_, options_.shared_bytes_cap};
+  SignalBox signals_{ranks_, lane_, system_};
+  Halo halo_{ranks_, domains_};
+  Neighbors neighbors_{ranks_, lane_, system_, domains_, halo_, options_.shared_bytes_cap};
+  Thermostat thermostat_{ranks_, lane_, system_, steps_};
+
+  Growing<double> room_for_listed_{runtime_, "listed positions"};
+  Growing<double> room_for_tallies_{runtime_, "tallies"};
+  Matrix<double> listed_positions_;
+  Matrix<double> tallies_;
+  Matrix<double> parts_ = runtime_.matrix<double>("sums", partial_sums, tally_columns + components);
   int listed_at_ = 0;
+  Stopwatch clock_;
+  PhaseClock<Phase> phases_;
   RunResult result_;
 };
 
-RunResult Simulation::run(int steps) {
-  const bool moves = system_.integrate;
-  Stopwatch clock;
-  rebuild(0);
-  for (int step = 0; step <= steps; ++step) {
-    if (list_is_due(step)) {
-      rebuild(step);
-      ++result_.neighbor_builds;
-    }
-    const Index interval = system_.thermo_interval;
-    const bool prints =
-        step == 0 || step == steps || (interval > 0 && (system_.step + step) % interval == 0);
-    forces_and_motion({step, moves && step > 0, moves && step < steps, prints});
-    if (prints) report(step);
-    if (step == 0) clock = Stopwatch();
-  }
-  result_.loop_seconds = clock.seconds();
+RunResult Simulation::run() {
+  set_up();
+  const CommStatistics messages_before = ranks_.messages();
+  const double forwarding_before = halo_.seconds_forwarding();
+  clock_ = Stopwatch();
+  phases_ = {};
+  begin_step_after(0);
+  for (int step = 1; step <= steps_; ++step) take_step(step);
+  const double seconds = clock_.seconds();
 
-  // The last list may have missed pairs, as LAMMPS's does with `check no`; a fresh one cannot.
-  rebuild(steps);
-  forces_and_motion({steps, false, false, true});
-  result_.final_state = download_atoms(lane_, particles_, tallies_, system_.atoms);
-  result_.used_tiles = neighbors_.tiles().has_value();
-  system_.step += steps;
+  runtime_.drain();
+  const CommStatistics messages = ranks_.messages().since(messages_before);
+  result_.loop_seconds = ranks_.reduce(seconds, Reduction::max);
+  result_.timings = timings_over(ranks_, phases_, seconds,
+                                 halo_.seconds_forwarding() - forwarding_before, messages);
+  finish();
   return std::move(result_);
+}
+
+void Simulation::set_up() {
+  rebuild(0);
+  submit_forces({0, false, false, false});  // So that the loop does not pay for loading its kernel.
+  submit_forces({0, false, false, true});
+  thermostat_.end_step(0, particles_, constants_);
+  show(0);
+  runtime_.wait(particles_.positions);
+}
+
+void Simulation::take_step(int step) {
+  if (list_is_due(step)) {
+    enter(Phase::neighbor);
+    rebuild(step);
+    enter(Phase::pair);
+    ++result_.neighbor_builds;
+  } else {
+    halo_.forward(particles_.positions);
+  }
+
+  // Unless something must see the step's end, the force kernel also begins the next step.
+  const bool shows = prints(step) || dumps(step);
+  const bool fused = system_.integrate && !thermostat_.active() && !shows;
+  submit_forces({step, system_.integrate, fused, shows});
+  if (fused) return std::swap(particles_.positions, spare_.positions);
+
+  if (thermostat_.active()) enter(Phase::modify);
+  thermostat_.end_step(step, particles_, constants_);
+  if (shows) {
+    enter(Phase::output);
+    show(step);
+  }
+  begin_step_after(step);
+}
+
+void Simulation::begin_step_after(int step) {
+  if (system_.integrate && step < steps_) {
+    enter(Phase::modify);
+    thermostat_.begin_step_after(step, particles_, verlet({step, false, true, false}));
+    std::swap(particles_.positions, spare_.positions);
+  }
+  enter(Phase::pair);
+}
+
+void Simulation::finish() {
+  // The last list may have missed pairs, as LAMMPS's does with `check no`; a fresh one cannot.
+  rebuild(steps_);
+  submit_forces({steps_, false, false, true});
+  result_.final_state = download();
+  result_.used_tiles = neighbors_.tiles().has_value();
+  if (!thermostat_.active()) return;
+  std::copy_n(thermostat_.state().rates, NoseHoover::longest_chain,
+              system_.thermostat->rates.begin());
 }
 
 /// LAMMPS's rule, since the steps at which lists are built show in the numbers.
 bool Simulation::list_is_due(int step) {
   const NeighborSettings& settings = system_.neighbor;
   const int age = step - listed_at_;
-  if (age == 0 || age < settings.delay || age % settings.every != 0) return false;
+  if (age < settings.delay || age % settings.every != 0) return false;
   if (!settings.check) return true;
-  const bool stale = signals_.read().stale_at_step == step;
+  const bool stale = signals_.agree().stale_at_step == step;
   if (stale && age == larger(settings.every, settings.delay)) ++result_.dangerous_builds;
   return stale;
 }
 
 void Simulation::rebuild(int step) {
   neighbors_.rebuild(particles_, spare_, signals_, step);
-  if (system_.neighbor.check) lane_.copy(particles_.positions, listed_positions_);
   listed_at_ = step;
+  spare_.own = 0;
+  spare_.make_room(lane_, particles_.all_rows().size());
+  tallies_ = room_for_tallies_.matrix(particles_.own, tally_columns);
+  listed_positions_ = room_for_listed_.matrix(system_.neighbor.check ? particles_.own : 0, 3);
+  lane_.copy(particles_.positions.slice({0, listed_positions_.rows()}), listed_positions_);
 }
 
-void Simulation::forces_and_motion(Stage stage) {
-  if (system_.types() == 1) {
-    submit_step<LjCutOneType>(one_type_, stage);
-  } else {
-    submit_step<LjCut>(bundle<LjCut>(in(coefficients_)), stage);
-  }
-  if (stage.begins_next) std::swap(particles_.positions, spare_.positions);
+void Simulation::submit_forces(Stage stage) {
+  ForceStep step{lane_,   system_,       particles_, neighbors_, halo_,
+                 phases_, verlet(stage), tallies_,   stage};
+  forces_(step);
 }
 
-template <class Pair, class PairArgument>
-void Simulation::submit_step(const PairArgument& pair, Stage stage) {
-  const Box& box = system_.box;
+VerletArgument Simulation::verlet(Stage stage) const {
+  const Range own = particles_.own_rows();
   const double half_skin = system_.neighbor.skin / 2;
-  const auto verlet =
-      bundle<Verlet>(in(particles_.positions), out(spare_.positions), inout(particles_.velocities),
-                     in(listed_positions_), out(tallies_), in(particles_.ids), in(particles_.types),
-                     in(constants_), inout(signals_.on_device()),
-                     Vec3{box.length(0), box.length(1), box.length(2)}, system_.timestep,
-                     half_skin * half_skin, stage);
-  if (const auto& tiles = neighbors_.tiles()) {
-    const auto list = bundle<TileListViews<ReadOnly>>(in(tiles->halo_starts), in(tiles->halos),
-                                                      in(tiles->packs), in(neighbors_.counts()));
-    lane_.submit("step", step_over_tiles<Pair>, pair,
-                 bundle<Tiles>(tiles->cells.grid, tiles->sizes, in(tiles->cells.slot_starts), list),
-                 verlet);
-  } else {
-    lane_.submit("step", step_over_global_list<Pair>, pair, in(neighbors_.global()),
-                 in(neighbors_.counts()), verlet);
-  }
+  return bundle<Verlet>(inout(spare_.positions.slice(own)), inout(particles_.velocities.slice(own)),
+                        inout(spare_.velocities.slice(own)), in(listed_positions_),
+                        in(particles_.tags), in(constants_), inout(signals_.on_device()),
+                        lengths_of(system_.box), system_.timestep, half_skin * half_skin, stage);
 }
 
-void Simulation::report(int step) {
-  lane_.submit("sum tallies", sum_tallies,
-               in(tallies_.block({0, tallies_.rows()}, {twice_energy, tally_columns})), out(sums_));
-  signals_.read();
-  const std::vector<double> sums = lane_.download(sums_);
-  const auto total = [&](Tally column) {
-    const auto first = sums.begin() + (column - twice_energy) * partial_sums;
-    return std::accumulate(first, first + partial_sums, 0.0);
+bool Simulation::prints(int step) const {
+  const Index interval = system_.thermo_interval;
+  return step == 0 || step == steps_ || (interval > 0 && (first_step_ + step) % interval == 0);
+}
+
+void Simulation::show(int step) {
+  system_.step = first_step_ + step;
+  system_.time = first_time_ + step * system_.timestep;
+  result_.last_thermo = measure(step);
+  if (dumps(step)) options_.on_snapshot(download());
+  if (prints(step) && options_.on_thermo) options_.on_thermo(result_.last_thermo);
+}
+
+Thermo Simulation::measure(int step) {
+  const auto columns = [&](Index first, Index end) {
+    return parts_.block({0, partial_sums}, {first, end});
   };
+  lane_.submit("sum tallies", sum_tallies, in(tallies_), out(columns(0, tally_columns)));
+  lane_.submit("sum motion", sum_motion, in(particles_.velocities.slice(particles_.own_rows())),
+               in(particles_.tags), in(constants_), out(columns(tally_columns, parts_.columns())));
+  signals_.agree();
+  const std::vector<double> parts = lane_.download(parts_);
+  std::vector<double> totals(parts_.columns());
+  for (std::size_t part = 0; part < parts.size(); ++part)
+    totals[part / partial_sums] += parts[part];
+  totals = ranks_.reduce(totals, Reduction::sum);
+
   const Units& units = system_.units;
-  Thermo& thermo = result_.last_thermo;
-  thermo.step = system_.step + step;
-  thermo.temperature = system_.temperature(total(mass_v2));
-  thermo.pair_energy = total(twice_energy) / 2;
-  thermo.kinetic_energy = total(mass_v2) * units.mv2_to_energy / 2;
-  thermo.pressure = (2 * thermo.kinetic_energy + total(twice_virial) / 2) /
-                    (3 * system_.box.volume()) * units.to_pressure;
-  if (options_.on_thermo) options_.on_thermo(thermo);
+  const double owed = thermostat_.state().owed;
+  Thermo thermo;
+  double sum_mv2 = 0;
+  for (int c = 0; c < components; ++c) {
+    const double motion = totals[tally_columns + c] * owed * owed;
+    if (c < 3) sum_mv2 += motion;
+    thermo.pressure_tensor[c] = (motion * units.mv2_to_energy + totals[virial + c]) /
+                                system_.box.volume() * units.to_pressure;
+  }
+  thermo.temperature = system_.temperature(sum_mv2);
+  thermo.kinetic_energy = sum_mv2 * units.mv2_to_energy / 2;
+  thermo.van_der_waals_energy = totals[van_der_waals];
+  thermo.coulomb_energy = totals[coulomb];
+  thermo.elapsed_steps = step;
+  thermo.elapsed_seconds = step > 0 ? clock_.seconds() : 0;
+  return thermo;
 }
 
-Simulation::Simulation(Runtime& runtime, System& system, const RunOptions& options)
-    : runtime_(runtime),
-      system_(system),
-      options_(options),
-      listed_positions_(runtime.matrix<double>(
-          "listed positions", system.neighbor.check ? system.atoms.size() : 0, 3)) {}
+PerAtom Simulation::download() {
+  return download_atoms(ranks_, lane_, particles_, spare_.velocities, tallies_,
+                        thermostat_.state().owed, system_.atoms);
+}
 
 }  // namespace
 
-RunResult run(Runtime& runtime, System& system, Index steps, const RunOptions& options) {
+RunResult run(const ProcessGrid& ranks, System& system, Index steps, const RunOptions& options) {
   if (steps < 0 || steps >= std::numeric_limits<int>::max() || system.atoms.size() == 0) {
     throw UsageError("a run needs atoms, and from 0 to 2^31 - 2 steps");
   }
-  return Simulation(runtime, system, options).run(static_cast<int>(steps));
+  return Simulation(ranks, system, static_cast<int>(steps), options).run();
 }
 
 }  // namespace runnel::md

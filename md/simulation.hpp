@@ -3,18 +3,25 @@
 #include <cstddef>
 #include <functional>
 
-#include "core/runtime.hpp"
 #include "md/system.hpp"
+#include "md/timings.hpp"
 
 namespace runnel::md {
 
 /// Totals over the system, in its units.
 struct Thermo {
-  Index step = 0;
   double temperature = 0;
-  double pair_energy = 0;
+  double van_der_waals_energy = 0;
+  double coulomb_energy = 0;
   double kinetic_energy = 0;
-  double pressure = 0;
+  std::array<double, 6> pressure_tensor{};  ///< xx, yy, zz, xy, xz, yz.
+  Index elapsed_steps = 0;                  ///< Within the run.
+  double elapsed_seconds = 0;
+
+  double pair_energy() const { return van_der_waals_energy + coulomb_energy; }
+  double pressure() const {
+    return (pressure_tensor[0] + pressure_tensor[1] + pressure_tensor[2]) / 3;
+  }
 };
 
 /// In the order of the atoms' ids.
@@ -23,10 +30,14 @@ struct PerAtom {
   std::vector<double> energies;
 };
 
+/// The callbacks are made on every rank, with the system's step and time up to date.
 struct RunOptions {
   /// Lowers the shared memory that a tile may use below the card's.
   std::size_t shared_bytes_cap = SIZE_MAX;
   std::function<void(const Thermo&)> on_thermo;
+  /// At the steps for which it is true, the system's atoms are updated for `on_snapshot`.
+  std::function<bool(Index step)> wants_snapshot;
+  std::function<void(const PerAtom&)> on_snapshot;
 };
 
 struct RunResult {
@@ -34,11 +45,14 @@ struct RunResult {
   Index neighbor_builds = 0;
   Index dangerous_builds = 0;
   bool used_tiles = false;  ///< Otherwise the last list was the one in global memory.
+  Timings timings;
   Thermo last_thermo;
   PerAtom final_state;  ///< From a fresh neighbour list.
 };
 
-/// Advances the system. Throws WrongAnswer, with the step and the atom, for a NaN or a lost atom.
-RunResult run(Runtime& runtime, System& system, Index steps, const RunOptions& options = {});
+/// Advances the system. Collective over the grid, whose shape does not matter. Throws WrongAnswer
+/// on every rank, with the step and the atom, for a NaN or a lost atom.
+RunResult run(const ProcessGrid& ranks, System& system, Index steps,
+              const RunOptions& options = {});
 
 }  // namespace runnel::md

@@ -16,10 +16,11 @@ struct alignas(16) Staged {
 };
 
 /// The cell at that place of a tile's halo. A tile at a far face has fewer: the rest get slot -1.
-KOKKOS_INLINE_FUNCTION CellGrid::Wrapped halo_cell(const CellGrid& grid, int tile, int place) {
-  const Int3 cell = grid.corner_of_tile(tile) + halo_shape(grid).place_of(place) + Int3{-1, -1, -1};
-  if (cell.x > grid.cells.x || cell.y > grid.cells.y || cell.z > grid.cells.z) return {-1, {}};
-  return grid.wrap(cell);
+KOKKOS_INLINE_FUNCTION CellLink halo_cell(const SortedAtoms& atoms, int tile, int place) {
+  const CellGrid& grid = atoms.grid;
+  const Int3 cell = grid.corner_of_tile(tile) + halo_shape(grid).place_of(place) - Int3{1, 1, 1};
+  return grid.surroundings().contains(cell + grid.reach) ? atoms.links(grid.link_index(cell))
+                                                         : CellLink{-1, {}};
 }
 
 /// Distances are tested in single precision, from the tile's centre, against a range widened by
@@ -51,14 +52,14 @@ struct BuildKernel {
       longest = larger(longest, list_neighbors(atom, staged, cell_starts));
     }
     longest = static_cast<int>(block.group_max(longest));
-    if (block.thread() % backend::group_size == 0) raise_to(signals(0).longest_list, longest);
+    if (block.thread() % backend::group_size == 0) raise_to(signals(0).sizes.longest_list, longest);
   }
 
   RUNNEL_DEVICE void stage_halo(Block block, int tile, Staged* staged, int* cell_starts) const {
     const CellGrid& grid = atoms.grid;
     const int cells = halo_shape(grid).volume();
     const Index* starts = &list.halo_starts(Index{tile} * cells);
-    const Int3 corner = grid.corner_of_tile(tile);
+    const Int3 corner = grid.own.first + grid.corner_of_tile(tile);
     const Vec3 centre = grid.low + Vec3{(corner.x + 0.5 * grid.tile.x) * grid.side.x,
                                         (corner.y + 0.5 * grid.tile.y) * grid.side.y,
                                         (corner.z + 0.5 * grid.tile.z) * grid.side.z};
@@ -69,13 +70,13 @@ struct BuildKernel {
     // A few threads share each cell: fewer than a cell's atoms, so that none is idle.
     constexpr int lanes = smaller(4, backend::group_size);
     for (int cell = block.thread() / lanes; cell < cells; cell += block.threads() / lanes) {
-      const CellGrid::Wrapped source = halo_cell(grid, tile, cell);
+      const CellLink source = halo_cell(atoms, tile, cell);
       if (source.slot < 0) continue;
       const int first = atoms.slot_starts(source.slot);
       const Index start = starts[cell];
       const auto count = static_cast<int>(starts[cell + 1] - start);
       for (int i = block.thread() % lanes; i < count; i += lanes) {
-        const Image image = source.image_of(first + i, atoms.types(first + i));
+        const Image image = source.image_of(first + i, atoms.tags(first + i).type);
         const Vec3 x = image.position(atoms.positions, grid.box) - centre;
         list.halos(start + i) = image;
         staged[1 + start - starts[0] + i] = {static_cast<float>(x.x), static_cast<float>(x.y),
@@ -128,12 +129,13 @@ struct BuildKernel {
     for (int first = 0; first < candidates_per_mask; first += chunk) {
       if (first >= count) break;
       RUNNEL_UNROLL
+      RUNNEL_VECTORIZE
       for (int i = first; i < first + chunk; ++i) {
         const Staged other = candidates[i];
         const float dx = own.x - other.x;
         const float dy = own.y - other.y;
         const float dz = own.z - other.z;
-        if (dx * dx + dy * dy + dz * dz <= range_squared) mask |= 1U << i;
+        mask |= (dx * dx + dy * dy + dz * dz <= range_squared ? 1U : 0U) << i;
       }
     }
     return count < candidates_per_mask ? mask & ((1U << count) - 1) : mask;
@@ -149,13 +151,15 @@ std::size_t build_bytes(const CellGrid& grid, int halo_atoms) {
 
 }  // namespace
 
-std::size_t shared_bytes_for_halo(const CellGrid& grid, int halo_atoms) {
-  return larger(build_bytes(grid, halo_atoms),
-                (1 + halo_atoms) * (sizeof(Vec3) + sizeof(Image::type)));
+bool halo_fits(const CellGrid& grid, int halo_atoms, const PairSettings& pair,
+               std::size_t shared_bytes) {
+  const std::size_t for_forces = (1 + halo_atoms) * staged_bytes(pair.style != PairStyle::lj_cut);
+  return halo_atoms < most_places &&
+         larger(build_bytes(grid, halo_atoms), for_forces) <= shared_bytes;
 }
 
 int threads_for_tile(int work) {
-  if (!build::has_gpu) return 1;
+  if (!build::has_gpu || work == 0) return backend::group_size;
   return round_up(ceil_div(work, ceil_div(work, +most_threads_per_tile)), +backend::group_size);
 }
 
@@ -170,7 +174,7 @@ void measure_halos(DeviceContext& device, SortedAtoms atoms, VectorView<Index> h
   device.for_each(
       "count halo cells", rows_of(halo_starts) - 1, KOKKOS_LAMBDA(Index item) {
         const auto tile = static_cast<int>(item / cells);
-        const int slot = halo_cell(grid, tile, static_cast<int>(item % cells)).slot;
+        const int slot = halo_cell(atoms, tile, static_cast<int>(item % cells)).slot;
         halo_starts(item) =
             slot < 0 || atoms_in_tile(tile) == 0 ? 0 : starts(slot + 1) - starts(slot);
       });
@@ -178,15 +182,15 @@ void measure_halos(DeviceContext& device, SortedAtoms atoms, VectorView<Index> h
   device.for_each(
       "measure halos", grid.tiles.volume(), KOKKOS_LAMBDA(Index tile) {
         const Index end = halo_starts((tile + 1) * cells);
-        raise_to(signals(0).largest_halo,
+        raise_to(signals(0).sizes.largest_halo,
                  static_cast<int>(smaller<Index>(end - halo_starts(tile * cells), 1 << 24)));
-        raise_to(signals(0).largest_tile, atoms_in_tile(static_cast<int>(tile)));
-        if (tile + 1 == grid.tiles.volume()) signals(0).halo_atoms = end;
+        raise_to(signals(0).sizes.largest_tile, atoms_in_tile(static_cast<int>(tile)));
+        if (tile + 1 == grid.tiles.volume()) signals(0).sizes.halo_atoms = end;
       });
 }
 
 void build_tile_list(DeviceContext& device, SortedAtoms atoms, TileListViews<Writable> list,
-                     Signals sizes, VectorView<Signals> signals) {
+                     ListSizes sizes, VectorView<Signals> signals) {
   const CellGrid& grid = atoms.grid;
   const Int3 halo = halo_shape(grid);
   const double extent =

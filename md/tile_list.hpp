@@ -10,11 +10,19 @@ namespace runnel::md {
 using NeighborPack = std::uint64_t;
 inline constexpr int neighbors_per_pack = 4;
 inline constexpr int place_bits = 16;
+/// The top two bits of a place are kept free, for the exclusions that bonds will need.
+inline constexpr int most_places = 1 << (place_bits - 2);
 
 KOKKOS_INLINE_FUNCTION Int3 halo_shape(const CellGrid& grid) { return grid.tile + Int3{2, 2, 2}; }
 
-/// The shared memory that both the list's build and the forces need for a halo of that size.
-std::size_t shared_bytes_for_halo(const CellGrid& grid, int halo_atoms);
+/// The shared memory that forces need for each atom of a halo.
+constexpr std::size_t staged_bytes(bool with_scalar) {
+  return sizeof(Vec3) + (with_scalar ? sizeof(double) : 0) + sizeof(Image::type);
+}
+
+/// Whether both the list's build and the forces have room for a halo of that size.
+bool halo_fits(const CellGrid& grid, int halo_atoms, const PairSettings& pair,
+               std::size_t shared_bytes);
 
 /// The threads for a tile, so that all its passes over `work` items are about equally full.
 int threads_for_tile(int work);
@@ -28,17 +36,12 @@ struct TileListViews {
   VectorView<Qualified<int>> pack_counts;
 };
 
-template <class T>
-using Writable = T;
-template <class T>
-using ReadOnly = const T;
-
 /// Fills `halo_starts`, and signals the sizes of halos and tiles.
 void measure_halos(DeviceContext& device, SortedAtoms atoms, VectorView<Index> halo_starts,
                    VectorView<Signals> signals);
 
 /// Signals the longest list. If that exceeds the room in `packs`, the list must be built again.
 void build_tile_list(DeviceContext& device, SortedAtoms atoms, TileListViews<Writable> list,
-                     Signals sizes, VectorView<Signals> signals);
+                     ListSizes sizes, VectorView<Signals> signals);
 
 }  // namespace runnel::md

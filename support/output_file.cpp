@@ -47,4 +47,16 @@ void write_file(const std::string& path, std::string_view text) {
   throw EnvironmentError(cannot_write(path, cause));
 }
 
+void append_to_file(const std::string& path, std::string_view text) {
+  std::error_code missing;
+  const std::uintmax_t size_before = fs::file_size(path, missing);
+  std::ofstream stream(path, std::ios::binary | std::ios::app);
+  stream << text;
+  stream.close();
+  if (stream) return;
+  const int cause = errno;
+  fs::resize_file(path, missing ? 0 : size_before, missing);
+  throw EnvironmentError(cannot_write(path, cause));
+}
+
 }  // namespace runnel

@@ -12,4 +12,7 @@ void require_writable(const std::string& path);
 /// Replaces the file in one step: a reader, or a full disk, never leaves half of it.
 void write_file(const std::string& path, std::string_view text);
 
+/// If the disk fills, the file is cut back to what it held before.
+void append_to_file(const std::string& path, std::string_view text);
+
 }  // namespace runnel

@@ -2,8 +2,8 @@ find_package(GTest REQUIRED)
 find_package(LAPACK REQUIRED)
 
 # Tests that run on the device, inside one Job.
-add_executable(runtime_tests backends/native_stream_test.cpp core/blas_test.cpp core/comm_test.cpp
-               core/random_programs_test.cpp core/runtime_test.cpp)
+add_executable(runtime_tests backends/math_test.cpp backends/native_stream_test.cpp core/blas_test.cpp
+               core/comm_test.cpp core/random_programs_test.cpp core/runtime_test.cpp)
 runnel_plain_sources(runtime_tests device_main.cpp USES GTest::gmock)
 target_link_libraries(runtime_tests PRIVATE Runnel::core GTest::gmock)
 
@@ -17,10 +17,10 @@ target_link_libraries(mini_app_tests PRIVATE Runnel::hpl Runnel::blocksparse Run
 # Tests of readers and rules, and tests that start the programs as a user would.
 add_executable(program_tests)
 runnel_plain_sources(program_tests apps/blocksparse_test.cpp apps/command_test.cpp apps/hpl_test.cpp
-                     apps/md_test.cpp blocksparse/matrix_market_test.cpp
+                     apps/md_oracle_test.cpp apps/md_test.cpp blocksparse/matrix_market_test.cpp
                      blocksparse/perf_file_test.cpp core/placement_test.cpp
                      hpl/input_test.cpp hpl/refinement_test.cpp hpl/report_test.cpp
-                     layering_test.cpp md/script_test.cpp
+                     layering_test.cpp md/files_test.cpp md/script_test.cpp
                      programs.cpp support/text_test.cpp
                      USES GTest::gmock nlohmann_json::nlohmann_json)
 configure_file(paths.hpp.in paths.hpp)

@@ -3,6 +3,8 @@
 
 #include "backends/gpu/api.hpp"
 
+#define RUNNEL_VECTORIZE
+
 namespace runnel::backend {
 
 /// Threads shuffle within groups of this many: a warp on NVIDIA, half a wavefront on AMD.
@@ -20,6 +22,20 @@ class Block {
   static RUNNEL_DEVICE T* shared() {
     extern __shared__ double2 memory[];
     return reinterpret_cast<T*>(memory);
+  }
+
+  /// values[index], of global memory that the kernel does not write. Left to itself, nvcc merges
+  /// the index into the pointer's own offset, and spends four instructions on each address.
+  static RUNNEL_DEVICE double read(const double* values, unsigned index) {
+#ifdef __CUDACC__
+    double value;
+    asm("{ .reg .u64 at; mad.wide.u32 at, %2, 8, %1; ld.global.nc.f64 %0, [at]; }"
+        : "=d"(value)
+        : "l"(values), "r"(index));
+    return value;
+#else
+    return values[index];
+#endif
   }
 
   // Every thread of a group must call these together. `from_lane` gives the value of that thread

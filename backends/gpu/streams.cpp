@@ -70,6 +70,8 @@ class GpuStream final : public Stream {
     }
   }
 
+  void stamp(Event& event) override { record(event); }
+
   void* native() override { return stream_; }
 
  private:

@@ -5,6 +5,9 @@
 
 #include "support/error.hpp"
 
+/// Keeps a short loop whole for the vectoriser, which would not see it once it was unrolled.
+#define RUNNEL_VECTORIZE _Pragma("GCC unroll 1")
+
 namespace runnel::backend {
 
 inline constexpr int group_size = 1;
@@ -24,6 +27,8 @@ class Block {
   T* shared() const {
     return static_cast<T*>(shared_);
   }
+
+  static double read(const double* values, unsigned index) { return values[index]; }
 
   template <class T>
   static T from_lane(T value, int /*lane*/) {

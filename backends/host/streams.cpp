@@ -120,6 +120,11 @@ class SimulatedStream final : public Stream {
     }
   }
 
+  void stamp(Event& event) override {
+    static_cast<SimulatedEvent&>(event).recording =
+        std::make_shared<std::optional<double>>(all_.now());
+  }
+
   void* native() override { return nullptr; }
 
  private:

@@ -287,6 +287,7 @@ class ForgetfulStreams final : public backend::Streams {
       if (countdown-- != 0) real->wait(event);
     }
     void copy(const backend::Copy& copy) override { real->copy(copy); }
+    void stamp(backend::Event& event) override { real->stamp(event); }
     void* native() override { return real->native(); }
 
     std::unique_ptr<Stream> real;

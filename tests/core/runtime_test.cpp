@@ -122,6 +122,25 @@ std::vector<std::string>& tools_log() {
   return log;
 }
 
+TEST(Runtime, ATimestampWaitsForWhatItNames) {
+  Runtime runtime;
+  auto lane = runtime.device_lane("lane");
+  const auto flag = runtime.host_vector<int>("flag", 1);
+  std::promise<void> release;
+  runtime.host_lane("host").submit(
+      "hold",
+      [held = release.get_future().share()](HostContext&, HostVectorView<int>) { held.wait(); },
+      out(flag));
+  const Timestamp before = lane.timestamp();
+  const Timestamp after = lane.timestamp(in(flag));
+  EXPECT_FALSE(after.reached());
+  EXPECT_THAT(message_of<UsageError>([&] { after.seconds_since(before); }),
+              HasSubstr("not reached"));
+  release.set_value();
+  runtime.drain();
+  EXPECT_GT(after.seconds_since(before), 0);
+}
+
 TEST(Runtime, LabelsTasksForKokkosTools) {
   namespace tools = Kokkos::Tools::Experimental;
   Runtime runtime;

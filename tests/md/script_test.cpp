@@ -1,4 +1,4 @@
-#include "md/interpreter.hpp"
+#include "md/input/interpreter.hpp"
 #include "tests/programs.hpp"
 
 namespace runnel::test {
@@ -8,7 +8,8 @@ std::string printed_by(const std::string& text) {
   const md::Script script{TextFile::from_text("in", text), {{"given", "7"}}};
   md::check_script(script);
   std::string printed;
-  md::run_script(script, {[&](const std::string& line) { printed += line + ";"; }, nullptr});
+  md::run_script(script,
+                 {[&](const std::string& line) { printed += line + ";"; }, nullptr, nullptr});
   return printed;
 }
 
@@ -24,11 +25,14 @@ TEST(Script, SubstitutesVariablesAsLammpsDoes) {
                  "print \"${given} $x $y # $(2*(v_given+1))\" # a comment"),
       "7 a b 2.33333333333333 # 16;");
   EXPECT_EQ(printed_by("print &  \n  $(-2^2+2^3^2-7%4+sqrt(16))"), "69;");
+  EXPECT_EQ(printed_by("print $(PI:%.2f)"), "3.14;");
 }
 
 TEST(Script, BadFormulasAreErrors) {
   EXPECT_THAT(error_of("print $(1/0)"), HasSubstr("division by zero"));
-  EXPECT_THAT(error_of("print $(2*temp)"), HasSubstr("'temp' is not supported"));
+  EXPECT_THAT(error_of("print $(2*heat)"), HasSubstr("'heat' is not supported"));
+  EXPECT_THAT(error_of("print $(2*temp)"), HasSubstr("'temp' has no value before a run"));
+  EXPECT_THAT(error_of("print $(1:%s)"), HasSubstr("not a format for one real number"));
   EXPECT_THAT(error_of("print ${nobody}"), HasSubstr("nobody is not defined"));
   EXPECT_THAT(error_of("variable a equal v_a\nprint $a"),
               HasSubstr("in:2: print: variable a depends on itself"));
@@ -42,7 +46,8 @@ TEST(Script, EveryUnsupportedLineIsListedAndItsConsequencesAreNot) {
   file = with_line(file, 18, "run 100 upto");
   EXPECT_EQ(error_of(file),
             "melt.in:4: kspace_style: this command is not supported\n"
-            "melt.in:13: pair_style: the style 'tersoff' is not supported (only: lj/cut)\n"
+            "melt.in:13: pair_style: the style 'tersoff' is not supported (only: lj/cut, "
+            "lj/cut/coul/cut, lj/cut/coul/dsf, eam, eam/alloy, eam/fs)\n"
             "melt.in:18: run: the argument 'upto' is not supported");
 }
 
@@ -50,6 +55,8 @@ TEST(Script, WhatARunLacksIsNamed) {
   const TextFile melt = example_input("melt.in");
   EXPECT_THAT(error_of(with_line(melt, 10, "")), HasSubstr("the mass of type 1 must come first"));
   EXPECT_THAT(error_of(with_line(melt, 14, "")), HasSubstr("pair_coeff 1 1 must come first"));
+  EXPECT_THAT(error_of(with_line(melt, 13, "pair_style lj/cut/coul/dsf 0.8 2.5")),
+              HasSubstr("atom_style charge must come first"));
   EXPECT_THAT(error_of(with_line(melt, 10, "mass 2 1")),
               HasSubstr("'2' is not among the box's atom types"));
   EXPECT_THAT(error_of(with_line(melt, 3, "variable cells index 1e5")),

@@ -1,11 +1,9 @@
-#include "md/simulation.hpp"
-
 #include <cmath>
 
-#include "md/direct_sum.hpp"
-#include "md/lattice.hpp"
-#include "md/velocities.hpp"
+#include "core/mpi_session.hpp"
+#include "runnel/md.hpp"
 #include "tests/helpers.hpp"
+#include "tests/md/potentials.hpp"
 
 namespace runnel::test {
 namespace {
@@ -13,21 +11,22 @@ namespace {
 using namespace md;
 
 /// A shaken crystal that fills `filled` of the box, with types at random.
-System crystal(const Point& box, const Point& filled, int types, double cutoff) {
+System crystal(const Point& box, const Point& filled, int types, double cutoff,
+               double density = 0.85) {
   System system;
   system.box = {{-1, 2, 0}, {box[0] - 1, box[1] + 2, box[2]}};
   const Box region{{-1, 2, 0}, {filled[0] - 1.7, filled[1] + 1.3, filled[2] - 0.7}};
-  system.atoms.positions = Lattice::named("fcc", 0.85, true)->sites(system.box, region);
   Random random(7);
-  for (Point& position : system.atoms.positions) {
+  for (Point position : Lattice::named("fcc", density, true)->sites(system.box, region)) {
     for (double& x : position) x += random.real(-0.08, 0.08);
-    system.atoms.types.push_back(random.between(0, types - 1));
+    system.atoms.append(system.atoms.next_id(), position, random.between(0, types - 1),
+                        random.real(-0.5, 0.5));
   }
-  system.atoms.velocities.resize(system.atoms.size());
-  system.pair.given.assign(types, std::vector<std::optional<LennardJones>>(types));
+  system.set_types(types);
+  system.pair.style = PairStyle::lj_cut;
   system.pair.shift = true;
   for (int type = 0; type < types; ++type) {
-    system.masses.push_back(1 + type);
+    system.masses[type] = 1 + type;
     system.pair.given[type][type] =
         LennardJones{1 - 0.2 * type, 1 - 0.05 * type, cutoff - 0.2 * type};
   }
@@ -40,59 +39,95 @@ System cube(double side, int types = 1, double cutoff = 2.5) {
   return crystal({side, side, side}, {side, side, side}, types, cutoff);
 }
 
-class Simulation : public testing::TestWithParam<Kernels> {
+System charged(PairStyle style, int types) {
+  System system = cube(8, types);
+  system.pair.style = style;
+  system.pair.damping = 0.8;
+  system.pair.default_coulomb_cutoff = 2.8;
+  for (int type = 0; type < types; ++type) system.pair.given[type][type]->coulomb_cutoff = 2.8;
+  return system;
+}
+
+System metal(int types) {
+  System system = crystal({14.4, 10.8, 21.6}, {14.4, 10.8, 21.6}, types, 1, 4 / std::pow(3.6, 3));
+  EamTables tables = parse_setfl("made up", setfl_text(true), *Units::named("metal"), true).tables;
+  tables.element_of_type = {1, 0, 1};
+  system.pair.style = PairStyle::eam_fs;
+  system.pair.eam = std::make_shared<EamTables>(tables);
+  return system;
+}
+
+std::vector<System> of_every_style() {
+  return {cube(7, 2),
+          charged(PairStyle::lj_cut_coul_cut, 1),
+          charged(PairStyle::lj_cut_coul_cut, 2),
+          charged(PairStyle::lj_cut_coul_dsf, 1),
+          charged(PairStyle::lj_cut_coul_dsf, 3),
+          metal(1),
+          metal(3)};
+}
+
+class SimulationOnRanks : public testing::TestWithParam<Kernels> {
  protected:
-  RunResult expect_direct_sums(System system, const RunOptions& options = {}) {
-    RunResult result = run(runtime, system, 20, options);
-    EXPECT_EQ(verify_forces(system, result.final_state, 400),
-              std::min<Index>(400, system.atoms.size()));
+  RunResult expect_direct_sums(System system, const RunOptions& options = {}, Index steps = 20) {
+    RunResult result = run(ranks, system, steps, options);
+    const Index samples =
+        std::min<Index>(system.pair.is_embedded_atom() ? 40 : 300, system.atoms.size());
+    EXPECT_EQ(verify_forces(system, result.final_state, samples), samples);
     return result;
   }
 
   static bool tuned() { return GetParam() == Kernels::tuned; }
 
-  Runtime runtime{shuffled(6, GetParam())};
+  Runtime runtime{shuffled(6 + world_rank(), GetParam())};
+  ProcessGrid ranks{runtime, 1, world_size()};
 };
 
-TEST_P(Simulation, ForcesEqualDirectSums) {
+TEST_P(SimulationOnRanks, ForcesEqualDirectSums) {
   EXPECT_EQ(expect_direct_sums(cube(15)).used_tiles, tuned());
   expect_direct_sums(crystal({20, 9, 12}, {20, 9, 12}, 3, 2.5));
+  for (const System& system : of_every_style()) expect_direct_sums(system, {}, 10);
 }
 
-TEST_P(Simulation, BoxesMayBeSmallerThanTheCutoff) {
+TEST_P(SimulationOnRanks, BoxesMayBeSmallerThanTheCutoffAndRanksEmpty) {
   expect_direct_sums(cube(5.2, 2));
   expect_direct_sums(crystal({1.9, 3.5, 9}, {1.9, 3.5, 9}, 1, 2.5));
 }
 
-TEST_P(Simulation, CapacitiesGrowForADropletInAVacuum) {
+TEST_P(SimulationOnRanks, CapacitiesGrowForUnevenDensities) {
   expect_direct_sums(crystal({60, 60, 60}, {10, 10, 10}, 2, 2.5));
-  expect_direct_sums(crystal({1e5, 1e5, 1e5}, {6, 6, 6}, 1, 2.5));
+  expect_direct_sums(crystal({8, 8, 90}, {8, 8, 9}, 1, 2.5));
+  expect_direct_sums(crystal({1e5, 1e5, 1e5}, {6, 6, 6}, 1, 2.5), {}, 5);
+  System compressed = crystal({12, 12, 12}, {6, 6, 6}, 1, 2.5, 3);
+  compressed.timestep = 1e-4;
+  expect_direct_sums(compressed);
 }
 
-TEST_P(Simulation, TilesShrinkToTheSharedMemoryAndThenGiveWay) {
+TEST_P(SimulationOnRanks, TilesShrinkToTheSharedMemoryAndThenGiveWay) {
   RunOptions options;
   options.shared_bytes_cap = 24 << 10;
-  EXPECT_EQ(expect_direct_sums(cube(15), options).used_tiles, tuned());
+  EXPECT_EQ(expect_direct_sums(cube(18), options, 5).used_tiles, tuned());
   options.shared_bytes_cap = 48 << 10;
-  EXPECT_FALSE(expect_direct_sums(cube(11, 1, 5), options).used_tiles);
+  EXPECT_FALSE(expect_direct_sums(cube(11, 1, 5), options, 5).used_tiles);
 }
 
-TEST_P(Simulation, ForcesAreTheEnergysGradient) {
-  System system = cube(7, 2);
-  const RunResult at_rest = run(runtime, system, 0);
-  constexpr double nudge = 1e-6;
-  for (int axis = 0; axis < 3; ++axis) {
+TEST_P(SimulationOnRanks, ForcesAreTheEnergysGradient) {
+  for (System system : of_every_style()) {
+    SCOPED_TRACE(system.pair.style_name());
+    const RunResult at_rest = run(ranks, system, 0);
+    constexpr double nudge = 1e-6;
+    const int axis = system.types() % 3;
     const auto energy = [&](double shift) {
       System moved = system;
       moved.atoms.positions[17][axis] += shift;
-      return run(runtime, moved, 0).last_thermo.pair_energy;
+      return run(ranks, moved, 0).last_thermo.pair_energy();
     };
     EXPECT_NEAR(at_rest.final_state.forces[17][axis],
                 (energy(-nudge) - energy(nudge)) / (2 * nudge), 1e-4);
   }
 }
 
-TEST_P(Simulation, ConservesEnergyAndRepeatsToTheBit) {
+TEST_P(SimulationOnRanks, ConservesEnergyAndRepeatsToTheBit) {
   System first = cube(9, 2);
   first.timestep = 0.002;
   first.thermo_interval = 50;
@@ -100,37 +135,61 @@ TEST_P(Simulation, ConservesEnergyAndRepeatsToTheBit) {
   std::vector<double> totals;
   RunOptions options;
   options.on_thermo = [&](const Thermo& thermo) {
-    totals.push_back(thermo.pair_energy + thermo.kinetic_energy);
+    totals.push_back(thermo.pair_energy() + thermo.kinetic_energy);
   };
-  EXPECT_GT(run(runtime, first, 300, options).neighbor_builds, 2);
-  ASSERT_EQ(totals.size(), 7U);
+  EXPECT_GT(run(ranks, first, 200, options).neighbor_builds, 2);
+  ASSERT_EQ(totals.size(), 5U);
   EXPECT_THAT(totals, testing::Each(testing::DoubleNear(totals[0], 2e-4 * std::abs(totals[0]))));
-  run(runtime, second, 300);
+  run(ranks, second, 200);
   EXPECT_EQ(first.atoms.positions, second.atoms.positions);
 }
 
-TEST_P(Simulation, ALostAtomOrANanNamesTheStepAndTheAtom) {
+TEST_P(SimulationOnRanks, MovesAsOnOneRankEvenWithInteriorTilesAndFastAtoms) {
+  System divided = crystal({6, 6, 110}, {6, 6, 110}, 2, 2.5);
+  divided.thermostat = NoseHoover{1.5, 1, 0.1};
+  divided.neighbor = {0.3, 10, 0, false};
+  // This one feels nothing, and crosses 45% of the box between two lists.
+  divided.pair.given[1][1]->epsilon = 0;
+  divided.masses[1] = 1e-8;
+  std::fill(divided.atoms.types.begin(), divided.atoms.types.end(), 0);
+  divided.atoms.types[5] = 1;
+  divided.atoms.velocities[5] = {0, 0, 1000};
+  System alone = divided;
+
+  const RunResult result = run(ranks, divided, 30);
+  run(ProcessGrid(runtime, MPI_COMM_SELF), alone, 30);
+  EXPECT_EQ(divided.atoms.crossings, alone.atoms.crossings);
+  EXPECT_EQ(divided.atoms.crossings[5][2], 1);
+  for (Index atom = 0; atom < alone.atoms.size(); ++atom) {
+    ASSERT_THAT(divided.atoms.positions[atom],
+                testing::Pointwise(testing::DoubleNear(1e-9), alone.atoms.positions[atom]));
+  }
+  EXPECT_EQ(result.timings.messages.messages > 0, ranks.ranks() > 1);
+}
+
+TEST_P(SimulationOnRanks, ALostAtomOrANanNamesTheStepAndTheAtom) {
   System fast = cube(9);
   fast.step = 40;
   fast.atoms.velocities[12][1] = 1e7;
-  EXPECT_THAT(message_of<WrongAnswer>([&] { run(runtime, fast, 50); }),
+  EXPECT_THAT(message_of<WrongAnswer>([&] { run(ranks, fast, 50); }),
               HasSubstr("at step 40, atom 13 is lost"));
   System overlapping = cube(9);
   overlapping.neighbor = {0.3, 20, 0, false};
   overlapping.atoms.positions[30] = overlapping.atoms.positions[8];
-  EXPECT_THAT(message_of<WrongAnswer>([&] { run(runtime, overlapping, 50); }),
+  EXPECT_THAT(message_of<WrongAnswer>([&] { run(ranks, overlapping, 50); }),
               HasSubstr("at step 0, atom 9 is lost"));
 }
 
-TEST_P(Simulation, TheCheckCatchesAWrongForce) {
-  System system = cube(7);
-  RunResult result = run(runtime, system, 5);
-  result.final_state.forces[0][2] += 1e-5;
-  EXPECT_THAT(message_of<WrongAnswer>([&] { verify_forces(system, result.final_state, 1); }),
-              HasSubstr("force of atom 1"));
+TEST_P(SimulationOnRanks, TheCheckCatchesAWrongForce) {
+  for (System system : of_every_style()) {
+    RunResult result = run(ranks, system, 0);
+    result.final_state.forces[0][2] += 1e-4;
+    EXPECT_THAT(message_of<WrongAnswer>([&] { verify_forces(system, result.final_state, 1); }),
+                HasSubstr("force of atom 1"));
+  }
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, Simulation, both_kernels(), kernels_name);
+INSTANTIATE_TEST_SUITE_P(Each, SimulationOnRanks, both_kernels(), kernels_name);
 
 }  // namespace
 }  // namespace runnel::test

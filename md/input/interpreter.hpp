@@ -1,0 +1,49 @@
+// Runs a LAMMPS input script.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "md/output/hooks.hpp"
+#include "support/text.hpp"
+
+namespace runnel::md {
+
+struct Script {
+  TextFile file;
+  std::vector<std::pair<std::string, std::string>> variables;  ///< From `-var`.
+  int ranks = 1;
+  /// Gives the text of a data or potential file, or throws InputError. By default it reads the
+  /// disk.
+  std::function<std::string(const std::string&)> fetch = [](const std::string& name) {
+    return read_file(name, largest_data_file);
+  };
+
+  /// Fetches each file once, so that a run has what was checked.
+  const std::string& read(const std::string& name) const;
+
+  mutable std::map<std::string, std::string> fetched{};
+};
+
+/// The most that a script asks for at once.
+struct Demand {
+  Index atoms = 0;
+  double mean_neighbors = 0;
+  Index runs = 0;
+  std::vector<std::string> written_files;
+
+  double device_bytes(int ranks) const;  ///< On each rank.
+  double host_bytes() const;
+};
+
+/// Goes through the script without making an atom. Throws one InputError that lists every line
+/// which is wrong or unsupported.
+Demand check_script(const Script& script);
+
+/// Carries out a script that has passed `check_script`.
+void run_script(const Script& script, const Hooks& hooks);
+
+}  // namespace runnel::md

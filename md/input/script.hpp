@@ -1,0 +1,72 @@
+// The syntax of LAMMPS's input language: lines, words, quotes and variables.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "support/text.hpp"
+
+namespace runnel::md {
+
+struct ScriptLine {
+  std::size_t number;
+  std::string text;
+};
+
+/// Joins lines that end in `&`, and drops comments and blank lines.
+std::vector<ScriptLine> logical_lines(const TextFile& file);
+
+class Variables {
+ public:
+  /// Gives formulas the thermo keywords, and throws InputError for other names.
+  std::function<double(const std::string&)> keyword_value;
+
+  /// An index variable keeps its first value, which is how `-var` overrides a script's.
+  void define(const std::string& name, const std::string& style, const std::string& text);
+
+  /// Replaces `$x`, `${name}` and `$(formula)`; within quotes only if `in_quotes_too`.
+  std::string substitute(const std::string& text, bool in_quotes_too = false) const;
+  double evaluate_formula(const std::string& formula, int depth = 0) const;
+
+ private:
+  struct Variable {
+    std::string style;
+    std::string text;
+  };
+
+  const Variable& find(const std::string& name) const;
+
+  std::map<std::string, Variable> variables_;
+};
+
+/// A command's words, taken one after another. Every method throws InputError.
+class Words {
+ public:
+  explicit Words(const std::string& line);
+
+  bool done() const { return next_ == words_.size(); }
+  std::string word(std::string_view what);
+  /// Takes the next word only if it is this one.
+  bool take(std::string_view keyword);
+  /// The next word, which must be one of those that are supported.
+  std::string choice(std::string_view what, const std::vector<std::string>& supported);
+  /// The same, without any accelerator suffix.
+  std::string style(const std::vector<std::string>& supported);
+  bool yes_or_no(std::string_view what);
+  Index integer(std::string_view what, Index least, Index most);
+  double real(std::string_view what);
+  double non_negative(std::string_view what);
+  double positive(std::string_view what);
+  /// `2`, `*`, `2*`, `*3` or `2*3`, as types counted from 0.
+  Range types(int count);
+  void skip_rest() { next_ = words_.size(); }
+  void require_done() const;
+
+ private:
+  std::vector<std::string> words_;
+  std::size_t next_ = 0;
+};
+
+}  // namespace runnel::md

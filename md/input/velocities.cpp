@@ -1,0 +1,90 @@
+#include "md/input/velocities.hpp"
+
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <random>
+#include <utility>
+
+namespace runnel::md {
+namespace {
+
+class Draws {
+ public:
+  explicit Draws(std::uint32_t seed) : engine_(seed) {}
+
+  double uniform() { return static_cast<double>(engine_()) * (1.0 / std::minstd_rand0::modulus); }
+
+  /// Marsaglia's polar method, which gives two at a time.
+  double gaussian() {
+    if (spare_) return *std::exchange(spare_, std::nullopt);
+    while (true) {
+      const double x = 2 * uniform() - 1;
+      const double y = 2 * uniform() - 1;
+      const double radius2 = x * x + y * y;
+      if (radius2 >= 1 || radius2 == 0) continue;
+      const double scale = std::sqrt(-2 * std::log(radius2) / radius2);
+      spare_ = x * scale;
+      return y * scale;
+    }
+  }
+
+ private:
+  std::minstd_rand0 engine_;  // Park and Miller's generator.
+  std::optional<double> spare_;
+};
+
+/// Seeded by Jenkins's one-at-a-time hash of the seed's and the position's bytes.
+Draws draws_at(const Point& position, std::int32_t seed) {
+  std::array<std::int8_t, sizeof seed + sizeof position> bytes{};
+  std::memcpy(bytes.data(), &seed, sizeof seed);
+  std::memcpy(bytes.data() + sizeof seed, position.data(), sizeof position);
+  std::uint32_t hash = 0;
+  for (const std::int8_t byte : bytes) {
+    hash += byte;
+    hash += hash << 10;
+    hash ^= hash >> 6;
+  }
+  hash += hash << 3;
+  hash ^= hash >> 11;
+  hash += hash << 15;
+
+  Draws draws(hash & 0x7ffffff);
+  for (int discarded = 0; discarded < 5; ++discarded) draws.uniform();
+  return draws;
+}
+
+}  // namespace
+
+void create_velocities(System& system, const VelocitySettings& settings) {
+  Atoms& atoms = system.atoms;
+  const auto mass = [&](Index atom) { return system.masses[atoms.types[atom]]; };
+  Draws draws(settings.seed);
+  Point momentum{};
+  double total_mass = 0;
+  for (Index atom = 0; atom < atoms.size(); ++atom) {
+    if (settings.seed_by_position) draws = draws_at(atoms.positions[atom], settings.seed);
+    for (int axis = 0; axis < 3; ++axis) {
+      const double draw = settings.gaussian ? draws.gaussian() : draws.uniform() - 0.5;
+      atoms.velocities[atom][axis] = draw / std::sqrt(mass(atom));
+      momentum[axis] += mass(atom) * atoms.velocities[atom][axis];
+    }
+    total_mass += mass(atom);
+  }
+
+  double sum_mv2 = 0;
+  for (Index atom = 0; atom < atoms.size(); ++atom) {
+    for (int axis = 0; axis < 3; ++axis) {
+      double& velocity = atoms.velocities[atom][axis];
+      if (settings.zero_momentum) velocity -= momentum[axis] / total_mass;
+      sum_mv2 += mass(atom) * velocity * velocity;
+    }
+  }
+
+  const double scale = std::sqrt(settings.temperature / system.temperature(sum_mv2));
+  for (Point& velocity : atoms.velocities) {
+    for (double& component : velocity) component *= scale;
+  }
+}
+
+}  // namespace runnel::md

@@ -1,0 +1,114 @@
+#include "md/output/dump.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+namespace runnel::md {
+namespace {
+
+struct Frame {
+  const Dump& dump;
+  const System& system;
+  const PerAtom& computed;
+  const Atoms& atoms = system.atoms;
+};
+
+using Attribute = std::function<std::string(const Frame&, Index atom)>;
+
+std::string element_of(const Frame& frame, Index atom) {
+  const int type = frame.atoms.types[atom];
+  if (!frame.dump.elements.empty()) return frame.dump.elements[type];
+  return frame.dump.is_xyz ? std::to_string(type + 1) : "C";
+}
+
+std::map<std::string, Attribute> make_attributes() {
+  const auto real = [](auto value) -> Attribute {
+    return
+        [value](const Frame& frame, Index atom) { return frame.dump.format(value(frame, atom)); };
+  };
+  const auto whole = [](auto value) -> Attribute {
+    return [value](const Frame& frame, Index atom) { return std::to_string(value(frame, atom)); };
+  };
+  std::map<std::string, Attribute> all{
+      {"id", whole([](const Frame& f, Index atom) { return f.atoms.ids[atom]; })},
+      {"type", whole([](const Frame& f, Index atom) { return f.atoms.types[atom] + 1; })},
+      {"mass",
+       real([](const Frame& f, Index atom) { return f.system.masses[f.atoms.types[atom]]; })},
+      {"q", real([](const Frame& f, Index atom) { return f.atoms.charges[atom]; })},
+      {"element", element_of}};
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::string x(1, "xyz"[axis]);
+    all[x] = real([axis](const Frame& f, Index atom) { return f.atoms.positions[atom][axis]; });
+    all[x + "s"] = real([axis](const Frame& f, Index atom) {
+      return (f.atoms.positions[atom][axis] - f.system.box.low[axis]) / f.system.box.length(axis);
+    });
+    all[x + "u"] = real([axis](const Frame& f, Index atom) {
+      return f.system.box.unwrapped(f.atoms.positions[atom], f.atoms.crossings[atom])[axis];
+    });
+    all["i" + x] =
+        whole([axis](const Frame& f, Index atom) { return f.atoms.crossings[atom][axis]; });
+    all["v" + x] =
+        real([axis](const Frame& f, Index atom) { return f.atoms.velocities[atom][axis]; });
+    all["f" + x] =
+        real([axis](const Frame& f, Index atom) { return f.computed.forces[atom][axis]; });
+  }
+  return all;
+}
+
+const std::map<std::string, Attribute>& attributes() {
+  static const std::map<std::string, Attribute> all = make_attributes();
+  return all;
+}
+
+std::vector<std::string> columns_of(const Dump& dump) {
+  if (!dump.columns.empty()) return dump.columns;
+  if (dump.is_xyz) return {"element", "x", "y", "z"};
+  std::vector<std::string> columns{"id", "type"};
+  for (const std::string x : {"x", "y", "z"}) columns.push_back(dump.scaled ? x + "s" : x);
+  if (dump.with_crossings) columns.insert(columns.end(), {"ix", "iy", "iz"});
+  return columns;
+}
+
+std::string header_of(const Dump& dump, const System& system) {
+  if (dump.is_xyz)
+    return fmt::format("{}\nAtoms. Timestep: {}\n", system.atoms.size(), system.step);
+  std::string text =
+      fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS pp pp pp\n",
+                  system.step, system.atoms.size());
+  for (int axis = 0; axis < 3; ++axis) {
+    text += fmt::format("{:.16e} {:.16e}\n", system.box.low[axis], system.box.high[axis]);
+  }
+  return text + fmt::format("ITEM: ATOMS {}\n", fmt::join(columns_of(dump), " "));
+}
+
+}  // namespace
+
+std::string Dump::snapshot(const System& system, const PerAtom& computed) const {
+  std::vector<const Attribute*> listed;
+  for (const std::string& column : columns_of(*this)) listed.push_back(&attributes().at(column));
+  const Frame frame{*this, system, computed};
+  std::string text = header_of(*this, system);
+  for (Index atom = 0; atom < system.atoms.size(); ++atom) {
+    for (const Attribute* attribute : listed) (text += (*attribute)(frame, atom)) += ' ';
+    text.back() = '\n';
+  }
+  return text;
+}
+
+const std::vector<std::string>& dump_attributes() {
+  static const std::vector<std::string> names = [] {
+    std::vector<std::string> all;
+    for (const auto& attribute : attributes()) all.push_back(attribute.first);
+    return all;
+  }();
+  return names;
+}
+
+std::string with_step(std::string file, Index step) {
+  const std::size_t star = file.find('*');
+  if (star != std::string::npos) file.replace(star, 1, std::to_string(step));
+  return file;
+}
+
+}  // namespace runnel::md

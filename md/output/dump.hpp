@@ -1,0 +1,30 @@
+#pragma once
+
+#include "md/output/number_format.hpp"
+#include "md/simulation.hpp"
+
+namespace runnel::md {
+
+struct Dump {
+  Index interval = 1;
+  std::string file;
+  bool is_xyz = false;
+  std::vector<std::string> columns;  ///< Empty for the styles atom and xyz.
+  std::vector<std::string> elements;
+  NumberFormat format{"%g"};
+  bool scaled = true;           ///< For the style atom.
+  bool with_crossings = false;  ///< Likewise.
+  bool appends = false;         ///< True once it has written.
+  std::optional<Index> last_step;
+
+  bool is_due(Index step) const { return step % interval == 0 && last_step != step; }
+  std::string snapshot(const System& system, const PerAtom& computed) const;
+};
+
+/// What `dump custom` can list.
+const std::vector<std::string>& dump_attributes();
+
+/// The name with its `*`, if it has one, replaced by the step.
+std::string with_step(std::string file, Index step);
+
+}  // namespace runnel::md

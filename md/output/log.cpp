@@ -1,0 +1,85 @@
+#include "md/output/log.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "support/text.hpp"
+
+namespace runnel::md {
+namespace {
+
+std::string performance_line(const System& system, Index steps, const RunResult& result) {
+  constexpr double seconds_per_day = 86400;
+  const double steps_per_second = static_cast<double>(steps) / result.loop_seconds;
+  const double time_per_day = steps_per_second * system.timestep * seconds_per_day;
+  const double nanoseconds = time_per_day * system.units.nanoseconds;
+  const std::string pace = system.units.reduced() ? fmt::format("{:.3f} tau/day", time_per_day)
+                                                  : fmt::format("{:.3f} ns/day, {:.3f} hours/ns",
+                                                                nanoseconds, 24 / nanoseconds);
+  return fmt::format("Performance: {}, {:.3f} timesteps/s, {:.3f} Matom-step/s\n\n", pace,
+                     steps_per_second, rate_of(system, steps, result));
+}
+
+std::string timing_table(const RunResult& result) {
+  constexpr std::array<const char*, phases> names{"Pair",   "Neigh",  "Comm",
+                                                  "Output", "Modify", "Other"};
+  std::string table =
+      "MPI task timing breakdown:\nSection |  min time  |  avg time  |  max time  |%varavg| "
+      "%total\n" +
+      std::string(63, '-') + '\n';
+  for (int phase = 0; phase < phases; ++phase) {
+    const auto& [least, mean, most, mean_square] = result.timings.seconds[phase];
+    const double share = result.loop_seconds > 0 ? 100 * mean / result.loop_seconds : 0;
+    // LAMMPS's measure of the spread.
+    const double spread =
+        mean > 1e-3 ? 100 * std::sqrt(std::max(mean_square / mean - mean, 0.0)) : 0;
+    table += static_cast<Phase>(phase) == Phase::other
+                 ? fmt::format("Other   |            | {:<10.4g} |            |       |{:6.2f}\n",
+                               mean, share)
+                 : fmt::format("{:<8}| {:<10.5g} | {:<10.5g} | {:<10.5g} |{:6.1f} |{:6.2f}\n",
+                               names[phase], least, mean, most, spread, share);
+  }
+  return table + '\n';
+}
+
+}  // namespace
+
+std::string run_summary(const System& system, Index steps, const RunResult& result) {
+  return fmt::format("Loop time of {:.6g} on {} procs for {} steps with {} atoms\n\n",
+                     result.loop_seconds, result.timings.ranks, steps, system.atoms.size()) +
+         (steps > 0 ? performance_line(system, steps, result) : "") + timing_table(result) +
+         fmt::format("Neighbor list builds = {}\n", result.neighbor_builds) +
+         (system.neighbor.check ? fmt::format("Dangerous builds = {}", result.dangerous_builds)
+                                : "Dangerous builds not checked");
+}
+
+std::string communication_profile(const RunResult& result) {
+  const Timings& timings = result.timings;
+  const CommStatistics& sent = timings.messages;
+  if (sent.messages == 0) return "Communication: no messages";
+  const double rank_seconds = result.loop_seconds * timings.ranks;
+  std::string text = fmt::format(
+      "Communication, for the mean rank: {:.0f} messages/s, {}/s; ghosts exposed for {:.4g} s and "
+      "hidden for {:.4g} s",
+      static_cast<double>(sent.messages) / rank_seconds,
+      format_bytes(static_cast<double>(sent.bytes) / rank_seconds), timings[Phase::comm].mean,
+      timings.hidden_seconds);
+  for (std::size_t bin = 0; bin < sent.by_size.size(); ++bin) {
+    if (sent.by_size[bin] == 0) continue;
+    text += fmt::format("\n  up to {:>10}: {} messages in all", format_bytes(std::exp2(bin)),
+                        sent.by_size[bin]);
+  }
+  return text;
+}
+
+std::string wall_time_line(double seconds) {
+  const auto whole = static_cast<Index>(seconds);
+  return fmt::format("Total wall time: {}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+double rate_of(const System& system, Index steps, const RunResult& result) {
+  return static_cast<double>(steps * system.atoms.size()) / result.loop_seconds * 1e-6;
+}
+
+}  // namespace runnel::md

@@ -1,0 +1,17 @@
+// LAMMPS's lines after a run, in the form that test harnesses parse, and the communication profile.
+#pragma once
+
+#include <string>
+
+#include "md/simulation.hpp"
+
+namespace runnel::md {
+
+std::string run_summary(const System& system, Index steps, const RunResult& result);
+std::string communication_profile(const RunResult& result);
+std::string wall_time_line(double seconds);
+
+/// In millions of atom-steps a second.
+double rate_of(const System& system, Index steps, const RunResult& result);
+
+}  // namespace runnel::md

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+
+#include "md/output/dump.hpp"
+#include "md/output/hooks.hpp"
+#include "md/output/thermo.hpp"
+
+namespace runnel::md {
+
+/// What a script wants printed and dumped during its runs.
+class RunOutput {
+ public:
+  ThermoStyle thermo;
+  std::map<std::string, Dump> dumps;
+  /// Evaluates a column such as "v_x".
+  std::function<double(const std::string&)> variable_value;
+
+  /// Prints the table's header, and gives the options with which a run prints the rest.
+  RunOptions begin_run(const System& system, const Hooks& hooks);
+  /// For a script that is only being checked: tries the columns, and moves the clock on.
+  void rehearse_run(System& system, Index steps);
+
+  /// Of a thermo keyword, as last printed. Throws InputError if there is none, or no run has been.
+  double value_of(const std::string& keyword, const System& system, Index atoms) const;
+
+ private:
+  std::string header() const;
+  std::string row(const System& system) const;
+
+  std::optional<Thermo> latest_;
+};
+
+}  // namespace runnel::md

@@ -1,0 +1,34 @@
+// LAMMPS's thermo keywords.
+#pragma once
+
+#include "md/output/number_format.hpp"
+#include "md/simulation.hpp"
+
+namespace runnel::md {
+
+struct ThermoStyle {
+  std::vector<std::string> columns{"step", "temp", "epair", "emol", "etotal", "press"};
+  std::optional<bool>
+      per_atom;  ///< Whether energies are for one atom; by default in LJ units only.
+  NumberFormat format{"% -14.8g"};
+};
+
+/// What a keyword's value comes from.
+struct Readings {
+  const System& system;
+  const Thermo& thermo;
+  double atoms;
+};
+
+struct ThermoKeyword {
+  enum Kind { count, setting, measured, energy };
+
+  const char* heading;
+  Kind kind;
+  std::function<double(const Readings&)> value;
+};
+
+/// Throws InputError for one that is not supported.
+const ThermoKeyword& thermo_keyword(const std::string& name);
+
+}  // namespace runnel::md

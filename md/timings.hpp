@@ -1,0 +1,38 @@
+// Where a run's time went.
+#pragma once
+
+#include <array>
+
+#include "core/process_grid.hpp"
+#include "core/timestamps.hpp"
+
+namespace runnel::md {
+
+/// The rows of LAMMPS's timing table. `comm` is the time that forces wait for ghosts, and
+/// `neighbor` includes migration. Under fix nve, `pair` includes the integration.
+enum class Phase { pair, neighbor, comm, output, modify, other };
+inline constexpr int phases = 6;
+
+/// Over the ranks.
+struct Spread {
+  double least = 0;
+  double mean = 0;
+  double most = 0;
+  double mean_square = 0;
+};
+
+struct Timings {
+  int ranks = 1;
+  std::array<Spread, phases> seconds;
+  CommStatistics messages;  ///< Of all the ranks together.
+  /// The mean time for which ghosts travelled while forces were computed.
+  double hidden_seconds = 0;
+
+  const Spread& operator[](Phase phase) const { return seconds[static_cast<int>(phase)]; }
+};
+
+/// Collective. `seconds_forwarding` is this rank's whole time for the ghosts' exchanges.
+Timings timings_over(const ProcessGrid& ranks, PhaseClock<Phase>& clock, double loop_seconds,
+                     double seconds_forwarding, const CommStatistics& messages);
+
+}  // namespace runnel::md

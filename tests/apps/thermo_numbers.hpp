@@ -1,0 +1,25 @@
+#pragma once
+
+#include "tests/programs.hpp"
+
+namespace runnel::test {
+
+/// Every thermo row's numbers, and each run's number of neighbour builds.
+inline std::vector<double> numbers_in(const std::string& log) {
+  std::vector<double> numbers;
+  bool in_table = false;
+  for (const std::string& line : TextFile::from_text("log", log).lines) {
+    const auto words = split_words(line);
+    if (words.empty()) continue;
+    if (words[0] == "Step" || words[0] == "Loop") {
+      in_table = words[0] == "Step";
+    } else if (in_table) {
+      for (const std::string& word : words) numbers.push_back(std::stod(word));
+    } else if (line.rfind("Neighbor list builds", 0) == 0) {
+      numbers.push_back(std::stod(words.back()));
+    }
+  }
+  return numbers;
+}
+
+}  // namespace runnel::test
