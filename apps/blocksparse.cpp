@@ -158,8 +158,8 @@ void run_blocksparse(Session& session, const BlocksparseArguments& arguments) {
   Problem problem = input.load(grid);
   problem.options = input.options;
   const double spare = free.device_bytes - input.footprint.bytes_on_each_of(grid.ranks());
-  problem.options.dense_bytes =
-      std::clamp(static_cast<Index>(spare / 2), Index{1}, problem.options.dense_bytes);
+  problem.options.copy_bytes =
+      std::clamp(static_cast<Index>(spare / 2), Index{1}, problem.options.copy_bytes);
   if (arguments.purify && !arguments.a.empty()) {
     session.on_every_rank([&] { require_symmetric(grid, problem.a, arguments.a); });
   }

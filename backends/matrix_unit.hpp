@@ -19,8 +19,8 @@ struct MatrixUnit {
   static constexpr int depth = 4;
   static constexpr int results = 2;
 
-  static RUNNEL_DEVICE int operand_index(int lane) { return lane / 4; }
-  static RUNNEL_DEVICE int operand_depth(int lane) { return lane % 4; }
+  static RUNNEL_FUNCTION int operand_index(int lane) { return lane / 4; }
+  static RUNNEL_FUNCTION int operand_depth(int lane) { return lane % 4; }
   static RUNNEL_DEVICE int result_row(int lane, int /*result*/) { return lane / 4; }
   static RUNNEL_DEVICE int result_column(int lane, int result) { return 2 * (lane % 4) + result; }
 
@@ -61,8 +61,8 @@ struct MatrixUnit {
   static constexpr int depth = 4;
   static constexpr int results = 4;
 
-  static RUNNEL_DEVICE int operand_index(int lane) { return lane % 16; }
-  static RUNNEL_DEVICE int operand_depth(int lane) { return lane / 16; }
+  static RUNNEL_FUNCTION int operand_index(int lane) { return lane % 16; }
+  static RUNNEL_FUNCTION int operand_depth(int lane) { return lane / 16; }
   static RUNNEL_DEVICE int result_row(int lane, int result) { return lane / 16 + 4 * result; }
   static RUNNEL_DEVICE int result_column(int lane, int /*result*/) { return lane % 16; }
 
@@ -87,6 +87,12 @@ struct MatrixUnit {
 
 struct MatrixUnit {
   static constexpr bool available = false;
+  static constexpr int lanes = 1;
+  static constexpr int tile = 1;
+  static constexpr int depth = 1;
+
+  static RUNNEL_FUNCTION int operand_index(int /*lane*/) { return 0; }
+  static RUNNEL_FUNCTION int operand_depth(int /*lane*/) { return 0; }
 };
 
 #endif

@@ -9,26 +9,42 @@
 namespace runnel::blocksparse {
 namespace {
 
-/// Some block rows and columns of a matrix, and their place in a dense copy.
-struct Window {
-  Places row_places;
-  Places column_places;
-  Range rows;
-  Range columns;
-  Range blocks;  ///< Of those rows.
+/// One strip of one dimension of a dense copy.
+struct Strip {
+  Places places;
+  VectorView<const int> block_of_element;
+  Range blocks;
+  Index first_element;
 
-  KOKKOS_INLINE_FUNCTION bool spans(int column) const {
-    return column >= columns.begin && column < columns.end;
+  KOKKOS_INLINE_FUNCTION int block_at(Index element) const {
+    return block_of_element(first_element + element);
   }
-  KOKKOS_INLINE_FUNCTION bool copies(int row, int column) const {
-    return row_places.has(row) && column_places.has(column);
+  KOKKOS_INLINE_FUNCTION Index corner_of(int block) const {
+    return places.corners(block) - first_element;
   }
-  KOKKOS_INLINE_FUNCTION Index top(int row) const {
-    return row_places.corners(row) - row_places.corners(rows.begin);
+};
+
+class DeviceAxis {
+ public:
+  DeviceAxis(Runtime& runtime, const DenseAxis& axis) : axis_(axis) {
+    std::vector<int> blocks;
+    for (int block = 0; block + 1 < static_cast<int>(axis.corners.size()); ++block) {
+      blocks.resize(axis.corners[block + 1], block);
+    }
+    auto lane = index_lane(runtime);
+    corners_ = runtime.vector_from("dense corners", axis.corners, lane);
+    block_of_element_ = runtime.vector_from("blocks of elements", blocks, lane);
   }
-  KOKKOS_INLINE_FUNCTION Index left(int column) const {
-    return column_places.corners(column) - column_places.corners(columns.begin);
+
+  auto strip(Range blocks) const {
+    return bundle<Strip>(bundle<Places>(in(corners_)), in(block_of_element_), blocks,
+                         axis_.corners[blocks.begin]);
   }
+
+ private:
+  const DenseAxis& axis_;
+  Vector<Index> corners_;
+  Vector<int> block_of_element_;
 };
 
 /// `columns` must be zero.
@@ -139,29 +155,30 @@ MultiplyResult unfilled_result(Runtime& runtime, const BlockMatrix& a, const Blo
   return result;
 }
 
-bool is_full(const BlockMatrix& matrix) {
-  return matrix.blocks() == matrix.row_blocking.count() * matrix.column_blocking.count();
-}
-
-void spread_blocks(DeviceContext& device, Structure matrix, VectorView<const double> values,
-                   Window window, Op op, MatrixView<double> dense) {
-  for_each_share(
-      device, "spread blocks", matrix, rows_of(values), window.blocks,
-      KOKKOS_LAMBDA(Index block, Share share) {
-        const int row = matrix.rows(block);
-        const int column = matrix.columns(block);
-        if (!window.spans(column) || !window.copies(row, column)) return;
-        const double* source = &values(matrix.offsets(block));
-        const int height = matrix.row_sizes(row);
-        const int width = matrix.column_sizes(column);
-        const Index top = window.top(row);
-        const Index left = window.left(column);
-        // Neighbouring threads write neighbouring values.
-        for (int v = share.first; v < height * width; v += share.step) {
-          if (op == Op::none) {
-            dense(top + v % height, left + v / height) = source[v];
-          } else {
-            dense(left + v % width, top + v / width) = source[v / width + v % width * height];
+/// Copies op(matrix), zeros and all. It goes by the dense copy's elements, so that small blocks
+/// still give whole sectors to write.
+void spread_blocks(DeviceContext& device, Structure matrix, VectorView<const double> values, Op op,
+                   Strip down, Strip across, MatrixView<double> dense) {
+  constexpr int run = 8;
+  const Index height = rows_of(dense);
+  device.for_each(
+      "spread blocks", height * ceil_div<Index>(columns_of(dense), run), KOKKOS_LAMBDA(Index item) {
+        const Index i = item % height;
+        const int own = down.block_at(i);
+        const Index inside = i - down.corner_of(own);
+        const Index end = smaller((item / height + 1) * run, columns_of(dense));
+        for (Index j = item / height * run; j < end;) {
+          const int other = across.block_at(j);
+          const int row = op == Op::none ? own : other;
+          const Index block = matrix.find(row, op == Op::none ? other : own);
+          const Index step = op == Op::none ? matrix.row_sizes(row) : 1;
+          const Index first =
+              block == Structure::absent
+                  ? 0
+                  : matrix.offsets(block) + inside * (op == Op::none ? 1 : matrix.row_sizes(row));
+          const Index corner = across.corner_of(other);
+          for (const Index stop = smaller(end, across.corner_of(other + 1)); j < stop; ++j) {
+            dense(i, j) = block == Structure::absent ? 0 : values(first + (j - corner) * step);
           }
         }
       });
@@ -173,51 +190,32 @@ struct OldC {
   VectorView<const double> values;
 };
 
-void collect_blocks(DeviceContext& device, double alpha, MatrixView<const double> dense,
-                    Window window, OldC old, Structure c, VectorView<double> values) {
+/// From the transposed product, in which a block row's blocks lie side by side. `blocks` are those
+/// of the rows.
+void collect_blocks(DeviceContext& device, double alpha, MatrixView<const double> transposed,
+                    Strip rows, Strip columns, Range blocks, OldC old, Structure c,
+                    VectorView<double> values) {
   for_each_share(
-      device, "collect blocks", c, rows_of(values), window.blocks,
+      device, "collect blocks", c, rows_of(values), blocks,
       KOKKOS_LAMBDA(Index block, Share share) {
         const int row = c.rows(block);
         const int column = c.columns(block);
-        if (!window.spans(column)) return;
+        if (column < columns.blocks.begin || column >= columns.blocks.end) return;
         const Index kept = old.beta != 0 ? old.structure.find(row, column) : Structure::absent;
-        const bool copied = window.copies(row, column);
+        const bool copied = rows.places.has(row) && columns.places.has(column);
         const int height = c.row_sizes(row);
         const int volume = c.volume_of(block);
-        const Index top = window.top(row);
-        const Index left = window.left(column);
+        const Index top = rows.corner_of(row);
+        const Index left = columns.corner_of(column);
         double* target = &values(c.offsets(block));
         for (int v = share.first; v < volume; v += share.step) {
-          const double sum = copied ? dense(top + v % height, left + v / height) : 0;
+          const double sum = copied ? transposed(left + v / height, top + v % height) : 0;
           const double before =
               kept == Structure::absent ? 0 : old.values(old.structure.offsets(kept) + v);
           target[v] = alpha * sum + old.beta * before;
         }
       });
 }
-
-/// A block matrix, and where its blocks lie in dense copies.
-class DenseLayout {
- public:
-  DenseLayout(Runtime& runtime, const BlockMatrix& matrix, const DenseAxis& rows,
-              const DenseAxis& columns) {
-    auto lane = index_lane(runtime);
-    row_corners_ = runtime.vector_from("dense corners", rows.corners, lane);
-    column_corners_ = runtime.vector_from("dense corners", columns.corners, lane);
-    row_starts_ = lane.download(matrix.pattern.row_starts);
-  }
-
-  auto window(Range rows, Range columns) const {
-    return bundle<Window>(bundle<Places>(in(row_corners_)), bundle<Places>(in(column_corners_)),
-                          rows, columns, Range{row_starts_[rows.begin], row_starts_[rows.end]});
-  }
-
- private:
-  Vector<Index> row_corners_;
-  Vector<Index> column_corners_;
-  std::vector<Index> row_starts_;
-};
 
 }  // namespace
 
@@ -233,46 +231,39 @@ std::optional<MultiplyResult> multiply_densely(Runtime& runtime, const BlockMatr
   const DenseAxis& n = plan->n;
   const DenseAxis& k = plan->k;
 
-  // B is copied transposed, which is the form that the vendors' GEMMs run fastest.
-  const DenseLayout in_a(runtime, a, m, k);
-  const DenseLayout in_b(runtime, b, k, n);
+  const DeviceAxis along_m(runtime, m);
+  const DeviceAxis along_n(runtime, n);
+  const DeviceAxis along_k(runtime, k);
   const auto room = [&](const char* name, const DenseAxis& rows, Index columns) {
     constexpr Index aligned_rows = 16;
     return runtime.matrix<double>(name, round_up(rows.widest_strip(), aligned_rows), columns);
   };
-  const Range all_k{0, a.column_blocking.count()};
-  const Range depth = k.elements(all_k);
-  const auto room_for_a = room("dense A", m, depth.size());
-  const auto room_for_b = room("dense B", n, depth.size());
-  const auto room_for_c = room("dense C", m, n.widest_strip());
+  const auto all_k = along_k.strip({0, a.column_blocking.count()});
+  const auto room_for_a = room("dense A", m, k.corners.back());
+  const auto room_for_b = room("dense B", n, k.corners.back());
+  const auto room_for_c = room("dense C", n, m.widest_strip());
 
+  // The product is B' A', with B' stored and A transposed by the GEMM: the vendors' fastest form.
   auto lane = runtime.device_lane("dense");
-  const auto spread = [&](const BlockMatrix& matrix, const DenseLayout& layout, Range rows,
-                          Range columns, Op op, const Matrix<double>& room) {
-    if (!is_full(matrix)) lane.fill(room, 0);
-    lane.submit("spread blocks", spread_blocks, structure_of(matrix), in(matrix.values),
-                layout.window(rows, columns), op, inout(room));
-  };
-
   std::optional<MultiplyResult> result;
-  std::optional<DenseLayout> in_c;
+  std::vector<Index> row_starts;
   for (const Range columns : n.strips) {
-    const Range width{0, n.elements(columns).size()};
-    const auto dense_b = room_for_b.slice(width);
-    spread(b, in_b, all_k, columns, Op::transpose, room_for_b);
+    const auto dense_b = room_for_b.slice({0, n.elements(columns).size()});
+    lane.submit("spread B", spread_blocks, structure_of(b), in(b.values), Op::transpose,
+                along_n.strip(columns), all_k, out(dense_b));
     for (const Range rows : m.strips) {
-      const Range height{0, m.elements(rows).size()};
-      const auto dense_a = room_for_a.slice(height);
-      const auto dense_c = room_for_c.block(height, width);
-      spread(a, in_a, rows, all_k, Op::none, room_for_a);
-      lane.submit("dense gemm", multiply_copies<double>, Op::transpose, in(dense_a), in(dense_b),
+      const auto dense_a = room_for_a.slice({0, m.elements(rows).size()});
+      const auto dense_c = room_for_c.block({0, dense_b.rows()}, {0, dense_a.rows()});
+      lane.submit("spread A", spread_blocks, structure_of(a), in(a.values), Op::none,
+                  along_m.strip(rows), all_k, out(dense_a));
+      lane.submit("dense gemm", multiply_copies<double>, Op::transpose, in(dense_b), in(dense_a),
                   out(dense_c));
-      if (!result) {  // C's blocks are found behind the first GEMM.
+      if (!result) {  // C's blocks are found while the first strips are busy.
         result = unfilled_result(runtime, a, b, old_c, *plan, options);
-        in_c.emplace(runtime, result->c, m, n);
+        row_starts = index_lane(runtime).download(result->c.pattern.row_starts);
       }
-      lane.submit("collect blocks", collect_blocks, options.alpha, in(dense_c),
-                  in_c->window(rows, columns),
+      lane.submit("collect C", collect_blocks, options.alpha, in(dense_c), along_m.strip(rows),
+                  along_n.strip(columns), Range{row_starts[rows.begin], row_starts[rows.end]},
                   bundle<OldC>(options.beta, structure_of(old_c), in(old_c.values)),
                   structure_of(result->c), inout(result->c.values));
       ++result->statistics.dense_gemms;

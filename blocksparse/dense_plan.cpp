@@ -75,7 +75,7 @@ std::optional<DensePlan> plan_dense(const BlockMatrix& a, const Coverage& of_a,
   if (stack_flops == 0 || plan.k.corners.back() >= longest_exact_depth) return std::nullopt;
 
   // Strips of A and B that are s wide, and their product, take 2 s K + s^2 values.
-  const double room = static_cast<double>(options.dense_bytes) / sizeof(double);
+  const double room = static_cast<double>(options.copy_bytes) / sizeof(double);
   const auto strip = static_cast<Index>(
       std::ceil(std::sqrt(extent(plan.k) * extent(plan.k) + room + 1) - extent(plan.k)));
   plan.m = make_axis(a.row_blocking.host_sizes, strip,

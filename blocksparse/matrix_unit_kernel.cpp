@@ -1,18 +1,19 @@
 #include "backends/matrix_unit.hpp"
+#include "blocksparse/packing.hpp"
 #include "blocksparse/tile_kernel.hpp"
 
 namespace runnel::blocksparse {
 namespace {
 
 /// For cards with FP64 matrix instructions. Operands go from the cache straight into fragments.
-template <class Unit, int Rows, int Columns>
+template <class Unit, bool Packed, int Rows, int Columns>
 struct MatrixUnitKernel : TileKernel<Unit::lanes> {
   static constexpr int row_tiles = ceil_div(Rows, Unit::tile);
   static constexpr int column_tiles = ceil_div(Columns, Unit::tile);
   static constexpr int min_blocks = row_tiles * column_tiles <= 4 ? 8 : 4;
   // The loads for this many steps of this many products are in flight together. Small tiles have
   // too few loads of their own to cover the cache's latency.
-  static constexpr int steps = 2;
+  static constexpr int steps = steps_per_slice;
   static constexpr int together = row_tiles * column_tiles == 1   ? 4
                                   : row_tiles * column_tiles == 2 ? 2
                                                                   : 1;
@@ -46,6 +47,25 @@ struct MatrixUnitKernel : TileKernel<Unit::lanes> {
     }
   }
 
+  /// `first_line` and `lines` are the tile's rows in a block of A, or its columns in one of B.
+  template <int Tiles>
+  static RUNNEL_DEVICE void fetch_packed(const double* block, int first_line, int lines, int depth,
+                                         int first, int lane, double (&values)[steps][Tiles]) {
+    const int strip = round_up(depth, steps * Unit::depth) * Unit::tile;
+    const bool exists = together == 1 || first < depth;
+    const int start = first_line / Unit::tile * strip + (exists ? first : 0) * Unit::tile + lane;
+    RUNNEL_UNROLL
+    for (int t = 0; t < Tiles; ++t) {
+      const double* fragment =
+          block + static_cast<unsigned>(start + smaller(t, (lines - 1) / Unit::tile) * strip);
+      RUNNEL_UNROLL
+      for (int step = 0; step < steps; ++step) {
+        const double value = fragment[step * Unit::lanes];
+        values[step][t] = exists ? value : 0;
+      }
+    }
+  }
+
   RUNNEL_DEVICE void multiply_together(const Tile& tile, const Product* products, int lane,
                                        Sums& sums) const {
     int deepest = 0;
@@ -55,7 +75,17 @@ struct MatrixUnitKernel : TileKernel<Unit::lanes> {
     for (int first = 0; first < deepest; first += steps * Unit::depth) {
       Fragments fragments[together];
       RUNNEL_UNROLL
-      for (int p = 0; p < together; ++p) fetch(tile, products[p], first, lane, fragments[p]);
+      for (int p = 0; p < together; ++p) {
+        if constexpr (Packed) {
+          const auto depth = static_cast<int>(products[p].depth);
+          fetch_packed(this->a.data() + products[p].a, tile.row, tile.rows, depth, first, lane,
+                       fragments[p].a);
+          fetch_packed(this->b.data() + products[p].b, tile.column, tile.columns, depth, first,
+                       lane, fragments[p].b);
+        } else {
+          fetch(tile, products[p], first, lane, fragments[p]);
+        }
+      }
       RUNNEL_UNROLL
       for (int p = 0; p < together; ++p) {
         RUNNEL_UNROLL
@@ -88,10 +118,10 @@ struct MatrixUnitKernel : TileKernel<Unit::lanes> {
   }
 };
 
-template <class Unit>
+template <class Unit, bool Packed>
 struct OnUnit {
   template <int Rows, int Columns>
-  using Kernel = MatrixUnitKernel<Unit, Rows, Columns>;
+  using Kernel = MatrixUnitKernel<Unit, Packed, Rows, Columns>;
 
   static void run([[maybe_unused]] DeviceContext& device, [[maybe_unused]] int shape,
                   [[maybe_unused]] const Stack& stack) {
@@ -102,7 +132,8 @@ struct OnUnit {
 }  // namespace
 
 void run_on_matrix_unit(DeviceContext& device, int shape, const Stack& stack) {
-  OnUnit<backend::MatrixUnit>::run(device, shape, stack);
+  if (stack.is_packed) return OnUnit<backend::MatrixUnit, true>::run(device, shape, stack);
+  OnUnit<backend::MatrixUnit, false>::run(device, shape, stack);
 }
 
 }  // namespace runnel::blocksparse

@@ -5,6 +5,7 @@
 
 #include "blocksparse/algebra.hpp"
 #include "blocksparse/exchange.hpp"
+#include "blocksparse/packing.hpp"
 #include "blocksparse/panels.hpp"
 #include "blocksparse/pattern.hpp"
 #include "blocksparse/stacks.hpp"
@@ -39,11 +40,9 @@ std::vector<Slot> make_slots(Runtime& runtime, const std::vector<Batch>& batches
   return slots;
 }
 
-MultiplyResult multiply_by_stacks(Runtime& runtime, const Factors& factors,
-                                  const BlockMatrix& old_c, const MultiplyOptions& options) {
+MultiplyResult multiply_by_stacks(Runtime& runtime, Factors factors, const BlockMatrix& old_c,
+                                  const MultiplyOptions& options) {
   auto index = index_lane(runtime);
-  const BlockMatrix& a = factors.a;
-  const BlockMatrix& b = factors.b;
   const bool keep_old = options.beta != 0;
 
   // Which blocks the result has, and how much work each is.
@@ -59,11 +58,13 @@ MultiplyResult multiply_by_stacks(Runtime& runtime, const Factors& factors,
   index.submit("count products", count_products, operands_of(factors), structure_of(c),
                inout(counts), out(starts), out(work),
                bundle<Census>(in(c.row_blocking.kinds), in(c.column_blocking.kinds),
-                              in(a.column_blocking.kinds), inout(census)));
+                              in(factors.a.column_blocking.kinds), inout(census)));
   const std::vector<RowWork> rows = index.download(work);
   const std::vector<Batch> batches =
-      plan_batches(rows, c.row_blocking.host_sizes, options.batch_bytes);
+      plan_batches(rows, c.row_blocking.host_sizes, factors.a.values.size(), options.batch_bytes);
   const Statistics statistics = statistics_of(factors, index.download(census), rows, batches);
+  const bool packs = packing_pays(runtime, factors, statistics.products, options);
+  if (packs) factors = packed(runtime, factors);
 
   // One batch's stacks are built while the previous one's run.
   std::vector<Slot> slots = make_slots(runtime, batches);
@@ -81,10 +82,11 @@ MultiplyResult multiply_by_stacks(Runtime& runtime, const Factors& factors,
     for (int shape = 0; shape < shapes; ++shape) {
       stack = {stack.end, stack.end + batch.tiles_by_shape[shape]};
       if (stack.empty()) continue;
-      lane.submit("stack", run_stack, shape, options.matrix_instructions,
-                  bundle<Stack>(in(tiles.slice(stack)), in(products), in(a.values), in(b.values),
-                                in(old_c.values), inout(c.values.slice(batch.values)),
-                                options.alpha, options.beta));
+      lane.submit(
+          "stack", run_stack, shape, options.matrix_instructions,
+          bundle<Stack>(in(tiles.slice(stack)), in(products), in(factors.a.values),
+                        in(factors.b.values), in(old_c.values), inout(c.values.slice(batch.values)),
+                        options.alpha, options.beta, packs));
     }
   }
   return {c, statistics};
@@ -127,8 +129,8 @@ MultiplyResult multiply_as_stored(const ProcessGrid& grid, const BlockMatrix& a,
 
 MultiplyResult multiply(const ProcessGrid& grid, const BlockMatrix& a, const BlockMatrix& b,
                         const BlockMatrix& c, const MultiplyOptions& options) {
-  if (options.batch_bytes < 1 || options.dense_bytes < 1) {
-    throw UsageError("batch_bytes and dense_bytes must be positive");
+  if (options.batch_bytes < 1 || options.copy_bytes < 1) {
+    throw UsageError("batch_bytes and copy_bytes must be positive");
   }
   if (!std::isfinite(options.filter_eps) || options.filter_eps < 0) {
     throw UsageError("filter_eps must be zero or positive");

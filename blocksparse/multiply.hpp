@@ -25,8 +25,8 @@ struct MultiplyOptions {
   bool matrix_instructions = true;
   /// About the memory for one batch of stacks. Two batches exist at a time.
   Index batch_bytes = Index{256} << 20;
-  /// About the memory for dense copies of strips of A, B and C.
-  Index dense_bytes = Index{4} << 30;
+  /// About the most memory for dense or repacked copies of the operands.
+  Index copy_bytes = Index{4} << 30;
 };
 
 struct MultiplyResult {

@@ -55,9 +55,10 @@ struct RowWork {
 
 /// Block rows whose stacks are in memory together.
 struct Batch {
-  Range rows;
-  Range blocks;
-  Range values;
+  int rows_per_band;
+  Range rows{};
+  Range blocks{};
+  Range values{};
   Index products = 0;
   std::array<Index, shapes> tiles_by_shape{};
 
@@ -68,7 +69,7 @@ struct Batch {
 
 /// Cuts the rows into batches whose stacks take about `batch_bytes`, or one row if that is more.
 std::vector<Batch> plan_batches(const std::vector<RowWork>& rows, const std::vector<int>& row_sizes,
-                                Index batch_bytes);
+                                Index values_of_a, Index batch_bytes);
 
 /// `census` is what `count_products` gives.
 Statistics statistics_of(const Factors& factors, const std::vector<Index>& census,
@@ -108,6 +109,7 @@ struct Stack {
   VectorView<double> c;
   double alpha;
   double beta;
+  bool is_packed;  ///< Whether A and B are, as packing.hpp describes.
 };
 
 void run_stack(DeviceContext& device, int shape, bool matrix_instructions, Stack stack);

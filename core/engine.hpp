@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <exception>
 #include <memory>
 #include <optional>
@@ -75,7 +76,7 @@ class Engine {
   std::thread::id thread_ = std::this_thread::get_id();
   std::optional<Dependency> latest_task_;
   std::exception_ptr failure_;
-  std::size_t bytes_not_recycled_ = 0;
+  std::array<std::size_t, 2> bytes_not_recycled_{};  ///< For each Memory.
   bool driving_lanes_ = false;
   bool hung_ = false;
 };

@@ -57,13 +57,21 @@ Allocation Engine::recycle(Memory memory, std::size_t bytes) {
 }
 
 Allocation Engine::allocate_anew(const Shape& shape, std::size_t bytes) {
-  // Unused memory goes back once it has failed to serve requests for a good part of its size.
-  std::size_t unused_bytes = 0;
-  for (const auto& storage : resources_->storages) {
-    if (unused(storage)) unused_bytes += storage->allocation.bytes;
+  // Unused memory goes back once it has failed to serve requests for a good part of its size. The
+  // host's and the device's are judged apart, or each one's misses would evict the other's.
+  auto& storages = resources_->storages;
+  const auto is_spare = [&](const auto& storage) {
+    return storage->memory == shape.memory && unused(storage);
+  };
+  std::size_t spare_bytes = 0;
+  for (const auto& storage : storages) {
+    if (is_spare(storage)) spare_bytes += storage->allocation.bytes;
   }
-  bytes_not_recycled_ += bytes;
-  if (bytes_not_recycled_ > unused_bytes / 4) release_unused_storage();
+  std::size_t& missed = bytes_not_recycled_[static_cast<int>(shape.memory)];
+  if ((missed += bytes) > spare_bytes / 4) {
+    missed = 0;
+    storages.erase(std::remove_if(storages.begin(), storages.end(), is_spare), storages.end());
+  }
 
   auto owner = detail::allocate(shape.name, shape.memory, bytes);
   if (!owner) {
@@ -85,7 +93,7 @@ Region Engine::wrap(const Shape& shape, void* data, Index stride, std::shared_pt
 void Engine::release_unused_storage() {
   require_usable();
   auto& storages = resources_->storages;
-  bytes_not_recycled_ = 0;
+  bytes_not_recycled_ = {};
   storages.erase(std::remove_if(storages.begin(), storages.end(), unused), storages.end());
 }
 

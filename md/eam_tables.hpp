@@ -8,7 +8,7 @@
 namespace runnel::md {
 
 /// One interval of a table, in a variable that runs from 0 to 1 across it.
-struct alignas(16) Cubic {
+struct Cubic {
   double c0;
   double c1;
   double c2;

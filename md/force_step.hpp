@@ -1,7 +1,7 @@
 // What a pair style works with.
 //
 // A style is a functor from a Distance and two Sites to a PairTerm, which is zero beyond the
-// cutoff. It should select that zero, not branch to it. It has the three `uses_` flags of a Loop,
+// cutoff. CPUs vectorise it only if it has no branch. It has the three `uses_` flags of a Loop,
 // and `own_term(atom, site)`, an atom's own energy.
 #pragma once
 

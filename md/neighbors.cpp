@@ -8,10 +8,10 @@ namespace {
 /// Larger tiles stage fewer halo atoms for each of their own, but there must be enough to go round.
 std::vector<Int3> usable_tile_shapes(const Decomposition& domains, int ranks, int multiprocessors) {
   if (domains.reach().volume() > 1) return {};
-  std::vector<Int3> shapes{{1, 1, 1}, {2, 2, 1}, {2, 2, 2}};
-  constexpr Int3 large{3, 3, 3};
-  if (domains.cells().volume() / ranks / large.volume() >= 15 * multiprocessors)
-    shapes.push_back(large);
+  const int cells_per_multiprocessor = domains.cells().volume() / ranks / multiprocessors;
+  std::vector<Int3> shapes{{1, 1, 1}, {2, 2, 1}};
+  if (cells_per_multiprocessor >= 12) shapes.push_back({2, 2, 2});
+  if (cells_per_multiprocessor >= 400) shapes.push_back({3, 3, 3});
   return shapes;
 }
 

@@ -5,6 +5,32 @@
 namespace runnel::md {
 namespace {
 
+struct alignas(16) HalfCubic {
+  double lower;
+  double higher;
+};
+
+/// Cubics as two arrays of halves, so that a gather of either half uses all the cache's banks.
+struct Cubics {
+  MatrixView<const HalfCubic> halves;
+
+  KOKKOS_INLINE_FUNCTION Cubic operator()(int row) const {
+    const HalfCubic& first = halves(row, 0);
+    const HalfCubic& second = halves(row, 1);
+    return {first.lower, first.higher, second.lower, second.higher};
+  }
+};
+
+auto upload_cubics(Runtime& runtime, DeviceLane& lane, const std::vector<Cubic>& cubics) {
+  std::vector<HalfCubic> halves;
+  halves.reserve(2 * cubics.size());
+  for (const Cubic& cubic : cubics) halves.push_back({cubic.c0, cubic.c1});
+  for (const Cubic& cubic : cubics) halves.push_back({cubic.c2, cubic.c3});
+  const auto table = runtime.matrix<HalfCubic>("EAM table", static_cast<Index>(cubics.size()), 2);
+  lane.upload(halves, table);
+  return bundle<Cubics>(in(table));
+}
+
 template <bool Alloy>
 struct Tables {
   double cutoff2;
@@ -13,10 +39,14 @@ struct Tables {
   TableGrid densities;
   int elements;
   VectorView<const int> element_of_type;
-  VectorView<const Cubic> embedding;
-  VectorView<const Cubic> density;
-  VectorView<const Cubic> r_times_energy;
+  Cubics embedding;
+  Cubics density;
+  Cubics r_times_energy;
 
+  /// On a GPU the tables' gathers cost more than a branch.
+  KOKKOS_INLINE_FUNCTION bool skips(Distance distance) const {
+    return build::has_gpu && distance.squared >= cutoff2;
+  }
   KOKKOS_INLINE_FUNCTION int element(Site site) const {
     return Alloy ? element_of_type(site.type) : 0;
   }
@@ -38,6 +68,7 @@ struct DensityLoop {
 
   KOKKOS_INLINE_FUNCTION void add(double (&sum)[sums], Vec3 /*apart*/, Distance distance, Site own,
                                   Site other) const {
+    if (tables.skips(distance)) return;
     const TableGrid::Place place = tables.distances.locate(distance.length());
     const double density = tables.density(tables.row(other, own, place.interval)).at(place.t);
     sum[0] += distance.squared >= tables.cutoff2 ? 0 : density;
@@ -64,10 +95,11 @@ struct Eam {
   VectorView<const double> embedding_energies;
 
   KOKKOS_INLINE_FUNCTION PairTerm operator()(Distance distance, Site own, Site other) const {
+    if (tables.skips(distance)) return {};
     const double inverse = distance.inverse;
     const TableGrid::Place place = tables.distances.locate(distance.length());
     const int inward = tables.row(other, own, place.interval);
-    const Cubic& pair = tables.r_times_energy(inward);
+    const Cubic pair = tables.r_times_energy(inward);
     const double received = tables.density(inward).slope_at(place.t);
     const double given =
         Alloy ? tables.density(tables.row(own, other, place.interval)).slope_at(place.t) : received;
@@ -87,13 +119,13 @@ struct Eam {
 
 template <bool Alloy>
 Forces forces_from(Runtime& runtime, DeviceLane& lane, const EamTables& eam) {
-  const auto upload = [&](const auto& values) {
-    return in(runtime.vector_from("EAM table", values, lane));
+  const auto upload = [&](const std::vector<Cubic>& cubics) {
+    return upload_cubics(runtime, lane, cubics);
   };
-  const auto tables =
-      bundle<Tables<Alloy>>(eam.cutoff * eam.cutoff, eam.largest_density, eam.distances,
-                            eam.densities, eam.elements, upload(eam.element_of_type),
-                            upload(eam.embedding), upload(eam.density), upload(eam.r_times_energy));
+  const auto tables = bundle<Tables<Alloy>>(
+      eam.cutoff * eam.cutoff, eam.largest_density, eam.distances, eam.densities, eam.elements,
+      in(runtime.vector_from("elements", eam.element_of_type, lane)), upload(eam.embedding),
+      upload(eam.density), upload(eam.r_times_energy));
   return [tables, room = Growing<double>(runtime, "embedding")](ForceStep& step) mutable {
     const Range own = step.particles.own_rows();
     const Range all = step.particles.all_rows();

@@ -12,7 +12,8 @@ struct LjCut {
   Types coefficients;
 
   KOKKOS_INLINE_FUNCTION PairTerm operator()(Distance distance, Site own, Site other) const {
-    return coefficients(own, other).at(distance.squared, backend::inverse(distance.squared));
+    // On an H100 a plain division is a tenth faster here than backend::inverse.
+    return coefficients(own, other).at(distance.squared, 1 / distance.squared);
   }
 
   KOKKOS_INLINE_FUNCTION PairTerm own_term(int /*atom*/, Site /*own*/) const { return {}; }

@@ -43,13 +43,33 @@ struct TileKernel {
   Tiles tiles;
   int lanes;  ///< Threads for each atom, a power of two. Small systems need them to fill the card.
 
+  /// In pairs of values, since wide gathers meet fewer bank conflicts for their bytes.
   struct Staged {
-    Vec3* positions;
-    double* scalars;
+    struct alignas(16) XY {
+      double x;
+      double y;
+    };
+    struct alignas(Loop::uses_scalars ? 16 : 8) Rest {
+      double z_and_scalar[Loop::uses_scalars ? 2 : 1];
+    };
+    XY* xy;
+    Rest* rest;
     std::uint8_t* types;
 
-    RUNNEL_DEVICE Site site(int place) const {
-      return {Loop::uses_types ? types[place] : 0, Loop::uses_scalars ? scalars[place] : 0};
+    RUNNEL_DEVICE void put(int place, Vec3 position, Site site) const {
+      xy[place] = {position.x, position.y};
+      Rest own{{position.z}};
+      if constexpr (Loop::uses_scalars) own.z_and_scalar[1] = site.scalar;
+      rest[place] = own;
+      if constexpr (Loop::uses_types) types[place] = site.type;
+    }
+
+    RUNNEL_DEVICE Vec3 get(int place, Site& site) const {
+      const XY first = xy[place];
+      const Rest second = rest[place];
+      site = {Loop::uses_types ? types[place] : 0,
+              Loop::uses_scalars ? second.z_and_scalar[Loop::uses_scalars] : 0};
+      return {first.x, first.y, second.z_and_scalar[0]};
     }
   };
 
@@ -84,14 +104,9 @@ struct TileKernel {
 
   RUNNEL_DEVICE Staged stage_halo(Block block, int tile) const {
     const int room = 1 + tiles.sizes.largest_halo;
-    Staged halo{block.shared<Vec3>(), nullptr, nullptr};
-    halo.scalars = reinterpret_cast<double*>(halo.positions + room);
-    halo.types = reinterpret_cast<std::uint8_t*>(halo.scalars + (Loop::uses_scalars ? room : 0));
-    const auto put = [&](int place, Vec3 position, Site site) {
-      halo.positions[place] = position;
-      if constexpr (Loop::uses_scalars) halo.scalars[place] = site.scalar;
-      if constexpr (Loop::uses_types) halo.types[place] = site.type;
-    };
+    Staged halo{block.shared<typename Staged::XY>(), nullptr, nullptr};
+    halo.rest = reinterpret_cast<typename Staged::Rest*>(halo.xy + room);
+    halo.types = reinterpret_cast<std::uint8_t*>(halo.rest + room);
 
     constexpr int in_flight = build::has_gpu ? 4 : 1;
     const Index start = tiles.list.halo_starts(Index{tile} * tiles.cells_in_halo);
@@ -113,10 +128,10 @@ struct TileKernel {
       RUNNEL_UNROLL
       for (int k = 0; k < in_flight; ++k) {
         const int place = 1 + first + k * block.threads();
-        if (place <= count) put(place, positions[k], sites[k]);
+        if (place <= count) halo.put(place, positions[k], sites[k]);
       }
     }
-    if (block.thread() == 0) put(0, {far_away, 0, 0}, {});
+    if (block.thread() == 0) halo.put(0, {far_away, 0, 0}, {});
     return halo;
   }
 
@@ -135,9 +150,9 @@ struct TileKernel {
       if (index + lanes < count) next = packs[(index + lanes) * stride];
       RUNNEL_UNROLL
       for (int k = 0; k < neighbors_per_pack; ++k) {
-        const Vec3 apart = position - halo.positions[place_in(pack, k)];
-        loop.add(sums, apart, distance_for<Loop>(apart.squared()), own,
-                 halo.site(place_in(pack, k)));
+        Site other{};
+        const Vec3 apart = position - halo.get(place_in(pack, k), other);
+        loop.add(sums, apart, distance_for<Loop>(apart.squared()), own, other);
       }
     }
   }
@@ -151,8 +166,9 @@ struct TileKernel {
       for (; index < count && batch.has_room_for(neighbors_per_pack); ++index) {
         const NeighborPack pack = tiles.list.packs(atom, index);
         for (int k = 0; k < neighbors_per_pack; ++k) {
-          const int place = place_in(pack, k);
-          batch.offer(position - halo.positions[place], halo.site(place), atoms.longest_cutoff2);
+          Site other{};
+          const Vec3 apart = position - halo.get(place_in(pack, k), other);
+          batch.offer(apart, other, atoms.longest_cutoff2);
         }
       }
       batch.add_to(sums, loop, own);
@@ -164,7 +180,7 @@ template <class Loop>
 void loop_over_tiles(DeviceContext& device, Loop loop, LoopAtoms atoms, Tiles tiles) {
   const Index atoms_per_multiprocessor =
       rows_of(tiles.list.pack_counts) / device.limits().multiprocessors;
-  const int lanes = !build::has_gpu || atoms_per_multiprocessor >= 128 ? 1
+  const int lanes = !build::has_gpu || atoms_per_multiprocessor >= 256 ? 1
                     : atoms_per_multiprocessor >= 64                   ? 2
                                                                        : 4;
   device.launch("tile pairs",

@@ -1,3 +1,4 @@
+#include "backends/build_info.hpp"
 #include "blocksparse/verification.hpp"
 #include "core/mpi_session.hpp"
 #include "tests/blocksparse/oracle.hpp"
@@ -73,10 +74,21 @@ TEST_P(MultiplyOnRanks, StacksEqualThePlainProductForAnyMixOfBlocks) {
   });
 }
 
+TEST_P(MultiplyOnRanks, BlocksThatAreUsedOftenEnoughToBeRepackedGiveItToo) {
+  if (!build::has_gpu || grid.ranks() > 1) GTEST_SKIP() << "it is for one GPU's matrix unit";
+  Random random(9);
+  std::vector<int> outer(30, 23);
+  outer.insert(outer.end(), {1, 7, 9, 16, 31, 32, 33, 45});
+  const std::vector<int> inner{32, 23, 3, 47, 15, 24};
+  const Blocks a = random_blocks(random, outer, inner, 0.95);
+  expect_plain_product(a, random_blocks(random, inner, outer, 0.95), {outer, outer, {}},
+                       by_stacks());
+}
+
 TEST_P(MultiplyOnRanks, DenseGemmsGiveTheSameBlocks) {
   expect_plain_products(24, [](Random& random, MultiplyOptions& options) {
     options.dense = Dense::always;
-    options.dense_bytes = random.chance(0.5) ? 100'000 : 1 << 30;
+    options.copy_bytes = random.chance(0.5) ? 100'000 : 1 << 30;
   });
 }
 
