@@ -76,7 +76,10 @@ class Lu<Real>::Schedule {
         rest.begin = next.columns.end;
       }
       const Index first_resident = larger(rest.begin, a.host_columns());
-      for (const Range part : in_two({first_resident, rest.end}, step.width())) {
+      // A CPU overlaps only messages, and pays for each GEMM by packing the panel again.
+      const bool swaps_overlap = build::has_gpu || a.grid.p() > 1;
+      for (const Range part :
+           in_two({first_resident, rest.end}, swaps_overlap ? step.width() : a.n)) {
         update(step, part, swaps_, bulk_, a.grid.lanes().second_column);
       }
       if (static_cast<Index>(missed_.size()) + 1 == a.plan.panel_slots)
@@ -126,7 +129,9 @@ class Lu<Real>::Schedule {
     const Matrix<Real> u = exchange_.swap(prepare, column, step, panel, target);
     prepare.submit("trsm", solve_for_u<Real>, in(panel.l11), inout(u));
     // On the host, messages advance only between tasks, so there the GEMM comes in pieces.
-    const Index longest = build::has_gpu ? columns.size() : 1024;
+    const Index longest = build::has_gpu
+                              ? columns.size()
+                              : ceil_div(columns.size(), ceil_div<Index>(columns.size(), 2048));
     for (Range piece; piece.end < columns.size();) {
       piece = {piece.end, smaller(piece.end + longest, columns.size())};
       multiply.submit("gemm", subtract_product<Real>, in(panel.l21), in(u.slice(piece)),

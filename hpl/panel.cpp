@@ -1,7 +1,7 @@
 #include "hpl/panel.hpp"
 
-#include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "hpl/register_leaf.hpp"
 
@@ -67,8 +67,11 @@ struct ColumnLeaf : Leaf<Real> {
     const Index rows = rows_of(a);
     for (int c = this->begin; c < this->end; ++c) {
       Real* column = &a(0, c);
-      const auto is_smaller = [](Real x, Real y) { return std::abs(x) < std::abs(y); };
-      const Index row = std::max_element(column + c, column + rows, is_smaller) - column;
+      Index row = c;
+      Real largest = 0;
+      for (Index i = c; i < rows; ++i) {
+        if (__builtin_expect(std::abs(column[i]) > largest, 0)) largest = std::abs(column[row = i]);
+      }
       this->pivots(c) = this->first_row + static_cast<int>(row);
       for (Index j = 0; j < columns_of(a); ++j) std::swap(a(c, j), a(row, j));
 

@@ -7,11 +7,13 @@ namespace {
 template <class Real>
 void transpose_by_tiles(DeviceContext& device, MatrixView<const Real> from, MatrixView<Real> to) {
   constexpr Index side = 32;
-  const Index tiles_down = ceil_div(rows_of(to), side);
+  const Index down = ceil_div(rows_of(to), side);
+  const Index across = ceil_div(columns_of(to), side);
   device.for_each(
-      "transpose", tiles_down * ceil_div(columns_of(to), side), KOKKOS_LAMBDA(Index tile) {
-        const Index top = tile % tiles_down * side;
-        const Index left = tile / tiles_down * side;
+      "transpose", down * across, KOKKOS_LAMBDA(Index tile) {
+        // Along the panel's short side first, so that each of its rows is visited once.
+        const Index top = (down < across ? tile % down : tile / across) * side;
+        const Index left = (down < across ? tile / down : tile % across) * side;
         const Index height = smaller(side, rows_of(to) - top);
         const Index width = smaller(side, columns_of(to) - left);
         Real values[side][side];
