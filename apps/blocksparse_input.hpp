@@ -10,7 +10,7 @@ namespace runnel::apps {
 
 /// Read and validated, with nothing on the device yet.
 struct BlocksparseInput {
-  Json source;  ///< For the record.
+  Json source = Json::object();  ///< For the record.
   std::vector<int> m_sizes;
   std::vector<int> n_sizes;
   std::vector<int> k_sizes;

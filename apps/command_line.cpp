@@ -108,6 +108,11 @@ void add_blocksparse_options(CLI::App& app, BlocksparseArguments& arguments) {
         return parse_real(word) ? "" : word + " is not a finite number";
       },
       "");
+  const CLI::Validator non_negative(
+      [](const std::string& word) {
+        return parse_real(word).value_or(0) >= 0 ? "" : word + " is negative";
+      },
+      "");
   auto* file = app.add_option("file", arguments.file, "A .perf file of DBCSR");
   auto* preset =
       app.add_option("--preset", arguments.preset, "Square a box of molecules' Hamiltonian")
@@ -137,7 +142,7 @@ void add_blocksparse_options(CLI::App& app, BlocksparseArguments& arguments) {
 
   app.add_option("--filter-eps", arguments.filter_eps,
                  "DBCSR's filter; by default 1e-6 for a preset, and none for files")
-      ->check(finite & CLI::NonNegativeNumber.description(""))
+      ->check(finite & non_negative)
       ->excludes(file);
   auto* repetitions =
       app.add_option("--repetitions", arguments.repetitions, "Time the best of this many")
@@ -158,7 +163,7 @@ void add_blocksparse_options(CLI::App& app, BlocksparseArguments& arguments) {
       ->needs(purify)
       ->capture_default_str();
   app.add_option("--occupied", arguments.occupied, "The number of states that must lie below it")
-      ->check(CLI::NonNegativeNumber.description(""))
+      ->check(non_negative)
       ->needs(purify);
 }
 

@@ -1,4 +1,6 @@
 // The same scripts through Runnel and through LAMMPS.
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "tests/apps/thermo_numbers.hpp"
@@ -186,7 +188,7 @@ run 20
 write_data ${by}.data)");
   for (const char* suffix : {".atom", ".0.custom", ".60.custom", ".xyz"}) expect_same_files(suffix);
   for (const char* data : {"runnel.data\n", "lammps.data\n", "runnel.data\nreplicate 2 1 2\n"}) {
-    expect_the_numbers_of_lammps(start + "read_data " + data + motion + "run 20");
+    expect_the_numbers_of_lammps(fmt::format("{}read_data {}{}run 20", start, data, motion));
   }
 }
 
