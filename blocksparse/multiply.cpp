@@ -61,7 +61,7 @@ MultiplyResult multiply_by_stacks(Runtime& runtime, Factors factors, const Block
                               in(factors.a.column_blocking.kinds), inout(census)));
   const std::vector<RowWork> rows = index.download(work);
   const std::vector<Batch> batches =
-      plan_batches(rows, c.row_blocking.host_sizes, factors.a.values.size(), options.batch_bytes);
+      plan_batches(rows, c.row_blocking.host_sizes, options.batch_bytes);
   const Statistics statistics = statistics_of(factors, index.download(census), rows, batches);
   const bool packs = packing_pays(runtime, factors, statistics.products, options);
   if (packs) factors = packed(runtime, factors);

@@ -1,6 +1,5 @@
 #include "blocksparse/stacks.hpp"
 
-#include <algorithm>
 #include <limits>
 #include <numeric>
 
@@ -9,7 +8,7 @@ namespace {
 
 // Tiles run band by band, and chunk by chunk across a band. The band's rows of A then stay in the
 // cache, and each column of B comes from memory once for the whole band.
-constexpr double band_bytes = 10e6;
+constexpr int rows_per_band = 32;
 constexpr int chunks_per_band = 256;
 
 KOKKOS_INLINE_FUNCTION int tiles_along(int size) { return ceil_div(size, +tile_size); }
@@ -25,18 +24,14 @@ Index Batch::buckets() const {
 }
 
 std::vector<Batch> plan_batches(const std::vector<RowWork>& rows, const std::vector<int>& row_sizes,
-                                Index values_of_a, Index batch_bytes) {
+                                Index batch_bytes) {
   const auto bytes = [](const Batch& batch) {
     return static_cast<Index>(batch.products * sizeof(Product) + batch.tiles() * sizeof(Tile));
   };
-  const double row_bytes =
-      static_cast<double>(values_of_a + 1) * sizeof(double) / static_cast<double>(rows.size() + 1);
-  const auto band = static_cast<int>(std::clamp(band_bytes / row_bytes, 16.0, 32.0));
-  std::vector<Batch> batches{{band}};
+  std::vector<Batch> batches(1);
   for (std::size_t row = 0; row < rows.size(); ++row) {
     if (const Batch& full = batches.back(); bytes(full) >= batch_bytes) {
-      batches.push_back({band,
-                         {full.rows.end, full.rows.end},
+      batches.push_back({{full.rows.end, full.rows.end},
                          {full.blocks.end, full.blocks.end},
                          {full.values.end, full.values.end}});
     }
@@ -177,7 +172,6 @@ void sort_tiles(DeviceContext& device, Structure c, Structure old_c, bool keep_o
                 VectorView<Tile> tiles) {
   const Range rows = batch.rows;
   const Range blocks = batch.blocks;
-  const int rows_per_band = batch.rows_per_band;
   const Index bands = ceil_div<Index>(rows.size(), rows_per_band);
   // Counts the block's tiles into its bucket, and returns the bucket's count before them.
   const auto claim = KOKKOS_LAMBDA(Index block) {

@@ -55,10 +55,9 @@ struct RowWork {
 
 /// Block rows whose stacks are in memory together.
 struct Batch {
-  int rows_per_band;
-  Range rows{};
-  Range blocks{};
-  Range values{};
+  Range rows;
+  Range blocks;
+  Range values;
   Index products = 0;
   std::array<Index, shapes> tiles_by_shape{};
 
@@ -69,7 +68,7 @@ struct Batch {
 
 /// Cuts the rows into batches whose stacks take about `batch_bytes`, or one row if that is more.
 std::vector<Batch> plan_batches(const std::vector<RowWork>& rows, const std::vector<int>& row_sizes,
-                                Index values_of_a, Index batch_bytes);
+                                Index batch_bytes);
 
 /// `census` is what `count_products` gives.
 Statistics statistics_of(const Factors& factors, const std::vector<Index>& census,

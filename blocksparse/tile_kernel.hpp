@@ -62,7 +62,7 @@ struct TileKernel : Stack {
     if (i >= tile.rows || j >= tile.columns) return;
     const int place = i + j * tile.block_rows;
     const double old = tile.old_c == Structure::absent ? 0 : old_c(tile.old_c + place);
-    c(tile.c + place) = alpha * sum + beta * old;
+    Block::write_once(&c(tile.c + place), alpha * sum + beta * old);
   }
 };
 

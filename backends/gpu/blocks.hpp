@@ -38,6 +38,15 @@ class Block {
 #endif
   }
 
+  /// A store of a value that is not read soon, and so should not push others out of the cache.
+  static RUNNEL_DEVICE void write_once(double* at, double value) {
+#ifdef __CUDACC__
+    __stcs(at, value);
+#else
+    *at = value;
+#endif
+  }
+
   // Every thread of a group must call these together. `from_lane` gives the value of that thread
   // of the group, and `from_partner` that of the thread whose lane differs by the given bits.
 #ifdef __CUDACC__

@@ -29,6 +29,7 @@ class Block {
   }
 
   static double read(const double* values, unsigned index) { return values[index]; }
+  static void write_once(double* at, double value) { *at = value; }
 
   template <class T>
   static T from_lane(T value, int /*lane*/) {
