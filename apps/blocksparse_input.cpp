@@ -158,9 +158,7 @@ Problem load_problem(const ProcessGrid& grid, const BlocksparseInput& input,
                      const FreeMemory& free) {
   Problem problem = input.load(grid);
   problem.options = input.options;
-  const double spare = free.device_bytes - input.footprint.bytes_on_each_of(grid.ranks());
-  problem.options.copy_bytes =
-      std::clamp(static_cast<Index>(spare / 2), Index{1}, usual_copy_bytes());
+  problem.options.copy_bytes = input.footprint.copy_bytes_within(free.device_bytes, grid.ranks());
   return problem;
 }
 

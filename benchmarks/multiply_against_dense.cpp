@@ -1,10 +1,14 @@
 // The block-sparse multiply beside one GEMM of the vendor's BLAS, at every occupancy:
-// multiply_against_dense N BLOCK_SIZE OCCUPANCY...
+// multiply_against_dense N SIZE[,SIZE...] OCCUPANCY...
 #include <fmt/core.h>
 
+#include <cmath>
 #include <iostream>
+#include <optional>
+#include <sstream>
 
-#include "benchmarks/uniform_problem.hpp"
+#include "backends/devices.hpp"
+#include "benchmarks/square_case.hpp"
 #include "blocksparse/verification.hpp"
 #include "runnel/runnel.hpp"
 #include "support/hash.hpp"
@@ -13,9 +17,6 @@
 
 using namespace runnel;
 using namespace runnel::blocksparse;
-
-// The multiply and the GEMM's two forms take turns, so that the card's power limit slows all alike.
-constexpr int repetitions = 7;
 
 void randomize(DeviceContext& device, MatrixView<double> matrix) {
   device.for_each(
@@ -27,6 +28,14 @@ void gemm(DeviceContext& device, Op op_b, MatrixView<const double> a, MatrixView
           MatrixView<double> c) {
   device.gemm(Op::none, op_b, 1, a, b, 0, c);
 }
+
+/// Seconds of the GEMM in its two forms.
+struct PeerTimes {
+  std::vector<double> plain;
+  std::vector<double> transposed;
+
+  double faster() const { return std::min(median(plain), median(transposed)); }
+};
 
 class DenseProduct {
  public:
@@ -40,6 +49,12 @@ class DenseProduct {
     runtime.wait(b_);
   }
 
+  void take_turn(PeerTimes& times) {
+    times.plain.push_back(seconds(Op::none));
+    times.transposed.push_back(seconds(Op::transpose));
+  }
+
+ private:
   double seconds(Op op_b) {
     const Stopwatch clock;
     lane_.submit("gemm", gemm, op_b, in(a_), in(b_), out(c_));
@@ -47,7 +62,6 @@ class DenseProduct {
     return clock.seconds();
   }
 
- private:
   Runtime& runtime_;
   DeviceLane lane_;
   Matrix<double> a_;
@@ -55,37 +69,63 @@ class DenseProduct {
   Matrix<double> c_;
 };
 
-void compare(const ProcessGrid& grid, int n, int size, const std::vector<double>& occupancies) {
-  const int blocks = ceil_div(n, size);
-  DenseProduct dense(grid.runtime(), Index{blocks} * size);
-  fmt::print("N = {}, blocks of {}; occupancy: ratio (* if dense) to the GEMM's ms:", blocks * size,
-             size);
+/// The sizes in `list`, such as 13,5,5, repeated until they cover `n`.
+std::vector<int> sizes_along(Index n, const std::string& list) {
+  std::vector<int> sizes;
+  while (extent_of(sizes) < n) {
+    std::istringstream items(list + ',');
+    for (std::string item; std::getline(items, item, ',');) {
+      if (sizes.emplace_back(std::stoi(item)) < 1) throw InputError("block sizes start at 1");
+    }
+  }
+  return sizes;
+}
+
+void compare(const ProcessGrid& grid, Index n, const std::string& list,
+             const std::vector<double>& occupancies) {
+  const std::vector<int> sizes = sizes_along(n, list);
+  const Index extent = extent_of(sizes);
+  const double dense_bytes = 3 * sizeof(double) * std::pow(extent, 2);
+  const auto free_bytes = static_cast<double>(backend::free_device_bytes());
+
+  // The multiply and the GEMM take turns, so that the card's power limit slows both alike. Where
+  // they do not fit together the GEMM goes first; by then one run is long enough to reach the
+  // limit.
+  const bool in_turns = 3 * dense_bytes < free_bytes;
+  const int repetitions = !in_turns ? 3 : extent < 16000 ? 21 : 5;
+  std::optional<DenseProduct> dense(std::in_place, grid.runtime(), extent);
+  PeerTimes beforehand;
+  if (!in_turns) {
+    for (int i = 0; i < repetitions; ++i) dense->take_turn(beforehand);
+    dense.reset();
+    grid.runtime().drain();  // It gives the memory back.
+  }
+
   for (const double occupancy : occupancies) {
-    const Problem problem = uniform_problem(grid, blocks, size, occupancy);
-    std::vector<double> plain;
-    std::vector<double> transposed;
+    const PerfCase perf = square_case(sizes, occupancy);
+    Problem problem = generate_problem(grid, perf);
+    problem.options.copy_bytes = footprint_of(perf).copy_bytes_within(free_bytes, 1);
+    PeerTimes peer = beforehand;
     const Result result = time_multiply(grid, problem, {repetitions}, [&](const auto&) {
-      plain.push_back(dense.seconds(Op::none));
-      transposed.push_back(dense.seconds(Op::transpose));
+      if (dense) dense->take_turn(peer);
       return Status::unchecked;
     });
     if (vector_test(grid, problem, result.c) > 1) throw WrongAnswer("the product is wrong");
-    const double peer = std::min(median(plain), median(transposed));
-    fmt::print(" {:g}: {:.2f}{} to {:.1f};", occupancy, median(result.seconds) / peer,
-               result.totals.statistics.dense_gemms > 0 ? "*" : "", 1e3 * peer);
+    fmt::print("N = {}, blocks of {}, {:g}% full: {:.2f} times the GEMM's {:.1f} ms, {}\n", extent,
+               list, 100 * occupancy, median(result.seconds) / peer.faster(), 1e3 * peer.faster(),
+               result.totals.statistics.dense_gemms > 0 ? "densely" : "by stacks");
+    std::fflush(stdout);
   }
-  fmt::print("\n");
-  std::fflush(stdout);
 }
 
 int main(int argc, char** argv) try {
-  if (argc < 4) throw InputError("usage: multiply_against_dense N BLOCK_SIZE OCCUPANCY...");
+  if (argc < 4) throw InputError("usage: multiply_against_dense N SIZE[,SIZE...] OCCUPANCY...");
   const Job job;
   Runtime runtime;
   const ProcessGrid grid(runtime, 1, 1);
   std::vector<double> occupancies;
   for (int i = 3; i < argc; ++i) occupancies.push_back(std::stod(argv[i]));
-  compare(grid, std::stoi(argv[1]), std::stoi(argv[2]), occupancies);
+  compare(grid, std::stoi(argv[1]), argv[2], occupancies);
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return static_cast<int>(exit_code_of(error));

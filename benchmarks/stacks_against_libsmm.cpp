@@ -11,7 +11,7 @@
 #include <map>
 #include <random>
 
-#include "benchmarks/uniform_problem.hpp"
+#include "benchmarks/square_case.hpp"
 #include "blocksparse/verification.hpp"
 #include "runnel/runnel.hpp"
 #include "support/stopwatch.hpp"
@@ -129,7 +129,7 @@ int main() try {
   MPI_Fint world = MPI_Comm_c2f(MPI_COMM_WORLD);
   c_dbcsr_init_lib_internal(&world, &no_output);
   for (const auto& [size, blocks] : {std::pair{5, 2300}, {13, 1770}, {23, 1000}, {32, 720}}) {
-    const Problem problem = uniform_problem(grid, blocks, size, 0.1);
+    const Problem problem = generate_problem(grid, square_case(std::vector(blocks, size), 0.1));
     const double random = libsmm_gflops(runtime, problem, size, random_stack());
     const double banded =
         libsmm_gflops(runtime, problem, size,

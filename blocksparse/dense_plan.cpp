@@ -43,13 +43,24 @@ double mean_size(const DenseAxis& axis) {
   return extent(axis) / static_cast<double>(axis.ordinals.back());
 }
 
-bool dense_wins(const DensePlan& plan, double stack_flops, const Costs& costs) {
+/// A batch of few rows is listed by few teams, and reads all of B for little work.
+double slowdown_of_stacks(double products_per_row, Index batch_bytes) {
+  constexpr double bytes_per_product = 16;
+  constexpr double rows_at_half_speed = 16;
+  const double rows = static_cast<double>(batch_bytes) / (bytes_per_product * products_per_row);
+  return 1 + rows_at_half_speed / std::max(rows, 1.0);
+}
+
+bool dense_wins(const DensePlan& plan, double stack_flops, Index batch_bytes, const Costs& costs) {
   const auto& [m, n, k] = plan;
   const double products = stack_flops / (2 * mean_size(m) * mean_size(n) * mean_size(k));
   const double copied = extent(m) * extent(k) * static_cast<double>(n.strips.size()) +
-                        extent(k) * extent(n) + extent(m) * extent(n);
+                        extent(k) * extent(n) * static_cast<double>(m.strips.size()) +
+                        extent(m) * extent(n);
+  const double products_per_row = products / static_cast<double>(m.ordinals.back());
   return 2 * extent(m) * extent(n) * extent(k) + costs.per_copied_value * copied <
-         costs.per_product * products + costs.per_stack_flop * stack_flops;
+         (costs.per_product * products + costs.per_stack_flop * stack_flops) *
+             slowdown_of_stacks(products_per_row, batch_bytes);
 }
 
 }  // namespace
@@ -69,21 +80,25 @@ std::optional<DensePlan> plan_dense(const BlockMatrix& a, const Coverage& of_a,
     stack_flops +=
         2.0 * k_sizes[k] * static_cast<double>(of_a.columns[k]) * static_cast<double>(of_b.rows[k]);
   }
+
+  // Most of the room goes to C's tile: the wider it is, the fewer times A and B are copied.
+  const double room = static_cast<double>(options.copy_bytes) / sizeof(double);
   DensePlan plan;
-  plan.k = make_axis(k_sizes, longest_exact_depth,
+  plan.k = make_axis(k_sizes, static_cast<Index>(std::ceil(std::sqrt(room) / 4)),
                      [&](std::size_t k) { return of_a.columns[k] > 0 && of_b.rows[k] > 0; });
   if (stack_flops == 0 || plan.k.corners.back() >= longest_exact_depth) return std::nullopt;
 
-  // Strips of A and B that are s wide, and their product, take 2 s K + s^2 values.
-  const double room = static_cast<double>(options.copy_bytes) / sizeof(double);
-  const auto strip = static_cast<Index>(
-      std::ceil(std::sqrt(extent(plan.k) * extent(plan.k) + room + 1) - extent(plan.k)));
+  // Strips of A and B that are s wide, and their product, take 2 s depth + s^2 values.
+  const auto depth = static_cast<double>(plan.k.widest_strip());
+  const auto strip = static_cast<Index>(std::ceil(std::sqrt(depth * depth + room + 1) - depth));
   plan.m = make_axis(a.row_blocking.host_sizes, strip,
                      [&](std::size_t row) { return of_a.rows[row] > 0; });
   plan.n = make_axis(b.column_blocking.host_sizes, strip,
                      [&](std::size_t column) { return of_b.columns[column] > 0; });
   const Costs& costs = has_matrix_unit ? with_matrix_unit : without_matrix_unit;
-  if (options.dense == Dense::always || dense_wins(plan, stack_flops, costs)) return plan;
+  if (options.dense == Dense::always || dense_wins(plan, stack_flops, options.batch_bytes, costs)) {
+    return plan;
+  }
   return std::nullopt;
 }
 

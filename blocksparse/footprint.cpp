@@ -23,6 +23,14 @@ double Footprint::bytes_on_each_of(int ranks) const {
   return (4 * (a + b) + old_c + 2 * c) / ranks + stacks;
 }
 
+Index Footprint::copy_bytes_within(double free_bytes, int ranks) const {
+  // In coarse steps, so that a few bytes more or less seldom change the result's last bits.
+  constexpr Index step = Index{128} << 20;
+  const auto half_of_spare = static_cast<Index>((free_bytes - bytes_on_each_of(ranks)) / 2);
+  const Index bytes = half_of_spare < step ? half_of_spare : half_of_spare / step * step;
+  return std::clamp(bytes, Index{1}, usual_copy_bytes());
+}
+
 std::string Footprint::describe(int ranks) const {
   return fmt::format("about {} on each rank (in all: A {}, B {}, C {} before and {} after)",
                      format_bytes(bytes_on_each_of(ranks)), format_bytes(a), format_bytes(b),

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "support/index.hpp"
+
 namespace runnel::blocksparse {
 
 /// The device memory that a multiply is expected to need over all the ranks, in bytes.
@@ -13,6 +15,8 @@ struct Footprint {
   double products = 0;  ///< Their number, from which the stacks' memory follows.
 
   double bytes_on_each_of(int ranks) const;
+  /// The `copy_bytes` for a rank that had `free_bytes` on its device before the operands came.
+  Index copy_bytes_within(double free_bytes, int ranks) const;
   std::string describe(int ranks) const;
 };
 

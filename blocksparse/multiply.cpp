@@ -2,9 +2,11 @@
 #include "blocksparse/multiply.hpp"
 
 #include <cmath>
+#include <cstdint>
 
 #include "backends/devices.hpp"
 #include "blocksparse/algebra.hpp"
+#include "blocksparse/dense.hpp"
 #include "blocksparse/exchange.hpp"
 #include "blocksparse/packing.hpp"
 #include "blocksparse/panels.hpp"
@@ -130,10 +132,14 @@ MultiplyResult multiply_as_stored(const ProcessGrid& grid, const BlockMatrix& a,
 }  // namespace
 
 Index usual_copy_bytes() {
-  // Not from the free memory: the strips' shapes decide the result's last bits.
-  static const auto device_bytes =
-      static_cast<Index>(backend::visible_devices().front().memory_bytes);
-  return build::has_gpu ? device_bytes / 4 : Index{4} << 30;
+  // Not from the free memory, nor from which GPU a rank got: the strips decide the last bits.
+  static const std::size_t smallest_device = [] {
+    std::size_t bytes = SIZE_MAX;
+    for (const auto& device : backend::visible_devices())
+      bytes = smaller(bytes, device.memory_bytes);
+    return bytes;
+  }();
+  return build::has_gpu ? static_cast<Index>(smallest_device / 4) : Index{4} << 30;
 }
 
 MultiplyResult multiply(const ProcessGrid& grid, const BlockMatrix& a, const BlockMatrix& b,

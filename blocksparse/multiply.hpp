@@ -29,7 +29,7 @@ struct MultiplyOptions {
   Index copy_bytes = 0;
 };
 
-/// A quarter of a GPU's memory, since GEMMs of narrow strips are slower; 4 GiB on a CPU.
+/// A quarter of a GPU's memory, since small tiles are copied more often; 4 GiB on a CPU.
 Index usual_copy_bytes();
 
 struct MultiplyResult {

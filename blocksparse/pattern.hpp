@@ -1,7 +1,7 @@
 // Finding, on the device, which blocks a result has.
 #pragma once
 
-#include "blocksparse/dense.hpp"
+#include "blocksparse/depths.hpp"
 #include "blocksparse/factors.hpp"
 
 namespace runnel::blocksparse {

@@ -92,6 +92,19 @@ TEST_P(MultiplyOnRanks, DenseGemmsGiveTheSameBlocks) {
   });
 }
 
+TEST_P(MultiplyOnRanks, ADeepDenseProductIsSummedOverSeveralGemms) {
+  Random random(12);
+  const std::vector<int> outer{5, 13};
+  const std::vector<int> inner(90, 7);
+  MultiplyOptions options{1.5, -0.5};
+  options.dense = Dense::always;
+  options.copy_bytes = 20'000;
+  const Blocks a = random_blocks(random, outer, inner, 0.8);
+  const Blocks b = random_blocks(random, inner, outer, 0.8);
+  const Blocks c = random_blocks(random, outer, outer, 1);
+  EXPECT_GT(expect_plain_product(a, b, c, options).statistics.dense_gemms, 30);
+}
+
 TEST_P(MultiplyOnRanks, FiltersByDbcsrsRule) {
   expect_plain_products(24, [](Random& random, MultiplyOptions& options) {
     options.filter_eps = std::pow(10, random.real(-5, -1));

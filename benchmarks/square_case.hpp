@@ -1,0 +1,12 @@
+#pragma once
+
+#include "blocksparse/generator.hpp"
+
+/// A square multiply of DBCSR's random matrices with blocks of these sizes along each side.
+inline runnel::blocksparse::PerfCase square_case(const std::vector<int>& sizes, double occupancy) {
+  runnel::blocksparse::PerfCase perf;
+  perf.m_sizes = perf.n_sizes = perf.k_sizes = sizes;
+  perf.sparsity_a = perf.sparsity_b = 1 - occupancy;
+  perf.sparsity_c = 0.999999;
+  return perf;
+}
