@@ -34,8 +34,24 @@ std::vector<std::string> wrong_answers(const Runs& runs, const AnswerKey& key) {
   return notes;
 }
 
+/// The baseline's runs and the new ones.
+using Sides = std::map<SeriesName, std::pair<Runs, Runs>>;
+
+std::map<std::string, Machine> machines_by_platform(const Sides& sides, double tolerance) {
+  std::map<std::string, std::vector<std::pair<Runs, Runs>>> timed_cases;
+  for (const auto& [name, runs] : sides) {
+    auto& cases = timed_cases[name.platform];
+    std::pair both{timed(runs.first), timed(runs.second)};
+    if (!both.first.empty() && !both.second.empty()) cases.push_back(std::move(both));
+  }
+  std::map<std::string, Machine> machines;
+  for (const auto& [platform, cases] : timed_cases)
+    machines[platform] = machine_of(cases, tolerance);
+  return machines;
+}
+
 Finding judge(const SeriesName& name, const Runs& baseline, const Runs& fresh, const AnswerKey& key,
-              double tolerance) {
+              double tolerance, Machine machine) {
   Finding finding;
   finding.name = name;
   const Runs before = timed(baseline);
@@ -60,7 +76,7 @@ Finding judge(const SeriesName& name, const Runs& baseline, const Runs& fresh, c
   } else if (passed.empty() || (after.empty() && !before.empty())) {
     finding.verdict = Verdict::not_run;
   } else if (!before.empty()) {
-    finding.judgement = judge_rates(before, after, tolerance);
+    finding.judgement = judge_rates(before, after, tolerance, machine);
     finding.verdict = finding.judgement->verdict;
   }
 
@@ -87,7 +103,7 @@ Comparison compare(const RunsBySeries& baseline, const RunsBySeries& fresh,
   comparison.strict = options.strict;
   comparison.answers_only = !fresh.empty() && !share_a_target(baseline, fresh);
 
-  std::map<SeriesName, std::pair<Runs, Runs>> sides;
+  Sides sides;
   std::set<std::string> cases_run;
   for (const auto& [name, runs] : fresh) {
     sides[name].second = runs;
@@ -99,8 +115,10 @@ Comparison compare(const RunsBySeries& baseline, const RunsBySeries& fresh,
     if (!comparison.answers_only || is_owed) sides[name].first = runs;
   }
   const AnswerKey key(baseline, fresh);
+  const auto machines = machines_by_platform(sides, options.tolerance);
   for (const auto& [name, runs] : sides) {
-    comparison.findings.push_back(judge(name, runs.first, runs.second, key, options.tolerance));
+    comparison.findings.push_back(
+        judge(name, runs.first, runs.second, key, options.tolerance, machines.at(name.platform)));
   }
   comparison.slow_gpus = find_slow_gpus(fresh);
   if (!comparison.answers_only) comparison.gpus_not_reached = gpus_not_reached(baseline, fresh);

@@ -5,17 +5,29 @@
 namespace runnel::site {
 namespace {
 
-/// Repeats within a run share its node, its memory and its neighbours, so they understate the
-/// spread between runs. This guess counts as one more run until the baseline outweighs it.
-constexpr double assumed_spread = 0.05;
 constexpr double spreads_in_noise = 3;
 /// Where noise could hide a drop of this size, nothing is called the same.
 constexpr double largest_hidden_drop = 0.25;
 
-double noise_of_baseline(const Runs& runs) {
+bool is_on_cpu(const Runs& runs) { return runs.back()->device_uuid.empty(); }
+
+/// It times a barrier among the threads, which depends on the cores that they happen to get.
+bool is_cpu_launch(const Runs& runs) {
+  return is_on_cpu(runs) && runs.back()->case_name == "probe-launch";
+}
+
+/// Repeats within a run share its node, its memory and its neighbours, so they understate the
+/// spread between runs. This guess counts as one more run until the baseline outweighs it.
+double assumed_spread(const Runs& runs, Machine machine) {
+  if (is_cpu_launch(runs)) return 0.4;
+  return machine == Machine::restless ? 0.2 : 0.05;
+}
+
+double noise_of_baseline(const Runs& runs, Machine machine) {
   const auto count = static_cast<double>(runs.size());
   const double seen = spread(rates_of(runs));
-  const double between_runs = std::hypot(assumed_spread, seen * std::sqrt(count - 1));
+  const double between_runs =
+      std::hypot(assumed_spread(runs, machine), seen * std::sqrt(count - 1));
   return std::max(between_runs / std::sqrt(count), spread_of_repeats(runs));
 }
 
@@ -34,10 +46,11 @@ double spread_of_repeats(const Runs& runs) {
   return sum / static_cast<double>(runs.size());
 }
 
-RateJudgement judge_rates(const Runs& baseline, const Runs& fresh, double tolerance) {
+RateJudgement judge_rates(const Runs& baseline, const Runs& fresh, double tolerance,
+                          Machine machine) {
   const double rate = median(rates_of(fresh));
   const double change = rate / median(rates_of(baseline)) - 1;
-  const double before = noise_of_baseline(baseline);
+  const double before = noise_of_baseline(baseline, machine);
   const double after = std::max({before, spread(rates_of(fresh)), spread_of_repeats(fresh)});
   // In logarithms, so that half the speed is as far away as twice the speed.
   const double reach = spreads_in_noise * std::hypot(before, after);
@@ -51,6 +64,23 @@ RateJudgement judge_rates(const Runs& baseline, const Runs& fresh, double tolera
   const bool is_same =
       std::abs(change) <= 2 * tolerance && noise <= std::max(largest_hidden_drop, tolerance);
   return {is_same ? Verdict::same : Verdict::too_noisy, change, noise};
+}
+
+Machine machine_of(const std::vector<std::pair<Runs, Runs>>& baselines_and_fresh,
+                   double tolerance) {
+  constexpr int fewest_cases = 6;
+  constexpr double largest_steady_change = 0.065;  // As a root mean square.
+  int cases = 0;
+  double squares = 0;
+  for (const auto& [baseline, fresh] : baselines_and_fresh) {
+    if (!is_on_cpu(fresh) || is_cpu_launch(fresh)) continue;
+    const RateJudgement judgement = judge_rates(baseline, fresh, tolerance);
+    if (judgement.verdict == Verdict::slower || judgement.verdict == Verdict::faster) continue;
+    ++cases;
+    squares += std::pow(std::log1p(judgement.change), 2);
+  }
+  const bool moved = cases >= fewest_cases && std::sqrt(squares / cases) > largest_steady_change;
+  return moved ? Machine::restless : Machine::steady;
 }
 
 }  // namespace runnel::site

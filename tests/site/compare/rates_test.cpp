@@ -78,6 +78,56 @@ TEST(Rates, ARateThatTheBaselineItselfHasSeenIsNoRegression) {
   EXPECT_EQ(verdict_on({100, 101, 99, 100, 60}, 40), Verdict::slower);
 }
 
+/// A run with a case for each rate.
+std::vector<Json> cases_at(const std::vector<double>& rates, bool on_cpu) {
+  std::vector<Json> records;
+  records.reserve(rates.size());
+  for (const double rate : rates) {
+    records.push_back(changed(on_cpu ? host_record(rate) : gpu_record(rate), "/case",
+                              fmt::format("case-{}", records.size())));
+  }
+  return records;
+}
+
+std::size_t slower_among(const std::vector<double>& rates, bool on_cpu) {
+  const std::vector<double> before(rates.size(), 100);
+  return compared(cases_at(before, on_cpu), cases_at(rates, on_cpu)).count(Verdict::slower);
+}
+
+TEST(Rates, ACpuWhoseOtherCasesWanderNeedsALargerDrop) {
+  EXPECT_EQ(slower_among({70, 88, 111, 92, 108, 85, 104, 113}, true), 0);
+  EXPECT_EQ(slower_among({35, 88, 111, 92, 108, 85, 104, 113}, true), 1);
+  EXPECT_EQ(slower_among({70, 88, 111, 92, 108, 85, 104, 113}, false), 1);
+}
+
+TEST(Rates, ASlowdownOfManyCasesOnACpuIsNotTakenForNoise) {
+  std::mt19937 engine(3);
+  std::normal_distribution factor(1.0, 0.03);
+  for (const std::size_t slowed : {1, 6, 16}) {
+    std::size_t caught = 0;
+    constexpr std::size_t trials = 300;
+    for (std::size_t trial = 0; trial < trials; ++trial) {
+      std::vector<double> before(16);
+      std::vector<double> after(16);
+      for (std::size_t i = 0; i < before.size(); ++i) {
+        before[i] = 100 * factor(engine);
+        after[i] = (i < slowed ? 70 : 100) * factor(engine);
+      }
+      caught += compared(cases_at(before, true), cases_at(after, true)).count(Verdict::slower);
+    }
+    EXPECT_GE(100 * caught, 99 * slowed * trials) << slowed;
+  }
+}
+
+TEST(Rates, LaunchesOnACpuMayDifferTwofold) {
+  const auto verdict = [](const Json& before, const Json& after) {
+    const auto launch = [](const Json& record) { return changed(record, "/case", "probe-launch"); };
+    return compared({launch(before)}, {launch(after)}).findings.at(0).verdict;
+  };
+  EXPECT_EQ(verdict(host_record(100), host_record(50)), Verdict::too_noisy);
+  EXPECT_EQ(verdict(gpu_record(100), gpu_record(50)), Verdict::slower);
+}
+
 std::vector<Json> cluster_of_56() {
   std::vector<Json> gpus;
   gpus.reserve(56);
