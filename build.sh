@@ -175,7 +175,8 @@ export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(($(nproc) < 16
 
 packages=(g++ cmake ninja-build "${small_libraries[@]}")
 if [[ $action != site ]]; then
-  packages+=(pkg-config libopenmpi-dev openmpi-bin libopenblas-dev libhwloc-dev libgtest-dev
+  # The OpenBLAS that shares Kokkos' threads: two pools of threads fight for the cores.
+  packages+=(pkg-config libopenmpi-dev openmpi-bin libopenblas-openmp-dev libhwloc-dev libgtest-dev
     libgmock-dev)
 fi
 in_bundle || install_packages "${packages[@]}"

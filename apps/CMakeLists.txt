@@ -12,6 +12,6 @@ add_subdirectory(doctor)
 
 foreach(program runnel xhpl)
   add_executable(${program})
-  runnel_plain_sources(${program} ${program}_main.cpp)
+  runnel_plain_sources(${program} ${program}_main.cpp openblas_guard.cpp)
   target_link_libraries(${program} PRIVATE runnel_apps)
 endforeach()

@@ -137,7 +137,7 @@ TEST_F(Memory, AFileOverTheLimitIsRefusedUnread) {
 
 TEST_F(Memory, NoLimitMakesTheBlasHang) {
   if (shell("ulimit -v 1000000; runnel hpl --n 8").code != 0) GTEST_SKIP() << "maps far more";
-  for (const char* kibibytes : {"300000", "400000", "500000"}) {
+  for (const char* kibibytes : {"200000", "300000", "400000", "500000", "600000", "700000"}) {
     const std::string limit = std::string("ulimit -v ") + kibibytes;
     EXPECT_NE(shell(limit + "; timeout 30 runnel hpl --n 500").code, 124) << limit;
   }

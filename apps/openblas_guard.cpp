@@ -1,0 +1,66 @@
+// OpenBLAS maps a buffer for each thread as it loads, and tries for ever if `ulimit -v` forbids it.
+// This check runs before any library has started, so it keeps to system calls and plain functions.
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <charconv>
+#include <string_view>
+
+#include "support/error.hpp"
+
+/// Null with another BLAS.
+extern "C" [[gnu::weak]] int openblas_get_parallel();
+
+namespace runnel::apps {
+namespace {
+
+enum Threading { none, pthreads, openmp };
+
+int count_in(char** environment, std::string_view prefix, int otherwise) {
+  for (; *environment != nullptr; ++environment) {
+    const std::string_view entry = *environment;
+    if (entry.substr(0, prefix.size()) != prefix) continue;
+    int count = 0;
+    std::from_chars(entry.data() + prefix.size(), entry.data() + entry.size(), count);
+    if (count > 0) return count;
+  }
+  return otherwise;
+}
+
+int openblas_threads(char** environment) {
+  cpu_set_t allowed;
+  const int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  int threads = count_in(environment, "OMP_NUM_THREADS=", cores);
+  if (openblas_get_parallel() == pthreads) {
+    threads = count_in(environment, "OPENBLAS_NUM_THREADS=", threads);
+  }
+  return std::min(threads, cores);
+}
+
+void require_room_for_openblas(int /*argc*/, char** /*argv*/, char** environment) {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return;
+  if (openblas_get_parallel == nullptr || openblas_get_parallel() == none) return;
+  constexpr std::size_t buffer_bytes = std::size_t{128} << 20;
+  const std::size_t bytes =
+      buffer_bytes * (openblas_threads(environment) + 1);  // And the caller's.
+  void* room = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (room != MAP_FAILED) {
+    munmap(room, bytes);
+    return;
+  }
+  constexpr std::string_view message =
+      "runnel: error: OpenBLAS needs 128 MiB for each thread; raise ulimit -v, or lower "
+      "OMP_NUM_THREADS\n";
+  [[maybe_unused]] const auto written = write(STDERR_FILENO, message.data(), message.size());
+  _exit(static_cast<int>(ExitCode::environment));
+}
+
+[[gnu::used, gnu::section(".preinit_array")]] const auto before_any_library =
+    &require_room_for_openblas;
+
+}  // namespace
+}  // namespace runnel::apps
