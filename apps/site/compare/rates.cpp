@@ -6,6 +6,7 @@ namespace runnel::site {
 namespace {
 
 constexpr double spreads_in_noise = 3;
+constexpr double restless_spread = 0.2;
 /// Where noise could hide a drop of this size, nothing is called the same.
 constexpr double largest_hidden_drop = 0.25;
 
@@ -20,7 +21,7 @@ bool is_cpu_launch(const Runs& runs) {
 /// spread between runs. This guess counts as one more run until the baseline outweighs it.
 double assumed_spread(const Runs& runs, Machine machine) {
   if (is_cpu_launch(runs)) return 0.4;
-  return machine == Machine::restless ? 0.2 : 0.05;
+  return machine == Machine::restless ? restless_spread : 0.05;
 }
 
 double noise_of_baseline(const Runs& runs, Machine machine) {
@@ -51,7 +52,8 @@ RateJudgement judge_rates(const Runs& baseline, const Runs& fresh, double tolera
   const double rate = median(rates_of(fresh));
   const double change = rate / median(rates_of(baseline)) - 1;
   const double before = noise_of_baseline(baseline, machine);
-  const double after = std::max({before, spread(rates_of(fresh)), spread_of_repeats(fresh)});
+  const double after = std::max({before, spread(rates_of(fresh)), spread_of_repeats(fresh),
+                                 machine == Machine::restless ? restless_spread : 0});
   // In logarithms, so that half the speed is as far away as twice the speed.
   const double reach = spreads_in_noise * std::hypot(before, after);
   const double noise = 1 - std::exp(-reach);

@@ -100,6 +100,16 @@ TEST(Rates, ACpuWhoseOtherCasesWanderNeedsALargerDrop) {
   EXPECT_EQ(slower_among({70, 88, 111, 92, 108, 85, 104, 113}, false), 1);
 }
 
+TEST(Rates, ALongBaselineDoesNotVouchForARestlessRun) {
+  std::vector<Json> baseline;
+  for (int run = 0; run < 20; ++run) {
+    for (const Json& record : cases_at(std::vector<double>(8, 93 + 0.7 * run), true))
+      baseline.push_back(record);
+  }
+  const auto fresh = cases_at({65, 88, 111, 92, 108, 90, 104, 113}, true);
+  EXPECT_EQ(compared(baseline, fresh).count(Verdict::slower), 0);
+}
+
 TEST(Rates, ASlowdownOfManyCasesOnACpuIsNotTakenForNoise) {
   std::mt19937 engine(3);
   std::normal_distribution factor(1.0, 0.03);
