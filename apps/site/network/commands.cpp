@@ -123,6 +123,7 @@ Outlook outlook_for(const Record& run, const std::vector<Record>& records,
       for (const int per_adapter : sharing) {
         outlook.projections.push_back(
             project(*outlook.workload, measured, link, {gpus, per_adapter}));
+        if (!link.between_nodes) break;  // It has no adapter to share.
       }
     }
   }

@@ -148,6 +148,15 @@ TEST_F(Project, TakesLinksByNameByProbeAndByFigures) {
   EXPECT_NEAR(rows[2]["bandwidth_seconds"], gigabytes / 10, 1e-6);
 }
 
+TEST_F(Project, ALinkWithinANodeHasOneRowWhateverTheSharing) {
+  Json probes = json("probe.json");
+  for (Json& probe : probes) probe["problem"]["between_nodes"] = false;
+  write("local.json", probes.dump());
+  project(
+      "runs.json --case melt --link local.json,edr --gpus 8 --gpus-per-adapter 1,4 --json o.json");
+  EXPECT_EQ(json("o.json").at(0).at("projections").size(), 3);
+}
+
 TEST_F(Project, RefusesWhatItCannotModel) {
   Json bare = md_run();
   bare.erase("profile");
