@@ -15,8 +15,9 @@ export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 sed -e "6s/.*/${3:-8000}/" -e '7s/.*/1/' -e "8s/.*/${4:-256}/" -e '12s/.*/2/' "$input" >hpccinf.txt
 printf '%s\n' '# no further sizes for PTRANS' 0 '' 0 '' >>hpccinf.txt
 
-mpirun -n 2 "$hpcc"
-echo "hpcc:   $(grep -E '^W[RC]|PASSED$' hpccoutf.txt | tail -n 2 | xargs)"
+# In turns, since a shared machine's speed drifts.
 for _ in 1 2 3; do
+  mpirun -n 2 "$hpcc"
+  echo "hpcc:   $(grep -E '^W[RC]|PASSED$' hpccoutf.txt | tail -n 2 | xargs)"
   echo "runnel: $(mpirun -n 2 "$runnel" hpl hpccinf.txt | grep -E '^W[RC]|PASSED$' | xargs)"
 done
