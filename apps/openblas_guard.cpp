@@ -59,8 +59,8 @@ void require_room_for_openblas(int /*argc*/, char** /*argv*/, char** environment
   _exit(static_cast<int>(ExitCode::environment));
 }
 
-[[gnu::used, gnu::section(".preinit_array")]] const auto before_any_library =
-    &require_room_for_openblas;
+// Not const, or hipcc would put a copy on the device.
+[[gnu::used, gnu::section(".preinit_array")]] auto before_any_library = &require_room_for_openblas;
 
 }  // namespace
 }  // namespace runnel::apps
