@@ -94,6 +94,11 @@ TEST(Profile, RefusesWhatIsMissingOrTooNew) {
   EXPECT_THAT(refusal_of("schema = 2\nnovelty = 1"), HasSubstr("use a newer runnel-site"));
 }
 
+TEST(Profile, AHeaderThatStartsWithNoKeyNamesItsLine) {
+  for (const std::string header : {"[=models]", "[[.a]]", "[#]", "[ ?"})
+    EXPECT_THAT(refusal_of("scheduler = 'pbs'\n" + header), HasSubstr(":2:")) << header;
+}
+
 TEST(Profile, NeverBuildsForTheLoginNodesGpu) {
   EXPECT_THAT(refusal_of("scheduler = 'pbs'\n[models.a]\ntarget = 'auto'"),
               HasSubstr("a login node has none"));
