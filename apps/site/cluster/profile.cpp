@@ -3,15 +3,8 @@
 
 #include <fmt/format.h>
 
+#include "apps/site/cluster/toml.hpp"
 #include "support/text.hpp"
-
-// toml++ asserts things that bad input makes false, just before it reports that input. With NDEBUG
-// it would have the compiler assume them instead.
-#pragma push_macro("NDEBUG")
-#undef NDEBUG
-#define TOML_ASSERT(condition) static_assert(true)
-#include <toml++/toml.h>
-#pragma pop_macro("NDEBUG")
 
 namespace runnel::site::cluster {
 namespace {

@@ -94,9 +94,9 @@ TEST(Profile, RefusesWhatIsMissingOrTooNew) {
   EXPECT_THAT(refusal_of("schema = 2\nnovelty = 1"), HasSubstr("use a newer runnel-site"));
 }
 
-TEST(Profile, AHeaderThatStartsWithNoKeyNamesItsLine) {
-  for (const std::string header : {"[=models]", "[[.a]]", "[#]", "[ ?"})
-    EXPECT_THAT(refusal_of("scheduler = 'pbs'\n" + header), HasSubstr(":2:")) << header;
+TEST(Profile, AMalformedKeyNamesItsLine) {
+  for (const std::string line : {"[=models]", "[[.a]]", "[#]", "[ ?", "é = 1", "aϙ = 1"})
+    EXPECT_THAT(refusal_of("scheduler = 'pbs'\n" + line), HasSubstr(":2:")) << line;
 }
 
 TEST(Profile, NeverBuildsForTheLoginNodesGpu) {
