@@ -75,9 +75,9 @@ class Examination {
   }
 
   std::string launch_line(std::size_t gpus) const {
-    return fmt::format(setting_.under_slurm ? "srun --ntasks-per-node={0} --gpus-per-node={0}"
-                                            : "mpirun --map-by ppr:{0}:node",
-                       gpus);
+    return setting_.under_slurm
+               ? fmt::format("srun --ntasks-per-node={0} --gpus-per-node={0}", gpus)
+               : fmt::format("mpirun --map-by ppr:{}:node", gpus);
   }
 
   /// Binds each rank of the node to the NUMA node of its GPU.
