@@ -1,5 +1,7 @@
 // The block-sparse multiply beside one GEMM of the vendor's BLAS, at every occupancy:
 // multiply_against_dense N SIZE[,SIZE...] OCCUPANCY...
+// The occupancy `switch` stands for two, on either side of where the GEMM takes over. Each path is
+// at its worst there.
 #include <fmt/core.h>
 
 #include <cmath>
@@ -8,12 +10,15 @@
 #include <sstream>
 
 #include "backends/devices.hpp"
+#include "backends/matrix_unit.hpp"
 #include "benchmarks/square_case.hpp"
+#include "blocksparse/dense_plan.hpp"
 #include "blocksparse/verification.hpp"
 #include "runnel/runnel.hpp"
 #include "support/hash.hpp"
 #include "support/statistics.hpp"
 #include "support/stopwatch.hpp"
+#include "support/text.hpp"
 
 using namespace runnel;
 using namespace runnel::blocksparse;
@@ -71,22 +76,60 @@ class DenseProduct {
 
 /// The sizes in `list`, such as 13,5,5, repeated until they cover `n`.
 std::vector<int> sizes_along(Index n, const std::string& list) {
+  std::vector<int> period;
+  std::istringstream items(list + ',');
+  for (std::string item; std::getline(items, item, ',');) {
+    if (period.emplace_back(std::stoi(item)) < 1) throw InputError("block sizes start at 1");
+  }
   std::vector<int> sizes;
-  while (extent_of(sizes) < n) {
-    std::istringstream items(list + ',');
-    for (std::string item; std::getline(items, item, ',');) {
-      if (sizes.emplace_back(std::stoi(item)) < 1) throw InputError("block sizes start at 1");
-    }
+  for (Index extent = 0; extent < n; extent += extent_of(period)) {
+    sizes.insert(sizes.end(), period.begin(), period.end());
   }
   return sizes;
 }
 
+PerfCase case_within(double free_bytes, const std::vector<int>& sizes, double occupancy) {
+  PerfCase perf = square_case(sizes, occupancy);
+  perf.options.copy_bytes = footprint_of(perf).copy_bytes_within(free_bytes, 1);
+  return perf;
+}
+
+/// The lowest occupancy at which the multiply goes by the GEMM, to within 1%.
+double occupancy_at_switch(double free_bytes, const std::vector<int>& sizes) {
+  for (double occupancy = 1e-3; occupancy < 1; occupancy *= 1.01) {
+    const auto covered = std::llround(occupancy * static_cast<double>(extent_of(sizes)));
+    const Coverage::Axis axis{sizes, std::vector<Index>(sizes.size(), covered)};
+    if (plan_dense({axis, axis}, {axis, axis}, case_within(free_bytes, sizes, occupancy).options,
+                   backend::MatrixUnit::available)) {
+      return occupancy;
+    }
+  }
+  throw InputError("with these sizes the GEMM never takes over");
+}
+
+std::vector<double> read_occupancies(const std::vector<std::string>& words, double free_bytes,
+                                     const std::vector<int>& sizes) {
+  std::vector<double> occupancies;
+  for (const std::string& word : words) {
+    if (word == "switch") {
+      const double at = occupancy_at_switch(free_bytes, sizes);
+      occupancies.insert(occupancies.end(), {0.97 * at, std::min(1.02 * at, 1.0)});
+    } else if (const double share = parse_real(word).value_or(0); share > 0 && share <= 1) {
+      occupancies.push_back(share);
+    } else {
+      throw InputError("an occupancy is above 0 and at most 1, or `switch`; not '" + word + "'");
+    }
+  }
+  return occupancies;
+}
+
 void compare(const ProcessGrid& grid, Index n, const std::string& list,
-             const std::vector<double>& occupancies) {
+             const std::vector<std::string>& occupancy_words) {
   const std::vector<int> sizes = sizes_along(n, list);
   const Index extent = extent_of(sizes);
   const double dense_bytes = 3 * sizeof(double) * std::pow(extent, 2);
   const auto free_bytes = static_cast<double>(backend::free_device_bytes());
+  const std::vector<double> occupancies = read_occupancies(occupancy_words, free_bytes, sizes);
 
   // The multiply and the GEMM take turns, so that the card's power limit slows both alike. Where
   // they do not fit together the GEMM goes first; by then one run is long enough to reach the
@@ -102,17 +145,16 @@ void compare(const ProcessGrid& grid, Index n, const std::string& list,
   }
 
   for (const double occupancy : occupancies) {
-    const PerfCase perf = square_case(sizes, occupancy);
-    Problem problem = generate_problem(grid, perf);
-    problem.options.copy_bytes = footprint_of(perf).copy_bytes_within(free_bytes, 1);
+    const Problem problem = generate_problem(grid, case_within(free_bytes, sizes, occupancy));
     PeerTimes peer = beforehand;
     const Result result = time_multiply(grid, problem, {repetitions}, [&](const auto&) {
       if (dense) dense->take_turn(peer);
       return Status::unchecked;
     });
     if (vector_test(grid, problem, result.c) > 1) throw WrongAnswer("the product is wrong");
-    fmt::print("N = {}, blocks of {}, {:g}% full: {:.2f} times the GEMM's {:.1f} ms, {}\n", extent,
-               list, 100 * occupancy, median(result.seconds) / peer.faster(), 1e3 * peer.faster(),
+    fmt::print("N = {}, blocks of {}, {:.3g}% full: {:.2f} times the GEMM's {:.1f} ms, {}\n",
+               extent, list, 100 * occupancy, median(result.seconds) / peer.faster(),
+               1e3 * peer.faster(),
                result.totals.statistics.dense_gemms > 0 ? "densely" : "by stacks");
     std::fflush(stdout);
   }
@@ -123,9 +165,7 @@ int main(int argc, char** argv) try {
   const Job job;
   Runtime runtime;
   const ProcessGrid grid(runtime, 1, 1);
-  std::vector<double> occupancies;
-  for (int i = 3; i < argc; ++i) occupancies.push_back(std::stod(argv[i]));
-  compare(grid, std::stoi(argv[1]), argv[2], occupancies);
+  compare(grid, std::stoi(argv[1]), argv[2], {argv + 3, argv + argc});
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return static_cast<int>(exit_code_of(error));

@@ -32,7 +32,8 @@ Coverage coverage_of(Runtime& runtime, const BlockMatrix& matrix) {
   lane.submit("coverage", measure_coverage, structure_of(matrix), out(both.slice({0, rows})),
               inout(both.slice({rows, both.size()})));
   const std::vector<Index> extents = lane.download(both);
-  return {{extents.begin(), extents.begin() + rows}, {extents.begin() + rows, extents.end()}};
+  return {{matrix.row_blocking.host_sizes, {extents.begin(), extents.begin() + rows}},
+          {matrix.column_blocking.host_sizes, {extents.begin() + rows, extents.end()}}};
 }
 
 MultiplyResult unfilled_result(Runtime& runtime, const BlockMatrix& a, const BlockMatrix& b,
@@ -66,7 +67,7 @@ std::optional<MultiplyResult> multiply_densely(Runtime& runtime, const BlockMatr
   if (options.dense == Dense::never || options.filter_eps > 0) return std::nullopt;
   const Coverage of_a = coverage_of(runtime, a);
   const auto plan =
-      plan_dense(a, of_a, b, coverage_of(runtime, b), options, backend::MatrixUnit::available);
+      plan_dense(of_a, coverage_of(runtime, b), options, backend::MatrixUnit::available);
   if (!plan) return std::nullopt;
   const DenseAxis& m = plan->m;
   const DenseAxis& n = plan->n;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "blocksparse/stack_entries.hpp"
+
 namespace runnel::blocksparse {
 namespace {
 
@@ -45,9 +47,8 @@ double mean_size(const DenseAxis& axis) {
 
 /// A batch of few rows is listed by few teams, and reads all of B for little work.
 double slowdown_of_stacks(double products_per_row, Index batch_bytes) {
-  constexpr double bytes_per_product = 16;
   constexpr double rows_at_half_speed = 16;
-  const double rows = static_cast<double>(batch_bytes) / (bytes_per_product * products_per_row);
+  const double rows = static_cast<double>(batch_bytes) / (sizeof(Product) * products_per_row);
   return 1 + rows_at_half_speed / std::max(rows, 1.0);
 }
 
@@ -71,30 +72,29 @@ Index DenseAxis::widest_strip() const {
   return widest;
 }
 
-std::optional<DensePlan> plan_dense(const BlockMatrix& a, const Coverage& of_a,
-                                    const BlockMatrix& b, const Coverage& of_b,
+std::optional<DensePlan> plan_dense(const Coverage& a, const Coverage& b,
                                     const MultiplyOptions& options, bool has_matrix_unit) {
-  const std::vector<int>& k_sizes = a.column_blocking.host_sizes;
+  const std::vector<int>& k_sizes = a.columns.sizes;
   double stack_flops = 0;
   for (std::size_t k = 0; k < k_sizes.size(); ++k) {
-    stack_flops +=
-        2.0 * k_sizes[k] * static_cast<double>(of_a.columns[k]) * static_cast<double>(of_b.rows[k]);
+    stack_flops += 2.0 * k_sizes[k] * static_cast<double>(a.columns.covered[k]) *
+                   static_cast<double>(b.rows.covered[k]);
   }
 
   // Most of the room goes to C's tile: the wider it is, the fewer times A and B are copied.
   const double room = static_cast<double>(options.copy_bytes) / sizeof(double);
   DensePlan plan;
-  plan.k = make_axis(k_sizes, static_cast<Index>(std::ceil(std::sqrt(room) / 4)),
-                     [&](std::size_t k) { return of_a.columns[k] > 0 && of_b.rows[k] > 0; });
+  plan.k =
+      make_axis(k_sizes, static_cast<Index>(std::ceil(std::sqrt(room) / 4)),
+                [&](std::size_t k) { return a.columns.covered[k] > 0 && b.rows.covered[k] > 0; });
   if (stack_flops == 0 || plan.k.corners.back() >= longest_exact_depth) return std::nullopt;
 
   // Strips of A and B that are s wide, and their product, take 2 s depth + s^2 values.
   const auto depth = static_cast<double>(plan.k.widest_strip());
   const auto strip = static_cast<Index>(std::ceil(std::sqrt(depth * depth + room + 1) - depth));
-  plan.m = make_axis(a.row_blocking.host_sizes, strip,
-                     [&](std::size_t row) { return of_a.rows[row] > 0; });
-  plan.n = make_axis(b.column_blocking.host_sizes, strip,
-                     [&](std::size_t column) { return of_b.columns[column] > 0; });
+  plan.m = make_axis(a.rows.sizes, strip, [&](std::size_t row) { return a.rows.covered[row] > 0; });
+  plan.n = make_axis(b.columns.sizes, strip,
+                     [&](std::size_t column) { return b.columns.covered[column] > 0; });
   const Costs& costs = has_matrix_unit ? with_matrix_unit : without_matrix_unit;
   if (options.dense == Dense::always || dense_wins(plan, stack_flops, options.batch_bytes, costs)) {
     return plan;

@@ -23,14 +23,18 @@ struct DensePlan {
   DenseAxis k;
 };
 
-/// For each block row and column of a matrix, the extent that its blocks have the other way.
+/// How full each block row and column of a matrix is.
 struct Coverage {
-  std::vector<Index> rows;
-  std::vector<Index> columns;
+  struct Axis {
+    std::vector<int> sizes;
+    std::vector<Index> covered;  ///< The extent that each one's blocks have the other way.
+  };
+  Axis rows;
+  Axis columns;
 };
 
-std::optional<DensePlan> plan_dense(const BlockMatrix& a, const Coverage& of_a,
-                                    const BlockMatrix& b, const Coverage& of_b,
+/// Nothing where the stacks should do the work. `options.copy_bytes` must be positive.
+std::optional<DensePlan> plan_dense(const Coverage& a, const Coverage& b,
                                     const MultiplyOptions& options, bool has_matrix_unit);
 
 }  // namespace runnel::blocksparse

@@ -8,6 +8,7 @@
 #include <array>
 
 #include "blocksparse/factors.hpp"
+#include "blocksparse/stack_entries.hpp"
 #include "blocksparse/statistics.hpp"
 
 namespace runnel::blocksparse {
@@ -24,25 +25,6 @@ KOKKOS_INLINE_FUNCTION int size_class(int size) {
 KOKKOS_INLINE_FUNCTION int shape_of(int row_class, int column_class) {
   return row_class * size_classes + column_class;
 }
-
-/// Where a block of A and one of B begin, and the length that they share.
-struct alignas(16) Product {
-  Index a;
-  std::uint64_t b : 48;
-  std::uint64_t depth : 16;
-};
-
-struct alignas(16) Tile {
-  Index c;      ///< The tile's corner among the batch's values.
-  Index old_c;  ///< The same in the C that beta scales, or Structure::absent.
-  int first_product;
-  int products;
-  std::uint16_t block_rows;
-  std::uint16_t row;  ///< Of the tile's corner, in its block.
-  std::uint16_t column;
-  std::uint8_t rows;
-  std::uint8_t columns;
-};
 
 /// What the host needs to know of a block row of C to plan the batches.
 struct RowWork {

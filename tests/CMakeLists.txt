@@ -34,7 +34,7 @@ runnel_plain_sources(program_tests apps/blocksparse_test.cpp apps/command_test.c
                      blocksparse/perf_file_test.cpp core/placement_test.cpp
                      hpl/input_test.cpp hpl/refinement_test.cpp hpl/report_test.cpp
                      layering_test.cpp md/files_test.cpp md/script_test.cpp
-                     support/text_test.cpp
+                     support/text_test.cpp blocksparse/dense_plan_test.cpp
                      USES GTest::gmock nlohmann_json::nlohmann_json)
 target_link_libraries(program_tests PRIVATE runnel_apps runnel_test_programs GTest::gmock_main)
 add_library(corrupt_gemm MODULE corrupt_gemm.cpp)
