@@ -12,7 +12,9 @@ constexpr std::size_t most_problems_listed = 50;
 void variable(ScriptState& state, Words& words) {
   const std::string name = words.word("the name");
   const std::string style = words.choice("the style", {"index", "equal", "string"});
-  state.variables.define(name, style, words.word("the value"));
+  const std::string value = words.word("the value");
+  state.variables.define(name, style,
+                         style == "string" ? state.variables.substitute(value, true) : value);
   if (style == "index") words.skip_rest();  // Without `next`, only the first value is ever used.
 }
 

@@ -67,5 +67,11 @@ TEST(Script, CheckingCountsAtomsWithoutMakingThem) {
   EXPECT_EQ(md::check_script({example_input("melt.in"), {{"cells", "400"}}}).atoms, 256'000'000);
 }
 
+TEST(Script, AStringVariableIsSubstitutedWhenItIsDefined) {
+  EXPECT_EQ(printed_by("variable t equal 300\nvariable file string \"out_$t.data\"\n"
+                       "variable t equal 400\nprint ${file}"),
+            "out_300.data;");
+}
+
 }  // namespace
 }  // namespace runnel::test
