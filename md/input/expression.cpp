@@ -7,7 +7,6 @@
 #include <cmath>
 #include <map>
 
-#include "support/error.hpp"
 #include "support/strings.hpp"
 
 namespace runnel::md {
@@ -34,7 +33,8 @@ class Parser {
   double whole() {
     const double value = sum();
     if (!rest_.empty()) fail(fmt::format("unexpected '{}'", rest_));
-    if (!std::isfinite(value)) fail("the value is not finite");
+    if (divided_by_zero_) fail<ArithmeticError>("division by zero");
+    if (!std::isfinite(value)) fail<ArithmeticError>("the value is not finite");
     return value;
   }
 
@@ -49,7 +49,7 @@ class Parser {
     double value = power();
     while (const char sign = take("*/%")) {
       const double operand = power();
-      if (sign != '*' && operand == 0) fail("division by zero");
+      if (sign != '*' && operand == 0) divided_by_zero_ = true;
       value = sign == '*'   ? value * operand
               : sign == '/' ? value / operand
                             : std::fmod(value, operand);
@@ -107,14 +107,16 @@ class Parser {
     return taken;
   }
 
+  template <class Kind = InputError>
   [[noreturn, gnu::noinline]] void fail(std::string_view cause) const {
-    throw InputError(fmt::format("in the formula '{}', {}", formula_, cause));
+    throw Kind(fmt::format("in the formula '{}', {}", formula_, cause));
   }
 
   std::string_view formula_;
   std::string_view rest_;
   const std::function<double(const std::string&)>& value_of_;
   int depth_ = 0;
+  bool divided_by_zero_ = false;
 };
 
 }  // namespace

@@ -5,7 +5,14 @@
 #include <string>
 #include <string_view>
 
+#include "support/error.hpp"
+
 namespace runnel::md {
+
+/// The formula is well formed, and fails on these values.
+struct ArithmeticError : InputError {
+  using InputError::InputError;
+};
 
 /// Evaluates a formula of LAMMPS's `variable equal`: numbers, PI, + - * / % ^, functions of one
 /// argument, and other names, such as `v_x` and `temp`, which `value_of` looks up. Throws

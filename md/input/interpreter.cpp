@@ -45,6 +45,7 @@ void begin(ScriptState& state, const Script& script, const Hooks* hooks) {
   state.script = &script;
   state.hooks = hooks;
   state.variables.keyword_value = [&state](const std::string& keyword) {
+    if (state.checking() && needs_atoms(keyword)) state.variables.forgives_arithmetic = true;
     return state.output.value_of(keyword, state.system, state.demand.atoms);
   };
   state.output.variable_value = [&state](const std::string& reference) {

@@ -50,11 +50,14 @@ double Variables::evaluate_formula(const std::string& formula) const {
   return evaluate_formula(formula, met, 0);
 }
 
-double Variables::evaluate_formula(const std::string& formula, Met& met, int depth) const {
+double Variables::evaluate_formula(const std::string& formula, Met& met, int depth) const try {
   return evaluate(formula, [&](const std::string& reference) {
     const auto name = variable_named_by(reference);
     return name ? value_of(*name, met, depth + 1) : keyword_value(reference);
   });
+} catch (const ArithmeticError&) {
+  if (!forgives_arithmetic) throw;
+  return 1;
 }
 
 double Variables::value_of(const std::string& name, Met& met, int depth) const {

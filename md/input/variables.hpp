@@ -12,6 +12,8 @@ class Variables {
  public:
   /// Gives formulas the thermo keywords, and throws InputError for other names.
   std::function<double(const std::string&)> keyword_value;
+  /// Once formulas have been given stand-ins for results, their arithmetic proves nothing.
+  bool forgives_arithmetic = false;
 
   /// An index variable keeps its first value, which is how `-var` overrides a script's.
   void define(const std::string& name, const std::string& style, const std::string& text);

@@ -76,9 +76,11 @@ RunOptions RunOutput::begin_run(const System& system, const Hooks& hooks) {
 }
 
 void RunOutput::rehearse_run(System& system, Index steps) {
-  // Unrelated positive stand-ins, so that a sound formula neither divides by zero nor takes a bad
-  // root.
-  latest_ = Thermo{1.1, 1.3, 1.7, 1.9, {2.3, 2.9, 3.1, 3.7, 4.1, 4.3}, steps, 4.7};
+  // Stand-ins with the usual signs, since commands check their arguments' ranges. Each run is
+  // warmer than the last, so that a difference between two is not zero.
+  const double warmth = latest_ ? latest_->temperature + 0.1 : 1.1;
+  latest_ =
+      Thermo{warmth, -13 / warmth, -1.7, 1.9 * warmth, {2.3, 2.9, 3.1, 3.7, 4.1, 4.3}, steps, 4.7};
   system.step += steps;
   system.time += static_cast<double>(steps) * system.timestep;
   for (const std::string& column : thermo.columns) {

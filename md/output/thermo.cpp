@@ -1,6 +1,7 @@
 #include "md/output/thermo.hpp"
 
 #include <map>
+#include <numeric>
 
 #include "support/text.hpp"
 
@@ -20,9 +21,12 @@ double enthalpy(Now now) {
 
 double density(Now now) {
   const System& system = now.system;
-  double mass =
-      system.atoms.size() == 0 ? now.atoms : 0;  // A script that is being checked has no atoms.
+  double mass = 0;
   for (const int type : system.atoms.types) mass += system.masses[type];
+  if (system.atoms.size() == 0 && system.types() > 0) {  // The script is only being checked.
+    const double sum = std::accumulate(system.masses.begin(), system.masses.end(), 0.0);
+    mass = now.atoms * sum / system.types();
+  }
   return mass / system.box.volume() * system.units.to_density;
 }
 
@@ -81,6 +85,10 @@ const ThermoKeyword& thermo_keyword(const std::string& name) {
   const auto found = table.find(name);
   if (found == table.end()) throw InputError("'" + name + "' is not supported");
   return found->second;
+}
+
+bool needs_atoms(const std::string& keyword) {
+  return keyword == "density" || thermo_keyword(keyword).kind >= ThermoKeyword::measured;
 }
 
 }  // namespace runnel::md

@@ -30,5 +30,7 @@ struct ThermoKeyword {
 
 /// Throws InputError for one that is not supported.
 const ThermoKeyword& thermo_keyword(const std::string& name);
+/// Whether a script that is only being checked gets a stand-in for its value.
+bool needs_atoms(const std::string& keyword);
 
 }  // namespace runnel::md

@@ -73,5 +73,17 @@ TEST(Script, AStringVariableIsSubstitutedWhenItIsDefined) {
             "out_300.data;");
 }
 
+TEST(Script, FormulasOnResultsAreNotJudgedBeforeTheRun) {
+  const std::string melt = example_input("melt.in").text() + "\n";
+  const auto check = [&](const std::string& more) {
+    return md::check_script({TextFile::from_text("in", melt + more), {}});
+  };
+  EXPECT_EQ(check("variable p equal $(press)\nrun 5\nprint $(1/(press-v_p))").runs, 2);
+  EXPECT_EQ(check("print \"$(sqrt(-pe)) $(ln(-press))\"").runs, 1);
+  EXPECT_EQ(check("mass 1 40\nthermo 1\ndump d all atom $(floor(density)) frames").runs, 1);
+  EXPECT_THAT(error_of(melt + "print $(1/0)"), HasSubstr("division by zero"));
+  EXPECT_THAT(error_of(melt + "print $(temp/0+heat)"), HasSubstr("'heat' is not supported"));
+}
+
 }  // namespace
 }  // namespace runnel::test
