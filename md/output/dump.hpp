@@ -14,9 +14,11 @@ struct Dump {
   NumberFormat format{"%g"};
   bool scaled = true;           ///< For the style atom.
   bool with_crossings = false;  ///< Likewise.
-  bool appends = false;         ///< True once it has written.
+  bool appends = false;         ///< To what the file held before this dump.
+  bool has_begun = false;
   std::optional<Index> last_step;
 
+  bool has_a_file_a_step() const { return file.find('*') != std::string::npos; }
   bool is_due(Index step) const { return step % interval == 0 && last_step != step; }
   std::string snapshot(const System& system, const PerAtom& computed) const;
 };

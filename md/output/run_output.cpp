@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "md/input/expression.hpp"
 
@@ -51,6 +52,12 @@ std::string RunOutput::row(const System& system) const {
 
 RunOptions RunOutput::begin_run(const System& system, const Hooks& hooks) {
   hooks.print(header());
+  // A dump may write no frame, and an earlier job's must not pass for its own.
+  const auto nothing = [] { return std::string(); };
+  for (auto& [id, dump] : dumps) {
+    if (std::exchange(dump.has_begun, true) || dump.appends || dump.has_a_file_a_step()) continue;
+    hooks.write(dump.file, nothing, Writing::replace);
+  }
   RunOptions options;
   options.on_thermo = [this, &system, &hooks](const Thermo& measured) {
     latest_ = measured;
@@ -64,11 +71,9 @@ RunOptions RunOutput::begin_run(const System& system, const Hooks& hooks) {
     for (auto& entry : dumps) {
       Dump& dump = entry.second;
       if (!dump.is_due(system.step)) continue;
-      const std::string file = with_step(dump.file, system.step);
       hooks.write(
-          file, [&] { return dump.snapshot(system, computed); },
-          dump.appends && file == dump.file ? Writing::append : Writing::replace);
-      dump.appends = true;
+          with_step(dump.file, system.step), [&] { return dump.snapshot(system, computed); },
+          dump.appends || !dump.has_a_file_a_step() ? Writing::append : Writing::replace);
       dump.last_step = system.step;
     }
   };

@@ -192,5 +192,26 @@ write_data ${by}.data)");
   }
 }
 
+TEST_F(MdOracle, KeepsAndReplacesOldFramesAsLammpsDoes) {
+  for (const std::string by : {"runnel", "lammps"}) {
+    for (const char* file : {".late", ".10", ".kept"}) write(by + file, "ITEM: TIMESTEP\n");
+  }
+  expect_the_numbers_of_lammps(
+      with_line(example_input("melt.in"), 3, "variable cells index 3").text() + R"(
+reset_timestep 5
+dump late all atom 1000 ${by}.late
+dump each all atom 10 ${by}.*
+dump_modify each append yes
+dump kept all atom 10 ${by}.kept
+run 10
+dump_modify kept append no
+run 20)");
+  for (const auto& [file, frames] : {std::pair{".late", 0}, {".10", 2}, {".kept", 3}}) {
+    for (const std::string by : {"runnel", "lammps"}) {
+      EXPECT_EQ(occurrences(read(by + file), "TIMESTEP"), frames) << by << file;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace runnel::test
