@@ -246,9 +246,10 @@ PerAtom Simulation::download() {
 }  // namespace
 
 RunResult run(const ProcessGrid& ranks, System& system, Index steps, const RunOptions& options) {
-  if (steps < 0 || steps >= std::numeric_limits<int>::max() || system.atoms.size() == 0) {
-    throw UsageError("a run needs atoms, and from 0 to 2^31 - 2 steps");
+  if (steps < 0 || steps >= std::numeric_limits<int>::max()) {
+    throw UsageError("a run has from 0 to 2^31 - 2 steps");
   }
+  system.require_complete();
   return Simulation(ranks, system, static_cast<int>(steps), options).run();
 }
 

@@ -51,7 +51,8 @@ struct RunResult {
 };
 
 /// Advances the system. Collective over the grid, whose shape does not matter. Throws WrongAnswer
-/// on every rank, with the step and the atom, for a NaN or a lost atom.
+/// on every rank, with the step and the atom, for a NaN or a lost atom, and UsageError if the
+/// system is incomplete.
 RunResult run(const ProcessGrid& ranks, System& system, Index steps,
               const RunOptions& options = {});
 

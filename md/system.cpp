@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/error.hpp"
+
 namespace runnel::md {
 
 std::optional<Units> Units::named(const std::string& name) {
@@ -55,6 +57,29 @@ double System::mean_neighbors(Index atom_count) const {
 
 double System::temperature(double sum_mv2) const {
   return freedom() > 0 ? sum_mv2 * units.mv2_to_energy / (freedom() * units.boltzmann) : 0;
+}
+
+void System::require_complete() const {
+  const auto need = [](bool given, const std::string& what) {
+    if (!given) throw UsageError("a run needs " + what);
+  };
+  const std::size_t count = atoms.types.size();
+  need(count > 0, "atoms");
+  need(atoms.positions.size() == count && atoms.velocities.size() == count &&
+           atoms.crossings.size() == count && atoms.charges.size() == count &&
+           atoms.ids.size() == count,
+       "every property of every atom; use Atoms::append");
+  const auto [least, most] = std::minmax_element(atoms.types.begin(), atoms.types.end());
+  need(*least >= 0 && *most < types() && pair.given.size() == masses.size(),
+       "set_types to cover the atoms' types, which count from 0");
+  for (int axis = 0; axis < 3; ++axis) need(box.length(axis) > 0, "a box");
+  need(pair.style != PairStyle::none, "a pair style");
+  need(!pair.is_embedded_atom() || pair.eam != nullptr, "the tables of its potential");
+  for (int type = 0; type < types(); ++type) {
+    const std::string of_type = " for type " + std::to_string(type);
+    need(masses[type] > 0, "a mass" + of_type);
+    need(pair.is_embedded_atom() || pair.given[type][type], "coefficients" + of_type);
+  }
 }
 
 }  // namespace runnel::md

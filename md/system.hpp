@@ -93,7 +93,7 @@ struct System {
   PairSettings pair;
   NeighborSettings neighbor;
   double timestep = 0.005;
-  bool integrate = false;  ///< Whether a fix moves the atoms.
+  bool integrate = true;  ///< Off, a run only computes forces, as without a fix.
   std::optional<NoseHoover> thermostat;
   bool has_charges = false;  ///< atom_style charge.
   Index step = 0;
@@ -110,6 +110,8 @@ struct System {
   /// Three degrees are left out, for the centre of mass.
   double freedom() const { return static_cast<double>(3 * atoms.size() - 3); }
   double temperature(double sum_mv2) const;
+  /// Throws UsageError, naming what a run would lack.
+  void require_complete() const;
 };
 
 }  // namespace runnel::md

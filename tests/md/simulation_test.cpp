@@ -30,7 +30,6 @@ System crystal(const Point& box, const Point& filled, int types, double cutoff,
     system.pair.given[type][type] =
         LennardJones{1 - 0.2 * type, 1 - 0.05 * type, cutoff - 0.2 * type};
   }
-  system.integrate = true;
   create_velocities(system, {1.5, 11});
   return system;
 }
@@ -190,6 +189,22 @@ TEST_P(SimulationOnRanks, TheCheckCatchesAWrongForce) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, SimulationOnRanks, both_kernels(), kernels_name);
+
+TEST(Misuse, OfASystemNamesWhatItLacks) {
+  Runtime runtime;
+  const ProcessGrid ranks(runtime);
+  const auto error_without = [&](void (*spoil)(System&)) {
+    System system = cube(7, 2);
+    spoil(system);
+    return message_of<UsageError>([&] { run(ranks, system, 1); });
+  };
+  EXPECT_THAT(error_without([](System& s) { s.masses[1] = 0; }), HasSubstr("a mass for type 1"));
+  EXPECT_THAT(error_without([](System& s) { s.pair.given[1][1].reset(); }),
+              HasSubstr("coefficients for type 1"));
+  EXPECT_THAT(error_without([](System& s) { s.atoms.types[0] = 2; }), HasSubstr("set_types"));
+  EXPECT_THAT(error_without([](System& s) { s.atoms.velocities.clear(); }), HasSubstr("append"));
+  EXPECT_THAT(error_without([](System& s) { s.box = {}; }), HasSubstr("a box"));
+}
 
 }  // namespace
 }  // namespace runnel::test
