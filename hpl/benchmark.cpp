@@ -113,7 +113,7 @@ Result run_benchmark(const ProcessGrid& grid, Index n, Index block_size, const S
   if (!x) x = timed_solve<double>(grid, system, block_size, settings, result);
   result.solution = std::move(x.value());
 
-  if (settings.threshold >= 0) {
+  if (is_checked(settings.threshold)) {
     result.residual = system.scaled_residual(result.solution);
     result.status = judge(*result.residual, settings.threshold);
   }

@@ -15,7 +15,7 @@ namespace runnel::hpl {
 enum class Precision { fp64, mixed, mixed_tf32 };
 
 struct Settings {
-  double threshold = 16;  ///< Negative skips the check.
+  double threshold = 16;  ///< Zero or less skips the check.
   Precision precision = Precision::fp64;
   LuOptions lu;
   /// Called with this rank's time, as soon as the clock has stopped.
@@ -62,6 +62,8 @@ Result run_benchmark(const ProcessGrid& grid, Index n, Index block_size,
                      const Settings& settings = {});
 
 /// Whether a scaled residual passes. NaN never does.
+inline bool is_checked(double threshold) { return threshold > 0; }
+
 inline Status judge(double residual, double threshold) {
   return residual < threshold ? Status::passed : Status::failed;
 }

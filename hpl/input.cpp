@@ -25,8 +25,8 @@ class PositionalReader {
   void skip() { next("the output file"); }
 
   std::string word_or(const std::string& fallback) {
-    const std::string word = next("the output file").front();
-    return word.empty() ? fallback : word;
+    if (next("the output file").front().empty()) return fallback;
+    return split_words(lines_.line()).front();  // A file's name may have a # in it.
   }
 
   std::vector<Index> integers(std::string_view what, Index count, Index least, Index most) {

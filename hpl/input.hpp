@@ -38,7 +38,7 @@ struct Input {
   std::vector<Index> block_sizes;
   bool column_major = false;
   std::vector<Grid> grids{Grid{}};
-  double threshold = 16;  ///< Negative skips the check.
+  double threshold = 16;  ///< Zero or less skips the check.
   std::vector<Index> panel_factorizations{2};
   std::vector<Index> stopping_sizes{4};
   std::vector<Index> divisions{2};

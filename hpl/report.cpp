@@ -63,7 +63,7 @@ std::string variant_code(const Case& test) {
 }
 
 Report::Report(std::ostream& out, const Input& input, Precision precision)
-    : out_(out), checking_(input.threshold >= 0) {
+    : out_(out), checking_(is_checked(input.threshold)) {
   write(rule('=') +
         fmt::format("Runnel {}  --  High-Performance Linpack benchmark  --  target {}\n",
                     build::version, build::target) +
@@ -75,7 +75,7 @@ Report::Report(std::ostream& out, const Input& input, Precision precision)
         (checking_ ? fmt::format(
                          "- A test passes if its scaled residual is below {:g}; eps is 2^-53.\n\n",
                          input.threshold)
-                   : "- The threshold is negative, so no solution is checked.\n\n"));
+                   : "- The threshold is not positive, so no solution is checked.\n\n"));
 }
 
 void Report::add(const Case& test, const Result& result) {

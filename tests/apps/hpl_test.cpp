@@ -51,10 +51,12 @@ TEST_F(Hpl, OneCorruptedElementGivesFailedAndExitCode1) {
   EXPECT_THAT(outcome.out, HasSubstr("...... FAILED"));
 }
 
-TEST_F(Hpl, ANegativeThresholdLeavesTheRecordUnchecked) {
-  write("HPL.dat", with_line(input, 13, "-1"));
-  EXPECT_EQ(runnel("hpl --json out.json").code, 0);
-  EXPECT_EQ(json("out.json")[0].at("status"), "unchecked");
+TEST_F(Hpl, AThresholdOfZeroOrLessLeavesTheRecordUnchecked) {
+  for (const char* threshold : {"-1", "0.0"}) {
+    write("HPL.dat", with_line(input, 13, threshold));
+    EXPECT_EQ(runnel("hpl --json out.json").code, 0);
+    EXPECT_EQ(json("out.json")[0].at("status"), "unchecked");
+  }
 }
 
 TEST_F(Hpl, ABadFileIsReportedOnceForAllRanks) {
@@ -111,6 +113,12 @@ TEST_F(Hpl, TooLargeAnNSaysWhatWouldFitAndKeepsTheOldReport) {
   EXPECT_THAT(outcome.err, testing::ContainsRegex("N = [0-9]+ would fit"));
   EXPECT_EQ(read("HPL.out"), "yesterday's");
   EXPECT_EQ(occurrences(runnel("hpl --n 5000000 --p 2", 2).err, "would fit"), 1);
+}
+
+TEST_F(Hpl, TheReportsNameMayHaveAHashInIt) {
+  write("HPL.dat", with_line(with_line(input, 3, "run#1.out  # the report"), 4, "8"));
+  ASSERT_EQ(runnel("hpl").code, 0);
+  EXPECT_EQ(occurrences(read("run#1.out"), "PASSED"), 2);
 }
 
 }  // namespace
