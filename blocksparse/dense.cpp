@@ -84,7 +84,7 @@ std::optional<MultiplyResult> multiply_densely(Runtime& runtime, const BlockMatr
   const DeviceAxis along_k(runtime, k);
 
   // One lane, since two GEMMs that run at once slow each other.
-  auto lane = runtime.device_lane("dense");
+  auto lane = runtime.device_lane("blocksparse: dense");
   std::optional<MultiplyResult> result;
   std::vector<Index> row_starts;
   for (const Range columns : n.strips) {

@@ -78,7 +78,7 @@ Vector<float> row_thresholds(const ProcessGrid& grid, const BlockMatrix& a, doub
   auto lane = index_lane(runtime);
   const auto counts = runtime.vector<Index>("blocks in rows", thresholds.size());
   lane.submit("blocks in rows", count_row_blocks, structure_of(a), out(counts));
-  grid.lanes().row.reduce("blocks in rows", counts);
+  grid.lanes().row.all_reduce("blocks in rows", counts);
   lane.submit("row thresholds", share_out, static_cast<float>(eps), in(counts), out(thresholds));
   return thresholds;
 }

@@ -34,7 +34,7 @@ std::vector<Slot> make_slots(Runtime& runtime, const std::vector<Batch>& batches
     buckets = larger(buckets, batch.buckets());
   }
   std::vector<Slot> slots;
-  for (const char* lane : {"stacks 1", "stacks 2"}) {
+  for (const char* lane : {"blocksparse: stacks 1", "blocksparse: stacks 2"}) {
     if (slots.size() == batches.size()) break;
     slots.push_back({runtime.device_lane(lane), runtime.vector<Product>("products", products),
                      runtime.vector<Tile>("tiles", tiles),

@@ -31,7 +31,7 @@ Panels::Panels(const ProcessGrid& grid, Side side, const BlockMatrix& matrix)
     sizes(0, stage) = panel ? panel->blocks() : 0;
     sizes(1, stage) = panel ? panel->values.size() : 0;
   }
-  lane_.reduce("panel sizes", sizes);
+  lane_.all_reduce("panel sizes", sizes);
   runtime.wait(sizes);
   for (int stage = 0; stage < stages(); ++stage)
     sizes_.push_back({sizes(0, stage), sizes(1, stage)});

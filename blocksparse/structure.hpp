@@ -64,7 +64,7 @@ void require_equal(const Blocking& one, const Blocking& other, const char* which
 
 /// The lane for all but the arithmetic. It is ahead of the stacks, which wait for it.
 inline DeviceLane index_lane(Runtime& runtime) {
-  return runtime.device_lane("index", Priority::high);
+  return runtime.device_lane("blocksparse: index", Priority::high);
 }
 
 /// Kernels that work on a matrix's index give a team to each block row.

@@ -7,8 +7,8 @@
 
 namespace runnel {
 
-/// A comm lane among some of a grid's ranks. Among one rank there is none, and nothing to do.
-/// Empty regions are empty on both sides, and are not sent.
+/// A comm lane among some of a grid's ranks. Among one rank there is none, and a collective has
+/// nothing to do. Empty regions are empty on both sides, and are not sent.
 class Ranks {
  public:
   Ranks() = default;
@@ -22,23 +22,25 @@ class Ranks {
   }
 
   template <class Buffer>
-  void reduce(std::string_view name, const Buffer& buffer, Reduction reduction = Reduction::sum) {
+  void all_reduce(std::string_view name, const Buffer& buffer,
+                  Reduction reduction = Reduction::sum) {
     if (lane_ && buffer.size() > 0) lane_->submit(name, AllReduce{reduction}, inout(buffer));
   }
 
   template <class Buffer>
   void send(std::string_view name, const Buffer& buffer, int to) {
-    if (buffer.size() > 0) lane_->submit(name, Send{to}, in(buffer));
+    if (buffer.size() > 0) submit(name, Send{to}, in(buffer));
   }
 
   template <class Buffer>
   void receive(std::string_view name, const Buffer& buffer, int from) {
-    if (buffer.size() > 0) lane_->submit(name, Receive{from}, out(buffer));
+    if (buffer.size() > 0) submit(name, Receive{from}, out(buffer));
   }
 
-  /// Any other comm task. There must be more than one rank.
+  /// Any other comm task. Like `send` and `receive`, it throws UsageError among one rank.
   template <class... Arguments>
   void submit(std::string_view name, const Arguments&... arguments) {
+    if (!lane_) throw UsageError("'" + std::string(name) + "' has no other rank to talk to");
     lane_->submit(name, arguments...);
   }
 

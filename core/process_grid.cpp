@@ -54,7 +54,7 @@ std::vector<T> ProcessGrid::reduce(const std::vector<T>& values, Reduction reduc
   if (ranks() == 1 || values.empty()) return values;
   const auto buffer = runtime_->host_vector<T>("reduction", static_cast<Index>(values.size()));
   std::copy(values.begin(), values.end(), &buffer(0));
-  lanes().all.reduce("reduce", buffer, reduction);
+  lanes().all.all_reduce("reduce", buffer, reduction);
   runtime_->wait(buffer);
   return {&buffer(0), &buffer(0) + buffer.size()};
 }

@@ -175,9 +175,9 @@ class Lu<Real>::Schedule {
   std::vector<Step> steps_ = plan_steps(a);
   std::vector<Step> missed_;  ///< By the columns on the host.
   RowExchange<Real> exchange_{a};
-  DeviceLane critical_ = a.runtime().device_lane("panel", Priority::high);
-  DeviceLane swaps_ = a.runtime().device_lane("swaps", Priority::high);
-  DeviceLane bulk_ = a.runtime().device_lane("update");
+  DeviceLane critical_ = a.runtime().device_lane("lu: panel", Priority::high);
+  DeviceLane swaps_ = a.runtime().device_lane("lu: swaps", Priority::high);
+  DeviceLane bulk_ = a.runtime().device_lane("lu: update");
 };
 
 template <class Real>
@@ -189,7 +189,7 @@ template <class Real>
 Lu<Real>::~Lu() = default;
 
 template <class Real>
-std::vector<StoredColumns<Real>> Lu<Real>::storage() {
+std::vector<StoredColumns<Real>> Lu<Real>::load_in_place() {
   schedule_->state = Schedule::State::loaded;
   const LocalMatrix<Real>& a = schedule_->a;
   std::vector<StoredColumns<Real>> parts;
@@ -207,10 +207,11 @@ void Lu<Real>::load(const Matrix<Real>& local) {
     throw UsageError("this rank's part of the matrix is " + std::to_string(a.local_rows()) + " x " +
                      std::to_string(a.local_columns()));
   }
-  for (const auto& [first, by_rows] : storage()) {
-    a.runtime().device_lane("update").submit(
-        "load", transpose<Real>,
-        in(local.block({0, local.rows()}, {first, first + by_rows.rows()})), out(by_rows));
+  for (const auto& [first, by_rows] : load_in_place()) {
+    a.runtime()
+        .device_lane("lu: update")
+        .submit("load", transpose<Real>,
+                in(local.block({0, local.rows()}, {first, first + by_rows.rows()})), out(by_rows));
   }
 }
 

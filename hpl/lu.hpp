@@ -46,7 +46,8 @@ struct StoredColumns {
 };
 
 /// LU with partial pivoting of an N x N matrix, in square blocks dealt out over a grid as in
-/// ScaLAPACK. `Real` is double or float. Every call but `storage` is collective over the grid.
+/// ScaLAPACK. `Real` is double or float. Every call but `load_in_place` is collective over the
+/// grid.
 template <class Real>
 class Lu {
  public:
@@ -57,8 +58,8 @@ class Lu {
 
   /// Copies in this rank's part of the matrix, column-major. A host buffer can be given `mapped`.
   void load(const Matrix<Real>& local);
-  /// For a program that fills the matrix in place instead.
-  std::vector<StoredColumns<Real>> storage();
+  /// For a program that fills the matrix itself instead. Like `load`, it ends the last factors.
+  std::vector<StoredColumns<Real>> load_in_place();
 
   /// Throws SingularMatrix, on every rank, at the first column whose pivot is zero.
   void factor();

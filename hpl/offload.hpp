@@ -173,13 +173,13 @@ class Offload {
   RowExchange<Real>& exchange_;
   const LuOptions& options_;
   Runtime& runtime_ = a_.runtime();
-  DeviceLane to_device_ = runtime_.device_lane("to device");
-  DeviceLane to_host_ = runtime_.device_lane("to host");
-  DeviceLane for_cpu_ = runtime_.device_lane("for the CPU", Priority::high);
+  DeviceLane to_device_ = runtime_.device_lane("lu: to device");
+  DeviceLane to_host_ = runtime_.device_lane("lu: to host");
+  DeviceLane for_cpu_ = runtime_.device_lane("lu: for the CPU", Priority::high);
   /// Two, so that one visitor's TRSM runs beside the other's GEMM.
-  std::array<DeviceLane, 2> streamed_{runtime_.device_lane("visitors 1"),
-                                      runtime_.device_lane("visitors 2")};
-  HostLane host_ = runtime_.host_lane("host update");
+  std::array<DeviceLane, 2> streamed_{runtime_.device_lane("lu: visitors 1"),
+                                      runtime_.device_lane("lu: visitors 2")};
+  HostLane host_ = runtime_.host_lane("lu: host update");
   std::array<Matrix<Real>, stream_slots> slots_;
   std::vector<HostPanel> host_panels_;
   HostMatrix<Real> u_;

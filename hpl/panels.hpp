@@ -150,7 +150,7 @@ class Panels {
   }
 
   void store(const Step& step) {
-    auto lane = runtime_.device_lane("solve", Priority::high);
+    auto lane = runtime_.device_lane("lu: solve", Priority::high);
     if (!a_.on_host(step.columns)) {
       return lane.submit("store panel", transpose<Real>, in(piece(step)),
                          out(a_.block(step.columns, step.rows())));
@@ -208,7 +208,7 @@ class Panels {
 
   const LocalMatrix<Real>& a_;
   Runtime& runtime_ = a_.runtime();
-  DeviceLane lane_ = runtime_.device_lane("panel", Priority::high);
+  DeviceLane lane_ = runtime_.device_lane("lu: panel", Priority::high);
   std::vector<Slot> slots_;
   Matrix<Real> whole_;
   Matrix<Real> inbox_;

@@ -60,16 +60,17 @@ RandomSystem::RandomSystem(ProcessGrid grid, Index n) : grid_(std::move(grid)), 
 
 template <class Real>
 void RandomSystem::generate(Lu<Real>& lu, Index block_size) const {
-  for (const auto& [first_column, by_rows] : lu.storage()) {
-    grid_.runtime().device_lane("update").submit(
-        "generate", generate_part<Real>, row_distribution(grid_, block_size),
-        column_distribution(grid_, block_size), first_column, out(by_rows));
+  for (const auto& [first_column, by_rows] : lu.load_in_place()) {
+    grid_.runtime()
+        .device_lane("lu: update")
+        .submit("generate", generate_part<Real>, row_distribution(grid_, block_size),
+                column_distribution(grid_, block_size), first_column, out(by_rows));
   }
 }
 
 Values RandomSystem::row_sums(const Values& x, bool of_magnitudes) const {
   Runtime& runtime = grid_.runtime();
-  auto lane = runtime.device_lane("update");
+  auto lane = runtime.device_lane("lu: update");
   const auto n = static_cast<Index>(x.size());
   const int ranks = grid_.p() * grid_.q();
   const Range own{n * grid_.rank() / ranks, n * (grid_.rank() + 1) / ranks};
@@ -77,7 +78,7 @@ Values RandomSystem::row_sums(const Values& x, bool of_magnitudes) const {
   lane.fill(sums, 0);
   lane.submit("residual", sum_rows, own.begin, of_magnitudes, in(runtime.vector_from("x", x, lane)),
               out(sums.slice(own)));
-  grid_.lanes().all.reduce("row sums", sums);
+  grid_.lanes().all.all_reduce("row sums", sums);
   return lane.download(sums);
 }
 
@@ -94,7 +95,7 @@ double RandomSystem::scaled_residual(const Values& x) const {
 
 template <class Real>
 Values solve(const ProcessGrid& grid, Lu<Real>& lu, const Values& b, bool factor_first) {
-  auto lane = grid.runtime().device_lane("solve", Priority::high);
+  auto lane = grid.runtime().device_lane("lu: solve", Priority::high);
   const auto x = grid.runtime().matrix<Real>("x", static_cast<Index>(b.size()), 1);
   lane.upload(std::vector<Real>(b.begin(), b.end()), x);
   factor_first ? lu.factor_and_solve(x) : lu.solve(x);
@@ -105,7 +106,7 @@ Values solve(const ProcessGrid& grid, Lu<Real>& lu, const Values& b, bool factor
 double measure_gemm(Runtime& runtime) {
   const Index side = build::has_gpu ? 8192 : 2048;
   const Index depth = side / 4;
-  auto lane = runtime.device_lane("update");
+  auto lane = runtime.device_lane("lu: update");
   const auto l = runtime.matrix<double>("L", side, depth);
   const auto a = runtime.matrix<double>("A", side, side);
   for (const auto& matrix : {l, a}) {

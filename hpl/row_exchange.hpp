@@ -53,7 +53,7 @@ class RowExchange {
     ranks.broadcast("top rows", old_top, step.root_row);
     lane.submit("swap rows", trade_rows<Real>, a_.rows, step.span.begin, in(panel.row_sources),
                 in(old_top), inout(target.rows(step.below)), out(u));
-    ranks.reduce("pivot rows", u);
+    ranks.all_reduce("pivot rows", u);
     return u;
   }
 

@@ -64,7 +64,7 @@ class Substitution {
     Ranks& all = a_.grid.lanes().all;
     const int root = a_.grid.rank_at(step.root_row, step.root_column);
     const auto known = rows_of_z(step.span);
-    all.reduce("sum b", known);
+    all.all_reduce("sum b", known);
     if (a_.grid.rank() == root) {
       lane_.submit("solve block", solve_block<Real>, stored, in(a_.block(step.columns, step.top)),
                    inout(known));
@@ -81,7 +81,7 @@ class Substitution {
   const LocalMatrix<Real>& a_;
   Matrix<Real> b_;
   Runtime& runtime_ = a_.runtime();
-  DeviceLane lane_ = runtime_.device_lane("solve", Priority::high);
+  DeviceLane lane_ = runtime_.device_lane("lu: solve", Priority::high);
   Matrix<Real> z_ = runtime_.matrix<Real>("right-hand sides by rows", b_.columns(), a_.n);
   Matrix<Real> product_ = runtime_.matrix<Real>("product", b_.columns(), a_.local_rows());
   Vector<int> row_sources_ = runtime_.vector<int>("row sources", a_.n);

@@ -67,7 +67,7 @@ std::vector<Index> atoms_by_peer(const std::vector<Peer>& peers, std::vector<Int
 Halo::Halo(const ProcessGrid& ranks, const Decomposition& domains)
     : ranks_(ranks),
       peers_(domains.peers()),
-      lane_(ranks.runtime().device_lane("halo", Priority::high)),
+      lane_(ranks.runtime().device_lane("md: halo", Priority::high)),
       cell_routes_(peers_, cells_by_peer(peers_, &Peer::sent_cells),
                    cells_by_peer(peers_, &Peer::ghost_cells)),
       cell_counts_(ranks.runtime(), "atoms in sent cells"),

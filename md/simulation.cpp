@@ -60,7 +60,7 @@ class Simulation {
   const Index first_step_ = system_.step;
   const double first_time_ = system_.time;
 
-  DeviceLane lane_ = runtime_.device_lane("md");
+  DeviceLane lane_ = runtime_.device_lane("md: steps");
   Forces forces_ = forces_of(runtime_, lane_, system_);
   Decomposition domains_{system_, ranks_.ranks(), ranks_.rank()};
   Particles particles_ = upload_atoms(runtime_, lane_, system_, domains_);

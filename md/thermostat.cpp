@@ -117,7 +117,7 @@ void Thermostat::end_step(int step, const Particles& particles,
   if (!active()) return;
   lane_.submit("sum motion", sum_motion, in(particles.velocities.slice(particles.own_rows())),
                in(particles.tags), in(constants), out(parts_));
-  ranks_.lanes().all.reduce("kinetic energy", parts_);
+  ranks_.lanes().all.all_reduce("kinetic energy", parts_);
   lane_.submit("thermostat", take_measure, chain_at(system_, step, steps_), step > 0,
                system_.units.mv2_to_energy, in(parts_), inout(state_));
 }

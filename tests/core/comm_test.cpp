@@ -52,6 +52,14 @@ std::string error_of_exchange(Exchange exchange, Index sent, Index expected) {
   });
 }
 
+TEST(Misuse, OfAGridsLaneAmongOneRankIsAnError) {
+  Runtime runtime;
+  const ProcessGrid grid(runtime, 1, 1);
+  const auto x = runtime.vector<double>("x", 3);
+  EXPECT_THAT(message_of<UsageError>([&] { grid.lanes().row.send("shift", x, 0); }),
+              HasSubstr("'shift' has no other rank"));
+}
+
 TEST(Misuse, OfMessagesNamesTheTask) {
   EXPECT_EQ(error_of_exchange({0, 5}, 4, 4),
             "task 'exchange' on lane 'net' failed: there is no rank 5 among the lane's 1");

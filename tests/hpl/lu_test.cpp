@@ -157,7 +157,7 @@ TEST(BenchmarkOnRanks, OneCorruptedElementFailsTheCheck) {
       system.generate(lu, 24);
       if (grid.rank() == 0) {
         grid.runtime().device_lane("test").fill(
-            lu.storage().front().by_rows.block({17, 18}, {9, 10}), corruption);
+            lu.load_in_place().front().by_rows.block({17, 18}, {9, 10}), corruption);
       }
       EXPECT_EQ(judge(system.scaled_residual(solve(grid, lu, system.b(), true)), 16),
                 Status::failed);
