@@ -9,6 +9,7 @@
 #include <charconv>
 #include <string_view>
 
+#include "backends/blas.hpp"
 #include "support/error.hpp"
 
 /// Null with another BLAS.
@@ -44,9 +45,8 @@ void require_room_for_openblas(int /*argc*/, char** /*argv*/, char** environment
   rlimit limit{};
   if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return;
   if (openblas_get_parallel == nullptr || openblas_get_parallel() == none) return;
-  constexpr std::size_t buffer_bytes = std::size_t{128} << 20;
-  const std::size_t bytes =
-      buffer_bytes * (openblas_threads(environment) + 1);  // And the caller's.
+  const int buffers = openblas_threads(environment) + 1;  // And the caller's.
+  const std::size_t bytes = backend::openblas_buffer_bytes * buffers;
   void* room = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (room != MAP_FAILED) {
     munmap(room, bytes);

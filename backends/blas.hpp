@@ -68,6 +68,9 @@ std::unique_ptr<Blas> make_blas(void* native_stream);
 
 std::unique_ptr<Blas> make_host_blas();
 
+/// OpenBLAS maps this much for each thread, and tries for ever if that fails.
+inline constexpr std::size_t openblas_buffer_bytes = std::size_t{128} << 20;
+
 /// Makes the host's BLAS take its workspace now, so that it counts when free memory is measured.
 /// Throws EnvironmentError if there is no room for it.
 void reserve_host_blas_workspace();

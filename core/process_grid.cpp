@@ -5,14 +5,6 @@
 
 namespace runnel {
 
-int squarest_rows(int ranks) {
-  int rows = 1;
-  for (int p = 2; p * p <= ranks; ++p) {
-    if (ranks % p == 0) rows = p;
-  }
-  return rows;
-}
-
 void require_ranks(Index p, Index q, int ranks) {
   if (p * q <= ranks) return;
   throw EnvironmentError("the grid " + std::to_string(p) + " x " + std::to_string(q) + " needs " +

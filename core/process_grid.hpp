@@ -5,6 +5,7 @@
 
 #include "core/messages.hpp"
 #include "core/runtime.hpp"
+#include "support/grid.hpp"
 
 namespace runnel {
 
@@ -55,9 +56,6 @@ class ProcessGrid {
   int column_ = 0;
   std::shared_ptr<GridLanes> lanes_;
 };
-
-/// The P of the squarest grid of that many ranks. It is at most Q.
-int squarest_rows(int ranks);
 
 /// Throws EnvironmentError, with the number that is needed, if there are too few ranks.
 void require_ranks(Index p, Index q, int ranks);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "hpl/exposure.hpp"
+#include "hpl/flops.hpp"
 #include "hpl/lu.hpp"
 #include "hpl/memory_plan.hpp"
 #include "hpl/refinement.hpp"
@@ -34,12 +35,6 @@ struct Result {
   Exposure exposure = {};  ///< This rank's, if the runtime keeps a timeline.
   Values solution = {};
 };
-
-/// HPL's count for a factorisation and a solve.
-inline double flops_of(Index n) {
-  const auto order = static_cast<double>(n);
-  return (2.0 / 3 * order + 1.5) * order * order;
-}
 
 /// The block size for a user who names none.
 Index default_block_size(Index n, int ranks = 1);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "support/table.hpp"
 #include "support/text.hpp"
 
 namespace runnel::apps {
@@ -20,7 +21,7 @@ std::string format_ranges(const std::vector<int>& ascending) {
 }
 
 std::string rank_table(const std::vector<RankFacts>& ranks) {
-  using Row = std::array<std::string, 8>;
+  using Row = std::vector<std::string>;
   std::vector<Row> rows{{"rank", "host", "device", "UUID", "cores", "NUMA", "GPU's NUMA", "free"}};
   const auto gpus = gpus_of(ranks);
   for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
@@ -31,18 +32,10 @@ std::string rank_table(const std::vector<RankFacts>& ranks) {
                     format_ranges(gpu.numa_nodes),
                     facts.free_bytes ? format_bytes(*facts.free_bytes) : ""});
   }
-
-  std::vector<std::string> lines(rows.size());
-  for (std::size_t column = 0; column < rows.front().size(); ++column) {
-    std::size_t width = 0;
-    for (const Row& row : rows) width = std::max(width, row[column].size());
-    const bool is_last = column + 1 == rows.front().size();
-    for (std::size_t row = 0; row < rows.size(); ++row) {
-      const std::string& cell = rows[row][column];
-      lines[row] += fmt::format("{:<{}}", cell.empty() ? "-" : cell, is_last ? 1 : width + 2);
-    }
-  }
-  return fmt::format("{}", fmt::join(lines, "\n"));
+  for (Row& row : rows) std::replace(row.begin(), row.end(), std::string(), std::string("-"));
+  std::string table = format_table(rows);
+  table.pop_back();
+  return table;
 }
 
 std::string format_finding(const Finding& finding) {

@@ -61,9 +61,8 @@ class Cblas final : public Blas {
 std::unique_ptr<Blas> make_host_blas() { return std::make_unique<Cblas>(); }
 
 void reserve_host_blas_workspace() {
-  // OpenBLAS maps 128 MiB at its first call, and tries for ever if that fails.
-  constexpr std::size_t workspace_bytes = std::size_t{144} << 20;
-  if (spare_memory() < workspace_bytes) {
+  constexpr std::size_t margin_bytes = std::size_t{16} << 20;
+  if (spare_memory() < openblas_buffer_bytes + margin_bytes) {
     throw EnvironmentError(
         "the BLAS has no room for its workspace; allow more memory (ulimit -v, the job's request)");
   }

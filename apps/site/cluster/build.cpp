@@ -8,6 +8,7 @@
 #include "apps/site/cluster/modules.hpp"
 #include "apps/site/cluster/shell.hpp"
 #include "apps/site/cluster/stored.hpp"
+#include "support/table.hpp"
 #include "support/text.hpp"
 
 namespace runnel::site::cluster {

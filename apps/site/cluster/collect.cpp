@@ -6,6 +6,7 @@
 
 #include "apps/site/cluster/shell.hpp"
 #include "apps/site/records/records.hpp"
+#include "support/table.hpp"
 #include "support/text.hpp"
 
 namespace runnel::site::cluster {

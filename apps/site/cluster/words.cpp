@@ -84,22 +84,4 @@ std::string format_duration(int seconds) {
   return fmt::format("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
 }
 
-std::string format_table(const std::vector<Words>& rows) {
-  std::vector<std::size_t> widths(rows.front().size());
-  for (const Words& row : rows) {
-    for (std::size_t column = 0; column < widths.size(); ++column) {
-      widths[column] = std::max(widths[column], row[column].size());
-    }
-  }
-  std::string table;
-  for (const Words& row : rows) {
-    for (std::size_t column = 0; column < widths.size(); ++column) {
-      table += fmt::format("{:{}}", row[column], widths[column] + 2);
-    }
-    table.erase(table.find_last_not_of(' ') + 1);
-    table += '\n';
-  }
-  return table;
-}
-
 }  // namespace runnel::site::cluster

@@ -32,7 +32,4 @@ std::string suggestion(const std::string& word, const Words& choices);
 std::optional<int> parse_duration(std::string_view text);
 std::string format_duration(int seconds);
 
-/// The rows as lines, with their columns aligned.
-std::string format_table(const std::vector<Words>& rows);
-
 }  // namespace runnel::site::cluster

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "apps/site/network/workload.hpp"
+#include "support/grid.hpp"
 #include "support/strings.hpp"
 
 namespace runnel::site {
@@ -88,12 +89,7 @@ class HplWorkload : public Workload {
 
  private:
   /// The run's own grid, or else the squarest.
-  int rows_for(int gpus) const {
-    if (gpus == ranks) return rows_;
-    int rows = static_cast<int>(std::sqrt(gpus));
-    while (gpus % rows != 0) --rows;
-    return rows;
-  }
+  int rows_for(int gpus) const { return gpus == ranks ? rows_ : squarest_rows(gpus); }
 
   const double n_ = figure("/problem/n", 1);
   const double width_ = std::min(figure("/problem/nb", 1), n_);

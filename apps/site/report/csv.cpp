@@ -9,7 +9,8 @@ namespace {
 /// A spreadsheet takes a cell that starts with one of `=+-@` for a formula, even between quotes.
 std::string text_cell(const std::string& text) {
   std::string cell;
-  for (const char character : text) cell.append(character == '"' ? 2 : 1, printable(character));
+  for (const char character : text)
+    cell.append(character == '"' ? 2 : 1, blank_if_control(character));
   const std::size_t first = cell.find_first_not_of(' ');
   if (first == std::string::npos) return "";
   const bool is_formula = std::string_view("=+-@").find(cell[first]) != std::string::npos;

@@ -20,6 +20,6 @@ std::string date(double time, const char* format = "%Y-%m-%d");
 std::string listed(std::vector<std::string> parts, const char* separator = ", ");
 
 /// A control character, such as a line end, would break the line that the text stands in.
-inline char printable(char character) { return is_control(character) ? ' ' : character; }
+inline char blank_if_control(char character) { return is_control(character) ? ' ' : character; }
 
 }  // namespace runnel::site::report

@@ -1,6 +1,7 @@
 #include "apps/site/report/figures.hpp"
 #include "apps/site/report/logs.hpp"
 #include "apps/site/report/survey.hpp"
+#include "hpl/flops.hpp"
 #include "support/statistics.hpp"
 #include "support/text.hpp"
 
@@ -109,8 +110,7 @@ class HplLog {
     if (test.finished) record["run"]["finished"] = date(*test.finished, "%Y-%m-%dT%H:%M:%SZ");
     if (test.failed || test.passed_gflops.empty()) return record;
 
-    const double n = test.problem["n"];
-    const double flops = n * n * (2 * n / 3 + 1.5);
+    const double flops = hpl::flops_of(test.problem["n"].get<Index>());
     const double gflops = median(test.passed_gflops);
     record["rate"] = {{"value", gflops},
                       {"unit", "GFLOP/s"},

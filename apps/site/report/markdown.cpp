@@ -14,7 +14,7 @@ std::string escape_markdown(const std::string& text) {
     const bool starts_link =
         text.compare(at, 3, "://") == 0 || (at >= 3 && text.compare(at - 3, 4, "www.") == 0);
     if (is_markup || starts_link) escaped += '\\';
-    escaped += printable(text[at]);
+    escaped += blank_if_control(text[at]);
   }
   return escaped;
 }

@@ -78,7 +78,7 @@ std::string escape_html(const std::string& text) {
     if (std::string_view("&<>\"'").find(character) != std::string_view::npos) {
       escaped += fmt::format("&#{};", static_cast<int>(character));
     } else {
-      escaped += printable(character);
+      escaped += blank_if_control(character);
     }
   }
   return escaped;
