@@ -40,9 +40,8 @@ Verdict judge_step(const Job& job, const Step& step, const JobFolder& folder, co
   const fs::path exit_file = folder.exit_file(step);
   const std::string result = fs::exists(exit_file) ? one_line(read_file(exit_file)) : "";
   std::vector<Record> records;
-  if (!result.empty() && fs::exists(folder.records(step))) {
-    records = read_records({folder.records(step)});
-  }
+  // Even without a result: a wrong answer counts, though its job was then cut short.
+  if (fs::exists(folder.records(step))) records = read_records({folder.records(step)});
   const auto having = [&](Status status) {
     return std::count_if(records.begin(), records.end(),
                          [&](const Record& record) { return record.status == status; });

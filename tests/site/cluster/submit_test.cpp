@@ -158,5 +158,13 @@ TEST_F(Submit, RefusesBadUsageBeforeSubmittingAnything) {
   EXPECT_EQ(shell("runnel-site collect nowhere").code, 2);
 }
 
+TEST_F(Submit, AWrongAnswerCountsThoughItsJobIsThenCutShort) {
+  write("mischief", "[[ $1 == doctor ]] || { status=failed; trap 'kill $PPID' EXIT; }");
+  const Outcome outcome = submit();
+  EXPECT_EQ(outcome.code, 1);
+  EXPECT_THAT(outcome.out, has_line("v .* failed +1 wrong answer"));
+  EXPECT_NE(shell("test -e out/jobs/v.exit").code, 0);
+}
+
 }  // namespace
 }  // namespace runnel::test
