@@ -22,7 +22,7 @@ struct Job {
   std::string model;
   std::string node;  ///< Only in a sweep.
   std::vector<Step> steps;
-  std::string work;  ///< The command, its ranks and its build. Results hold only for the same work.
+  std::string work;  ///< Command, inputs, place and build. Results hold only for the same work.
   bool leaves_records = false;
   std::string obstacle;  ///< Why it cannot be submitted; empty if it can.
 };

@@ -31,11 +31,50 @@ int cores_per_gpu(Scheduler scheduler, const Model& model) {
   return std::max(1, cores / model.gpus_per_node);
 }
 
-/// It changes when the program is linked again.
-std::string program_stamp(const fs::path& program) {
+/// It changes when the file is saved or linked again.
+std::string stamp_of(const fs::path& file) {
   struct stat status {};
-  stat(program.c_str(), &status);
+  stat(file.c_str(), &status);
   return fmt::format("{}.{:09}", status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
+/// The files that the command names, but for those that it may write.
+Words inputs_of(const Words& command) {
+  const Words outputs{"--output", "--trace", "--log", "-log", "-l", "--screen", "-screen", "-sc"};
+  Words inputs;
+  for (std::size_t at = 1; at < command.size(); ++at) {
+    const std::string& word = command[at];
+    const std::size_t equals = starts_with(word, "--") ? word.find('=') : std::string::npos;
+    const std::string value = equals == std::string::npos ? word : word.substr(equals + 1);
+    std::error_code absent;
+    if (contains({"--var", "-var", "-v"}, word)) {
+      at += 2;
+    } else if (contains(outputs, word)) {
+      at += 1;
+    } else if (!contains(outputs, word.substr(0, equals)) && fs::is_regular_file(value, absent)) {
+      inputs.push_back(fs::canonical(value));
+    }
+  }
+  const bool gives_n = std::any_of(command.begin(), command.end(), [](const std::string& word) {
+    return word == "--n" || starts_with(word, "--n=");
+  });
+  if (command.front() == "hpl" && inputs.empty() && !gives_n) return {fs::absolute("HPL.dat")};
+  return inputs;
+}
+
+/// Without the account and the time limit, which a user changes in order to resume.
+std::string work_of(const PlannedJob& planned) {
+  const Model& model = planned.model;
+  std::string work =
+      fmt::format("'runnel {}' on {} x {}", shell_words(planned.command),
+                  counted(planned.shape.nodes, "node"), counted(planned.shape.ranks, "rank"));
+  for (const std::string& place : {model.partition, model.constraint, model.request}) {
+    if (!place.empty()) work += ", " + place;
+  }
+  for (const std::string& input : inputs_of(planned.command)) {
+    work += fmt::format(", with {} of {}", input, stamp_of(input));
+  }
+  return work + ", built at " + stamp_of(planned.build.program);
 }
 
 PlannedJob plan_model(const Profile& profile, const Model& model, const Wishes& wishes,
@@ -56,9 +95,7 @@ PlannedJob plan_model(const Profile& profile, const Model& model, const Wishes& 
   job.name = job.model = model.name;
   job.scheduler = profile.scheduler;
   job.steps = {{model.name, std::nullopt}};
-  job.work = fmt::format("'runnel {}' on {} x {}, built at {}", shell_words(wishes.command),
-                         counted(wishes.nodes, "node"), counted(planned.shape.ranks, "rank"),
-                         program_stamp(planned.build.program));
+  job.work = work_of(planned);
   job.leaves_records = !records_option(wishes.command).empty();
   job.obstacle = planned.build.obstacle;
   return planned;

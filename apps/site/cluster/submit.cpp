@@ -31,7 +31,7 @@ void refuse_other_work(const std::vector<PlannedJob>& plan, const JobFolder& fol
     if (queue.count(folder.id(old)) > 0 || steps_not_run(old, folder).size() < old.steps.size() ||
         std::any_of(old.steps.begin(), old.steps.end(), left_records)) {
       throw InputError(
-          fmt::format("{} holds job {} for another command or build; choose a new --out\n  then: "
+          fmt::format("{} holds job {} for other work; choose a new --out\n  then: "
                       "{}\n  now:  {}",
                       folder.root().string(), old.name, old.work, work_of[old.name]));
     }

@@ -166,5 +166,16 @@ TEST_F(Submit, AWrongAnswerCountsThoughItsJobIsThenCutShort) {
   EXPECT_NE(shell("test -e out/jobs/v.exit").code, 0);
 }
 
+TEST_F(Submit, OldResultsDoNotPassForAnotherPartitionOrInput) {
+  write("HPL.dat", "old");
+  const std::string command = " -- hpl --trace t.json";
+  ASSERT_EQ(submit("--partition a" + command).code, 0);
+  write("t.json", "an output");
+  EXPECT_EQ(submit("--partition a --account other" + command).code, 0);
+  EXPECT_EQ(submit("--partition b" + command).code, 2);
+  shell("touch -d tomorrow HPL.dat");
+  EXPECT_EQ(submit("--partition a" + command).code, 2);
+}
+
 }  // namespace
 }  // namespace runnel::test
