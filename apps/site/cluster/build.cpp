@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <iostream>
+#include <map>
 
 #include "apps/site/cluster/modules.hpp"
 #include "apps/site/cluster/shell.hpp"
@@ -93,9 +94,22 @@ Words build_model(const Model& model, const fs::path& folder, const fs::path& lo
   return {configured_value(folder, "target"), configured_value(folder, "toolkit")};
 }
 
+void refuse_clashing_folders(const Profile& profile, const fs::path& checkout) {
+  std::map<fs::path, const Model*> first_in;
+  for (const Model& model : profile.models) {
+    const fs::path folder = fs::weakly_canonical(build_folder(profile, model, checkout) / "");
+    const Model& first = *first_in.try_emplace(folder, &model).first->second;
+    if (build_settings(first) == build_settings(model)) continue;
+    throw InputError(
+        fmt::format("models {} and {} are built differently, so each needs its own build_dir",
+                    first.name, model.name));
+  }
+}
+
 }  // namespace
 
 void build_models(const Profile& profile, const fs::path& checkout) {
+  refuse_clashing_folders(profile, checkout);
   std::vector<Words> rows{{"MODEL", "TARGET", "TOOLKIT", "RESULT", "LOG"}};
   Words failed;
   for (const Model& model : profile.models) {

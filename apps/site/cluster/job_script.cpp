@@ -103,13 +103,17 @@ std::string step_commands(const PlannedJob& planned) {
                            option == "--json" ? "/records.json" : "");
   }
   if (!planned.runs_doctor) return fmt::format("  {}\n  result=$?", command);
-  return fmt::format(R"(  if "${{launch[@]}}" "$runnel" doctor; then
+  std::string doctor = "doctor";
+  for (const char* allowance : {"--share-devices", "--allow-arch-mismatch", "--gpu-aware-mpi"}) {
+    if (contains(planned.command, allowance)) doctor += fmt::format(" {}", allowance);
+  }
+  return fmt::format(R"(  if "${{launch[@]}}" "$runnel" {}; then
     {}
     result=$?
   else
     result=doctor
   fi)",
-                     command);
+                     doctor, command);
 }
 
 }  // namespace

@@ -45,6 +45,13 @@ TEST_F(SiteBuild, AnOldBuildIsNotRunAfterAFailedOneOrAChangeOfProfile) {
   EXPECT_THAT(submit().out, has_line("a .* not run +not built"));
 }
 
+TEST_F(SiteBuild, OnlyModelsThatAreBuiltAlikeShareAFolder) {
+  write_profile("pbs", "build_dir = 'both'\n[models.a]\n[models.b]\ntarget = 'a100'");
+  EXPECT_THAT(build().err, HasSubstr("a and b are built differently"));
+  write_profile("pbs", "build_dir = 'both'\n[models.a]\n[models.b]\npartition = 'other'");
+  EXPECT_EQ(build().code, 0);
+}
+
 TEST_F(SiteBuild, SuggestsAModel) {
   write_profile("pbs", "[models.v100s]\n[models.a100]\n");
   EXPECT_THAT(build("--model v100x").err, HasSubstr("did you mean 'v100s'?"));

@@ -177,5 +177,10 @@ TEST_F(Submit, OldResultsDoNotPassForAnotherPartitionOrInput) {
   EXPECT_EQ(submit("--partition a" + command).code, 2);
 }
 
+TEST_F(Submit, TheDoctorAllowsWhatTheCommandAllows) {
+  EXPECT_EQ(submit("-- suite --one-lane --allow-arch-mismatch").code, 0);
+  EXPECT_THAT(read("calls"), testing::StartsWith("[doctor][--allow-arch-mismatch] "));
+}
+
 }  // namespace
 }  // namespace runnel::test
