@@ -9,6 +9,8 @@ namespace {
 
 using Words = std::vector<std::string>;
 
+constexpr Index most = Index{1} << 53;
+
 /// Thermo columns that go NaN when a run does, with their keys in a record's answer.
 const std::map<std::string, std::string>& state_columns() {
   static const std::map<std::string, std::string> columns{
@@ -51,6 +53,8 @@ class LammpsLog {
       steps_so_far_ = 0;
     } else if (starts_with(line, "Loop time of ")) {
       end_run(words);
+    } else if (words.size() > 8 && words[1] == "CPU" && words[5] == "MPI") {
+      read_ranks(words);
     } else if (starts_with(line, "Minimization stats:")) {
       if (last_loop_recorded_) records_.pop_back();
       last_loop_recorded_ = false;
@@ -118,7 +122,6 @@ class LammpsLog {
   /// Loop time of T on P procs for S steps with N atoms
   void end_run(const Words& words) {
     if (words.size() < 13) reader_.fail("the line should end in \"for S steps with N atoms\"");
-    constexpr Index most = Index{1} << 53;
     const double seconds = reader_.real(words[3], "the loop time");
     const Index ranks = reader_.integer(words[5], "the number of procs", 1, most);
     const Index steps = reader_.integer(words[8], "the number of steps", 0, most);
@@ -138,6 +141,14 @@ class LammpsLog {
     steps_so_far_ = std::min(steps_so_far_ + steps, most);
     if (steps_so_far_ > 0) problem_["steps_before"] = steps_so_far_;
     run_ = {};
+  }
+
+  /// P% CPU use with R MPI tasks x T OpenMP threads
+  /// The loop time's "procs" are their product.
+  void read_ranks(const Words& words) {
+    if (!last_loop_recorded_) return;
+    records_.back()["run"] = {{"ranks", reader_.integer(words[4], "the number of tasks", 1, most)},
+                              {"threads", std::max<Index>(parse_integer(words[8]).value_or(1), 1)}};
   }
 
   void end_unfinished_run() {

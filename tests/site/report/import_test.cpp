@@ -123,6 +123,15 @@ TEST_F(Import, AgreesWithTheStepRateThatLammpsPrints) {
   }
 }
 
+TEST_F(Import, DoesNotCountLammpsThreadsAsRanks) {
+  if (shell("command -v lmp").code != 0) GTEST_SKIP() << "LAMMPS (lmp) is not installed";
+  write("in", example_input("melt.in"));
+  ASSERT_EQ(shell("OMP_NUM_THREADS=2 lmp -in in -var cells 3").code, 0);
+  const Json run = imported(read("log.lammps"))[0]["run"];
+  EXPECT_EQ(run["ranks"], 1);
+  EXPECT_EQ(run["threads"], 2);
+}
+
 TEST_F(Import, StandsBesideTheSuitesCaseUnderTheSameCeilings) {
   Json records = two_cards();
   records.push_back(imported(passed_test, 0, "--device Big --program Vendor")[0]);
