@@ -37,7 +37,8 @@ std::vector<Link> links_named(const std::string& name, const std::optional<Link>
   if (name == "all") return known_links();
   if (name == "measured") {
     if (!measured)
-      throw InputError("--link measured needs the records of `runnel probe` on two or more ranks");
+      throw InputError(
+          "--link measured needs all link records of `runnel probe` on two or more ranks");
     return {*measured};
   }
   for (const Link& link : known_links()) {
@@ -49,7 +50,8 @@ std::vector<Link> links_named(const std::string& name, const std::optional<Link>
   }
   std::optional<Link> probed = measured_link(read_records({name}), "");
   if (!probed)
-    throw InputError(name + " has no link probes; run `runnel probe` on two or more ranks");
+    throw InputError(name +
+                     " has no link probes, or only some; run `runnel probe` on two or more ranks");
   probed->name = name;
   return {*probed};
 }

@@ -54,11 +54,10 @@ std::optional<Link> measured_link(const std::vector<Record>& records, const std:
       rates[record.case_name] = *record.rate;
     }
   }
-  const auto alone = [&](const std::string& name) {
-    if (rates.count(name) == 0)
-      throw InputError(best->file + " has no " + name + " record beside it");
-    return rates.at(name);
-  };
+  for (const char* needed : {"probe-link-latency", "probe-link-rate", "probe-link-bandwidth"}) {
+    if (rates.count(needed) == 0) return std::nullopt;
+  }
+  const auto alone = [&](const std::string& name) { return rates.at(name); };
   const auto together = [&](const std::string& name) {
     return rates.count(name + "-all") > 0 ? rates.at(name + "-all") : alone(name);
   };

@@ -27,7 +27,7 @@ Link link_from_figures(std::string name, double microseconds, double gigabytes_p
 const std::vector<Link>& known_links();
 
 /// From the newest link probes among `records`, with those between nodes preferred, and then those
-/// of `platform`. None if there are none; throws InputError if a set is incomplete.
+/// of `platform`. None unless latency, message rate and bandwidth are all among them.
 std::optional<Link> measured_link(const std::vector<Record>& records, const std::string& platform);
 
 }  // namespace runnel::site

@@ -67,7 +67,8 @@ Json json_of(const Outlook& outlook) {
                            {"bandwidth_seconds", at.exposed.bandwidth},
                            {"limit", at.limit()}});
   }
-  return {{"model", 1},
+  return {{"schema", 1},
+          {"is_model", true},
           {"case", workload.run.case_name},
           {"kernels", workload.run.kernels},
           {"platform", workload.run.platform},

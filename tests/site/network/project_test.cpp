@@ -177,5 +177,11 @@ TEST_F(Project, RefusesWhatItCannotModel) {
   }
 }
 
+TEST_F(Project, AnIncompleteProbeStopsOnlyTheMeasuredLink) {
+  write("some.json", Json::array({json("probe.json")[0]}).dump());
+  EXPECT_EQ(project("runs.json some.json --link edr").code, 0);
+  EXPECT_THAT(project("runs.json some.json --link measured").err, HasSubstr("runnel probe"));
+}
+
 }  // namespace
 }  // namespace runnel::test
