@@ -8,6 +8,7 @@
 #include <map>
 
 #include "apps/commands.hpp"
+#include "apps/decimal_options.hpp"
 #include "apps/doctor/doctor.hpp"
 #include "apps/job_options.hpp"
 #include "apps/suite/options.hpp"
@@ -19,7 +20,7 @@
 namespace runnel::apps {
 namespace {
 
-/// Gives LAMMPS's flags two dashes, and drops those that choose among its accelerator packages.
+/// Gives LAMMPS's flags two dashes, and drops those that do not change its numbers.
 std::vector<std::string> translate_lammps_flags(const std::vector<std::string>& arguments) {
   static const std::map<std::string, std::string> spellings{{"-in", "--in"},
                                                             {"-i", "--in"},
@@ -35,14 +36,22 @@ std::vector<std::string> translate_lammps_flags(const std::vector<std::string>& 
                                                             {"-suffix", ""},
                                                             {"-pk", ""},
                                                             {"-package", ""},
+                                                            {"-echo", ""},
+                                                            {"-e", ""},
                                                             {"-nocite", ""},
                                                             {"-nc", ""}};
   std::vector<std::string> translated;
-  bool dropping = false;
+  std::size_t words_to_keep = arguments.size();  // Of the current flag and its values.
   for (const std::string& argument : arguments) {
     const auto known = spellings.find(argument);
-    if (starts_with(argument, "-")) dropping = known != spellings.end() && known->second.empty();
-    if (!dropping) translated.push_back(known == spellings.end() ? argument : known->second);
+    const std::string& word = known == spellings.end() ? argument : known->second;
+    if (starts_with(argument, "-") && !parse_real(argument)) {
+      // Without `next`, only a variable's first value is ever used.
+      words_to_keep = word.empty() ? 0 : word == "--var" ? 3 : arguments.size();
+    }
+    if (words_to_keep == 0) continue;
+    --words_to_keep;
+    translated.push_back(word);
   }
   return translated;
 }
@@ -210,6 +219,7 @@ int run_command(const std::vector<std::string>& arguments) {
   SuiteArguments suite_arguments;
   const CLI::App& probe = add_probe_command(program, options, suite_arguments);
   const CLI::App& suite = add_suite_command(program, options, suite_arguments);
+  read_integers_as_decimal(program);
 
   std::string misuse;
   try {

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include "apps/decimal_options.hpp"
 #include "apps/site/commands.hpp"
 #include "support/error.hpp"
 #include "support/memory.hpp"
@@ -18,6 +19,7 @@ int main(int argc, char** argv) try {
   site::add_compare_commands(program);
   site::add_report_commands(program);
   site::add_network_commands(program);
+  apps::read_integers_as_decimal(program);
   try {
     program.parse(argc, argv);
   } catch (const CLI::Success& request) {

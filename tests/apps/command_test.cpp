@@ -22,6 +22,13 @@ TEST_F(Command, MisuseGivesExitCode2) {
   }
 }
 
+TEST_F(Command, ALeadingZeroIsNotOctal) {
+  ASSERT_EQ(runnel("hpl --n 0100 --nb 064 --device-memory 090MiB --json out.json").code, 0);
+  const auto record = json("out.json")[0];
+  EXPECT_EQ(record.at("problem").at("nb"), 64);
+  EXPECT_EQ(record.at("run").at("tuning")[0], "--device-memory=" + std::to_string(90 << 20));
+}
+
 TEST_F(Command, ChecksInputWithNoGpu) {
   write("HPL.dat", example_input("HPL.dat"));
   const Outcome outcome = shell("CUDA_VISIBLE_DEVICES= HIP_VISIBLE_DEVICES=-1 xhpl --check-input");
@@ -80,8 +87,8 @@ TEST_F(Command, TheTraceHasATrackForEachLaneAndRespectsDependencies) {
     last[tracks.at(track) + ": " + event.at("name").get<std::string>()] = event;
   }
   EXPECT_EQ(tracks.size(), 4U);
-  EXPECT_GT(last.at("panel: factor panel").at("dur"), 0);
-  EXPECT_LT(last.at("panel: factor panel").at("ts"), last.at("update: residual").at("ts"));
+  EXPECT_GT(last.at("lu: panel: factor panel").at("dur"), 0);
+  EXPECT_LT(last.at("lu: panel: factor panel").at("ts"), last.at("lu: update: residual").at("ts"));
 }
 
 }  // namespace

@@ -72,5 +72,11 @@ TEST_F(Md, ABadLastLineIsRefusedBeforeTheFirstStep) {
   EXPECT_EQ(outcome.out, "");
 }
 
+TEST_F(Md, TakesTheRestOfALammpsCommandLine) {
+  write("in", "print \"got $x $y\"");
+  const Outcome outcome = runnel("md -pk gpu 1 split -1 -echo none -var x -1 2 3 -v y 4 -in in");
+  EXPECT_THAT(outcome.out, HasSubstr("got -1 4")) << outcome.err;
+}
+
 }  // namespace
 }  // namespace runnel::test
