@@ -134,15 +134,21 @@ void report(const Outcome& outcome) {
 
 void run_blocksparse(Session& session, const BlocksparseArguments& arguments) {
   const BlocksparseInput input = read_blocksparse_input(arguments);
-  if (!arguments.output.empty()) Session::require_output(arguments.output);
+  session.require_outputs(arguments.output.empty() ? Paths() : Paths{arguments.output},
+                          {arguments.file, arguments.a, arguments.b, arguments.block_sizes});
   if (session.only_checking()) {
     Session::say("The input is valid.");
     return print_problem(input);
   }
-  Runtime& runtime = session.start();
   const int q = input.perf && input.perf->grid_columns > 0
                     ? input.perf->grid_columns
                     : world_size() / squarest_rows(world_size());
+  if (world_size() % q != 0) {
+    throw EnvironmentError(
+        fmt::format("{} asks for a grid of {} columns, which {} rank(s) cannot fill",
+                    arguments.file, q, world_size()));
+  }
+  Runtime& runtime = session.start();
   const ProcessGrid grid(runtime, world_size() / q, q);
   Session::say(session.placement());
   print_problem(input);

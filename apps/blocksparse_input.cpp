@@ -15,11 +15,6 @@ using namespace blocksparse;
 
 BlocksparseInput from_perf(const std::string& file) {
   const PerfCase perf = parse_perf(Session::read(file));
-  if (perf.grid_columns > 0 && world_size() % perf.grid_columns != 0) {
-    throw EnvironmentError(
-        fmt::format("{} asks for a grid of {} columns, which {} rank(s) cannot fill", file,
-                    perf.grid_columns, world_size()));
-  }
   return {
       {{"file", file}},   perf.m_sizes,
       perf.n_sizes,       perf.k_sizes,

@@ -28,12 +28,16 @@ hpl::Grid grid_for(const HplArguments& arguments, Index ranks) {
   return {p, ranks / p};
 }
 
+/// Empty if there is none.
+std::string input_file(const HplArguments& arguments) {
+  return arguments.file.empty() && arguments.n.empty() ? "HPL.dat" : arguments.file;
+}
+
 /// With `--n auto`, the sizes stay empty until the devices are known.
 Input read_input(const HplArguments& arguments) {
   Input input;
-  const bool has_file = !arguments.file.empty() || arguments.n.empty();
-  if (has_file)
-    input = hpl::parse_input(Session::read(arguments.file.empty() ? "HPL.dat" : arguments.file));
+  const bool has_file = !input_file(arguments).empty();
+  if (has_file) input = hpl::parse_input(Session::read(input_file(arguments)));
   if (arguments.n == "auto") {
     input.sizes.clear();
   } else if (!arguments.n.empty()) {
@@ -148,11 +152,11 @@ void run_hpl(Session& session, const HplArguments& arguments) {
   Input input = read_input(arguments);
   hpl::Settings settings = read_settings(arguments, input);
   const std::vector<std::string> tuning = tuning_of(settings.lu);
-  if (session.only_checking()) return describe(input);
-  for (const auto& [p, q] : input.grids) require_ranks(p, q, world_size());
   const bool to_screen = input.output_device == Input::standard_output;
   const bool to_file = !to_screen && input.output_device != Input::standard_error;
-  if (to_file) Session::require_output(input.output_file);
+  session.require_outputs(to_file ? Paths{input.output_file} : Paths(), {input_file(arguments)});
+  if (session.only_checking()) return describe(input);
+  for (const auto& [p, q] : input.grids) require_ranks(p, q, world_size());
 
   Runtime& runtime = session.start();
   const FreeMemory free = session.free_memory();

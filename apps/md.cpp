@@ -54,6 +54,23 @@ void write_from_rank_0(const std::string& file, const std::function<std::string(
   writing == md::Writing::append ? append_to_file(file, text()) : write_file(file, text());
 }
 
+/// A script may write a file twice, or over a data file that it read, to carry on from it later.
+void require_outputs(const Session& session, const MdArguments& arguments, const md::Script& script,
+                     const md::Demand& demand) {
+  Paths logs;
+  for (const std::string& name : {arguments.log, arguments.screen}) {
+    if (Output::is_file(name)) logs.push_back(name);
+  }
+  Paths inputs{arguments.script};
+  for (const auto& [name, text] : script.fetched) inputs.push_back(name);
+  session.require_outputs(logs, inputs);
+  for (const std::string& name : demand.written_files) {
+    Paths outputs = logs;
+    outputs.push_back(name);
+    session.require_outputs(outputs, {arguments.script});
+  }
+}
+
 }  // namespace
 
 void run_md(Session& session, const MdArguments& arguments) {
@@ -63,15 +80,12 @@ void run_md(Session& session, const MdArguments& arguments) {
     return Session::from_rank_0([&] { return read(name); });
   };
   const md::Demand demand = md::check_script(script);
+  require_outputs(session, arguments, script, demand);
   if (session.only_checking()) {
     return Session::say(fmt::format(
         "The input is valid: {} run(s). {} atoms need about {} of device memory on each rank.",
         demand.runs, demand.atoms, format_bytes(demand.device_bytes(world_size()))));
   }
-  for (const std::string& name : {arguments.log, arguments.screen}) {
-    if (Output::is_file(name)) Session::require_output(name);
-  }
-  for (const std::string& name : demand.written_files) Session::require_output(name);
   const ProcessGrid ranks(session.start(), 1, world_size());
   const FreeMemory free = session.free_memory();
   session.on_every_rank([&] { require_memory(free, demand); });

@@ -45,10 +45,9 @@ ExitCode Session::run(const SessionOptions& options,
   const MpiSession mpi;
   Session session(options);
   try {
-    for (const std::string& path : {options.json_file, options.runtime.trace_file}) {
-      if (!path.empty()) require_output(path);
-    }
+    session.require_outputs({}, {});
     mini_app(session);
+    std::cout.flush();  // The records may follow it on the same stream.
     session.records_.flush();
     if (session.runtime_) session.runtime_->write_trace();
     if (!std::cout.flush()) throw EnvironmentError("cannot write to the standard output");
@@ -68,9 +67,21 @@ TextFile Session::read(const std::string& path) {
   return TextFile::from_text(path, from_rank_0([&] { return read_file(path); }));
 }
 
-void Session::require_output(const std::string& path) {
+void Session::require_outputs(Paths outputs, Paths inputs) const {
+  for (const std::string& path : {options_.json_file, options_.runtime.trace_file}) {
+    if (!path.empty()) outputs.push_back(path);
+  }
   from_rank_0([&] {
-    require_writable(path);
+    Paths& taken = inputs;
+    for (const std::string& output : outputs) {
+      require_writable(output);
+      if (is_stream(output)) continue;
+      for (const std::string& other : taken) {
+        if (other.empty() || !is_same_file(output, other)) continue;
+        throw InputError("cannot write " + output + ": it is also an input or another output");
+      }
+      taken.push_back(output);
+    }
     return "";
   });
 }

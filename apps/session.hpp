@@ -11,6 +11,8 @@
 
 namespace runnel::apps {
 
+using Paths = std::vector<std::string>;
+
 struct SessionOptions {
   std::string json_file;
   bool check_input = false;
@@ -38,11 +40,12 @@ class Session {
   static std::string from_rank_0(const std::function<std::string()>& action);
   /// Rank 0 reads the file for all, since the others may not see the same disk.
   static TextFile read(const std::string& path);
-  /// Throws on every rank unless rank 0 can write the file.
-  static void require_output(const std::string& path);
   /// Prints a line, from rank 0.
   static void say(const std::string& line);
 
+  /// Throws on every rank unless rank 0 can write these outputs, the records and the trace, each
+  /// without destroying another or an input.
+  void require_outputs(Paths outputs, Paths inputs) const;
   bool only_checking() const { return options_.check_input; }
   /// Gives each rank its device. Call it once the input is known to be good.
   Runtime& start() { return start(options_.runtime); }

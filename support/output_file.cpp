@@ -63,13 +63,6 @@ fs::path behind_links(fs::path path) {
   return path;
 }
 
-/// Such as a pipe or a device, which renaming over would replace.
-bool is_stream(const fs::path& file) {
-  std::error_code unreadable;
-  const auto status = fs::symlink_status(file, unreadable);
-  return fs::exists(status) && !fs::is_regular_file(status);
-}
-
 fs::path draft_of(const fs::path& file) {
   return file.native() + ".partial" + std::to_string(getpid());
 }
@@ -117,6 +110,20 @@ int extend(const fs::path& file, std::string_view text) {
 
 }  // namespace
 
+bool is_stream(const std::string& path) {
+  std::error_code unreadable;
+  const auto status = fs::symlink_status(behind_links(path), unreadable);
+  return fs::exists(status) && !fs::is_regular_file(status);
+}
+
+bool is_same_file(const std::string& one, const std::string& other) {
+  std::error_code unreadable;
+  const auto full = [&](const std::string& path) {
+    return fs::weakly_canonical(fs::absolute(behind_links(path)), unreadable);
+  };
+  return fs::equivalent(one, other, unreadable) || (full(one) == full(other) && !unreadable);
+}
+
 void require_writable(const std::string& path) {
   if (path.empty()) throw InputError("an output file needs a name");
   const fs::path file = behind_links(path);
@@ -131,7 +138,7 @@ void require_writable(const std::string& path) {
 
 void write_file(const std::string& path, std::string_view text) {
   const fs::path file = behind_links(path);
-  const int cause = is_stream(file) ? put(file, text) : replace(file, text);
+  const int cause = is_stream(file) ? put(file, text, std::ios::app) : replace(file, text);
   if (cause != 0) throw EnvironmentError(cannot_write(path, cause));
 }
 

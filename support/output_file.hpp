@@ -9,6 +9,12 @@ namespace runnel {
 /// run.
 void require_writable(const std::string& path);
 
+/// Such as a pipe, a device or /dev/stdout, which cannot be replaced, only added to.
+bool is_stream(const std::string& path);
+
+/// Whether both paths lead to one file, which need not exist yet.
+bool is_same_file(const std::string& one, const std::string& other);
+
 /// Replaces the file in one step: a reader, or a full disk, never leaves half of it.
 void write_file(const std::string& path, std::string_view text);
 

@@ -76,5 +76,13 @@ TEST_F(Blocksparse, OperandsThatCannotFitAreRefusedWithTheirSizes) {
   EXPECT_THAT(outcome.err, HasSubstr("TiB"));
 }
 
+TEST_F(Blocksparse, AFileForSeveralRanksIsCheckedOnOne) {
+  write("a.perf", with_line(example_input("mixed.perf"), 2, "2"));
+  EXPECT_EQ(runnel("blocksparse a.perf --check-input").code, 0);
+  const Outcome outcome = runnel("blocksparse a.perf");
+  EXPECT_EQ(outcome.code, 3);
+  EXPECT_THAT(outcome.err, HasSubstr("a grid of 2 columns"));
+}
+
 }  // namespace
 }  // namespace runnel::test

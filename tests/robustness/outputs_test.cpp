@@ -116,5 +116,39 @@ TEST_F(Outputs, AStoppedJobKeepsItsFinishedRecordsAndWholeFrames) {
   }
 }
 
+TEST_F(Outputs, NoneDestroysAnInputOrAnotherOutput) {
+  for (const char* name : {"melt.in", "HPL.dat", "mixed.perf"}) write(name, example_input(name));
+  write("dump.in", with_line(example_input("melt.in"), 16, "dump d all atom 1 frames"));
+  shell("ln -s melt.in link");
+  for (const char* arguments :
+       {"md -in melt.in --json link", "md -in melt.in -log ./melt.in", "hpl --trace HPL.dat",
+        "hpl --n 8 --json new --trace ./new", "md -in dump.in --json frames --check-input",
+        "blocksparse mixed.perf --output mixed.perf"}) {
+    const Outcome outcome = runnel(arguments);
+    EXPECT_EQ(outcome.code, 2) << arguments;
+    EXPECT_THAT(outcome.err, HasSubstr("also an input or another output"));
+  }
+  EXPECT_EQ(read("melt.in"), example_input("melt.in").text());
+  EXPECT_EQ(runnel("hpl --n 8 --json /dev/null --trace /dev/null").code, 0);
+}
+
+TEST_F(Outputs, AStreamGetsTheRecordsOnceAndKeepsWhatItHad) {
+  write("HPL.dat", with_line(example_input("HPL.dat"), 6, "8"));
+  ASSERT_EQ(runnel("hpl --json /dev/stdout >both").code, 0);
+  EXPECT_EQ(occurrences(read("both"), "PASSED"), 2);
+  EXPECT_EQ(occurrences(read("both"), "\"schema\""), 2);
+}
+
+TEST_F(Outputs, RecordsThatCameQuicklyAreWrittenDuringALongRun) {
+  std::string runs;
+  for (int run = 0; run < 400; ++run) runs += "run 0\n";
+  write("in", with_line(example_input("melt.in"), 18, runs + "run 2000000000"));
+  shell(
+      "runnel md -in in -var cells 2 --json r.json --allow-arch-mismatch & for try in $(seq 1200); "
+      "do "
+      "[ \"$(grep -sc schema r.json)\" = 400 ] && break; sleep 0.1; done; kill $!; wait");
+  EXPECT_EQ(json("r.json").size(), 400U);
+}
+
 }  // namespace
 }  // namespace runnel::test
