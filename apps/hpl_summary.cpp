@@ -63,6 +63,7 @@ std::string hpl_summary(const hpl::Case& test, const hpl::Result& result,
 Record hpl_record(const hpl::Case& test, const hpl::Result& result, const Ceilings& ceilings,
                   double threshold, const std::string& precision) {
   Record record{"hpl", result.status, Rate{result.gflops, "GFLOP/s"}, result.seconds};
+  if (test.n == 0) record.rate.reset();
   record.cpu_share = result.cpu_share;
   record.fingerprint = fingerprint_of(result.solution);
   const auto order = static_cast<double>(test.n);
@@ -88,7 +89,6 @@ Record hpl_record(const hpl::Case& test, const hpl::Result& result, const Ceilin
                       {"messages", exposed.messages},
                       {"solve", exposed.solve}}}};
   if (ceilings.gemm) record.profile["dgemm_gflops"] = *ceilings.gemm;
-  if (ceilings.peak) record.profile["peak_gflops"] = *ceilings.peak;
   return record;
 }
 

@@ -80,22 +80,31 @@ Json describe_job(const Job& job, const std::string& driver_version) {
   const DeviceInfo& device = job.device();
   const Json own{{"host", host_name()}, {"name", device.name}, {"uuid", device.uuid}};
   Json devices = Json::array();
-  std::set<std::string> hosts;
   for (const std::string& text : detail::all_gather(to_text(own), MPI_COMM_WORLD)) {
     devices.push_back(Json::parse(text));
-    hosts.insert(devices.back()["host"].get<std::string>());
   }
   return {{"run",
            {{"id", detail::broadcast(new_run_id(), MPI_COMM_WORLD)},
             {"host", host_name()},
-            {"ranks", world_size()},
-            {"nodes", hosts.size()},
             {"threads", Job::host_threads()},
             {"arch_mismatch", job.arch_mismatch()}}},
           {"device", describe_device(device)},
           {"devices", devices},
           {"build", describe_build()},
           {"environment", describe_environment(driver_version)}};
+}
+
+Json among_ranks(Json job, const std::vector<Index>& took_part) {
+  Json devices = Json::array();
+  std::set<std::string> hosts;
+  for (std::size_t rank = 0; rank < took_part.size(); ++rank) {
+    if (took_part[rank] == 0) continue;
+    devices.push_back(job["devices"][rank]);
+    hosts.insert(devices.back()["host"].get<std::string>());
+  }
+  job["run"].update({{"ranks", devices.size()}, {"nodes", hosts.size()}});
+  job["devices"] = devices;
+  return job;
 }
 
 Json to_json(const Record& record, const Json& job, const RuntimeOptions& options) {

@@ -8,6 +8,7 @@
 
 #include "core/job.hpp"
 #include "core/options.hpp"
+#include "support/index.hpp"
 #include "support/status.hpp"
 
 namespace runnel::apps {
@@ -51,6 +52,8 @@ struct Record {
 
 /// The keys that all records of one invocation share: its ranks, build and environment. Collective.
 Json describe_job(const Job& job, const std::string& driver_version);
+/// That description without the idle ranks, and with the number of the rest and of their nodes.
+Json among_ranks(Json job, const std::vector<Index>& took_part);
 
 /// Adds what the run used. A failed run loses all that was measured.
 Json to_json(const Record& record, const Json& job, const RuntimeOptions& options);

@@ -146,7 +146,10 @@ Json Session::complete(const ProcessGrid& grid, Record record) {
       gather_usage(grid, first_on_device_ ? std::optional(meter().take()) : std::nullopt);
   if (const std::string source = meter().source(); !source.empty())
     record.telemetry = telemetry_of(source, gpus, record.seconds);
-  return to_json(record, job_description_, grid.runtime().options());
+  std::vector<Index> took_part(world_size());
+  took_part[world_rank()] = 1;
+  return to_json(record, among_ranks(job_description_, grid.reduce(took_part, Reduction::sum)),
+                 grid.runtime().options());
 }
 
 void Session::keep(const Json& record) {

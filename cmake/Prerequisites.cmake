@@ -18,6 +18,13 @@ if(EXISTS ${PROJECT_SOURCE_DIR}/bundled)
 else()
   execute_process(COMMAND git describe --always --dirty WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
                   OUTPUT_VARIABLE RUNNEL_REVISION OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  # A commit, pull or checkout adds to this log, and so renews the revision.
+  execute_process(COMMAND git rev-parse --git-path logs/HEAD WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+                  OUTPUT_VARIABLE git_log OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  cmake_path(ABSOLUTE_PATH git_log BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+  if(RUNNEL_REVISION AND EXISTS ${git_log})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${git_log})
+  endif()
 endif()
 
 find_package(Threads REQUIRED)

@@ -110,9 +110,6 @@ class SuiteRun {
     Json json{{"schema", nullptr}, {"case", one.name}};
     if (!suite_.empty()) json["suite"] = suite_;
     json.update(session_.complete(grid, record));
-    if (one.workload.scope != Scope::device) return json;
-    json["run"].update({{"ranks", 1}, {"nodes", 1}});
-    json["devices"] = Json::array({json["devices"][world_rank()]});
     return json;
   }
 

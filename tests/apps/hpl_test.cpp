@@ -71,6 +71,11 @@ TEST_F(Hpl, RunsEveryGridAndLeavesExtraRanksIdle) {
   const Outcome outcome = runnel("hpl --json out.json", 4);
   EXPECT_EQ(outcome.code, 0) << outcome.err;
   EXPECT_EQ(json("out.json").size(), 6U);
+  for (const auto& record : json("out.json")) {
+    const auto& problem = record.at("problem");
+    EXPECT_EQ(record.at("run").at("ranks"), problem.value("p", 0) * problem.value("q", 0));
+    EXPECT_EQ(record.at("run").at("ranks"), record.at("devices").size());
+  }
   for (const char* key : {"\nW", "WR", "_oo/", "PASSED", "T/V"})
     EXPECT_EQ(occurrences(outcome.out, key), 6) << key;
 
@@ -119,6 +124,11 @@ TEST_F(Hpl, TheReportsNameMayHaveAHashInIt) {
   write("HPL.dat", with_line(with_line(input, 3, "run#1.out  # the report"), 4, "8"));
   ASSERT_EQ(runnel("hpl").code, 0);
   EXPECT_EQ(occurrences(read("run#1.out"), "PASSED"), 2);
+}
+
+TEST_F(Hpl, AnEmptyMatrixPassesWithoutARate) {
+  ASSERT_EQ(runnel("hpl --n 0 --json out.json").code, 0);
+  EXPECT_FALSE(json("out.json")[0].contains("rate"));
 }
 
 }  // namespace

@@ -51,7 +51,6 @@ Ceilings::Ceilings(const Survey& survey) {
       if (entry.name == "probe-dgemm") lift(roofs.measured.gflops, result.rate);
       if (entry.name == "probe-memory") lift(roofs.measured.gbytes_per_second, result.rate);
       lift(roofs.measured.gflops, quantity(record, "/profile/dgemm_gflops"));
-      lift(roofs.datasheet.gflops, quantity(record, "/profile/peak_gflops"));
       lift(roofs.datasheet.gflops, quantity(record, "/device/peak_gflops"));
       lift(roofs.datasheet.gbytes_per_second, quantity(record, "/device/peak_gbytes_per_second"));
     }
