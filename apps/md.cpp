@@ -98,10 +98,12 @@ void run_md(Session& session, const MdArguments& arguments) {
   hooks.print = [&](const std::string& line) { output.print(line); };
   hooks.write = write_from_rank_0;
   Index steps_so_far = 0;
+  std::size_t runs_so_far = 0;
   hooks.run = [&](md::System& system, Index steps, const md::RunOptions& options) {
     MdOutcome outcome = simulate(ranks, system, steps, options, session.meter(), steps_so_far);
     steps_so_far += steps;
     outcome.record.problem["file"] = arguments.script;
+    outcome.record.problem["commands"] = fmt::format("{:016x}", demand.digests.at(runs_so_far++));
     session.add(ranks, outcome.record);
     if (outcome.record.status == Status::passed)
       return print_results(system, steps, outcome, output);

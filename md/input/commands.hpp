@@ -26,6 +26,7 @@ struct ScriptState {
   std::optional<std::string> moving_fix;
   RunOutput output;
   double largest_id = 0;
+  std::uint64_t digest = 0;
   Demand demand;
 
   bool checking() const { return hooks == nullptr; }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "md/input/commands.hpp"
+#include "md/input/digest.hpp"
 
 namespace runnel::md {
 namespace {
@@ -55,10 +56,12 @@ void begin(ScriptState& state, const Script& script, const Hooks* hooks) {
 }
 
 void execute(ScriptState& state, const ScriptLine& line) {
-  Words words(state.variables.substitute(line.text));
+  const std::string text = state.variables.substitute(line.text);
+  Words words(text);
   if (words.done()) return;
   const auto command = all_commands().find(words.word("the command"));
   if (command == all_commands().end()) throw InputError("this command is not supported");
+  state.digest = with_command(state.digest, text);
   command->second(state, words);
   words.require_done();
 }

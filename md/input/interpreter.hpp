@@ -1,6 +1,7 @@
 // Runs a LAMMPS input script.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <string>
@@ -34,6 +35,9 @@ struct Demand {
   double mean_neighbors = 0;
   Index runs = 0;
   std::vector<std::string> written_files;
+  /// For each run, of the commands so far that decide how the atoms move. Two scripts that differ
+  /// only in their output, their layout or their files' folders have the same.
+  std::vector<std::uint64_t> digests;
 
   double device_bytes(int ranks) const;  ///< On each rank.
   double host_bytes() const;

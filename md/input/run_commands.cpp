@@ -93,6 +93,7 @@ void run(ScriptState& state, Words& words) {
         fmt::format("the cutoff reaches across more than {} boxes", most_boxes_in_range));
   }
   ++state.demand.runs;
+  state.demand.digests.push_back(state.digest);
   state.demand.mean_neighbors =
       std::max(state.demand.mean_neighbors, system.mean_neighbors(state.demand.atoms));
   system.integrate = state.moving_fix.has_value();

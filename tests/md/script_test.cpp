@@ -85,5 +85,26 @@ TEST(Script, FormulasOnResultsAreNotJudgedBeforeTheRun) {
   EXPECT_THAT(error_of(melt + "print $(temp/0+heat)"), HasSubstr("'heat' is not supported"));
 }
 
+TEST(Script, ItsDigestFollowsThePhysicsAlone) {
+  const TextFile melt = example_input("melt.in");
+  const auto digest_with = [&](std::size_t line, const char* text) {
+    return md::check_script({with_line(melt, line, text), {}}).digests.at(0);
+  };
+  const auto plain = digest_with(16, "");
+  EXPECT_EQ(digest_with(16, "dump d all atom 5 frames"), plain);
+  EXPECT_EQ(digest_with(13, "pair_style   lj/cut/kk 2.50 # the same"), plain);
+  EXPECT_EQ(digest_with(17, "fix 1 all nve"), plain);
+  EXPECT_NE(digest_with(14, "pair_coeff * * 1 1.01"), plain);
+  EXPECT_NE(digest_with(3, "variable cells index 9"), plain);
+}
+
+TEST(Script, ItsDigestIsTheOneThatStoredBaselinesHave) {
+  const auto script = TextFile::from_text(
+      "in",
+      "lattice sc 1\nregion r block 0 3 0 3 0 3\ncreate_box 1 r\n"
+      "create_atoms 1 box\nmass 1 1\npair_style lj/cut 1\npair_coeff 1 1 1 1\nrun 0");
+  EXPECT_EQ(md::check_script({script, {}}).digests.at(0), 0xff721bcc31aa1913U);
+}
+
 }  // namespace
 }  // namespace runnel::test

@@ -34,10 +34,12 @@ void require_same_problem(const Record& first, const Record& other) {
     if (before == after) continue;
     differences.push_back(fmt::format("{} is {} and {}", entry.key(), before.dump(), after.dump()));
   }
-  throw InputError(
-      fmt::format("{} is not the same problem in {} and {}: {}. Keep a baseline for each, or use "
-                  "`accept --replace`",
-                  first.case_name, first.file, other.file, fmt::join(differences, "; ")));
+  if (commands_differ(first, other))
+    differences.emplace_back("the scripts or their variables differ");
+  throw InputError(fmt::format(
+      "{} is not the same problem in {} and {}: {}. Keep a folder and a baseline for each, or "
+      "after a lasting change use `accept --replace`",
+      first.case_name, first.file, other.file, fmt::join(differences, "; ")));
 }
 
 }  // namespace

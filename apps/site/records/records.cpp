@@ -41,6 +41,23 @@ void read_rates(Record& record) {
   if (record.samples.empty()) record.samples = {*record.rate};
 }
 
+/// What sets a block-sparse run apart from the plain square of its matrix.
+std::string factors_of(const Record& record) {
+  std::string words;
+  if (const auto b = record.text("/problem/b"); b && b != record.text("/problem/a")) {
+    words += " b=" + std::filesystem::path(*b).filename().string();
+  }
+  if (record.at("/problem/transpose_a") == true) words += " transpose-a";
+  if (record.at("/problem/transpose_b") == true) words += " transpose-b";
+  for (const auto& [name, pointer, usual] : {std::tuple{"alpha", "/problem/alpha", 1.0},
+                                             {"eps", "/problem/filter_eps", 0.0},
+                                             {"mu", "/problem/chemical_potential", 0.0}}) {
+    const double value = record.number(pointer).value_or(usual);
+    if (value != usual) words += fmt::format(" {}={}", name, value);
+  }
+  return words;
+}
+
 /// Such as "hpl-16384 nb=512 1x2": it tells apart the runs of one input file.
 std::string name_from_problem(const Record& record) {
   std::string name = record.app;
@@ -67,6 +84,7 @@ std::string name_from_problem(const Record& record) {
   if (const auto variant = record.text("/problem/variant")) name += " " + *variant;
   const std::string precision = record.text("/problem/precision").value_or("double");
   if (precision != "double") name += " " + precision;
+  name += factors_of(record);
   if (record.at("/problem/purify") == true) name += " purify";
   if (record.at("/problem/host_to_host") == true) name += " host-to-host";
   return name;
@@ -131,7 +149,7 @@ Record make_record(Json json, std::string file) {
 Json problem_solved(const Record& record) {
   const Json& given = record.at("/problem");
   Json problem = given.is_object() ? given : Json::object();
-  for (const char* setting : {"nb", "p", "q", "variant", "repetitions", "file"}) {
+  for (const char* setting : {"nb", "p", "q", "variant", "repetitions", "file", "commands"}) {
     problem.erase(setting);
   }
   for (const char* path : {"a", "b", "block_sizes"}) {
@@ -143,7 +161,14 @@ Json problem_solved(const Record& record) {
 }
 
 bool same_problem(const Record& one, const Record& other) {
-  return one.app == other.app && problem_solved(one) == problem_solved(other);
+  return one.app == other.app && problem_solved(one) == problem_solved(other) &&
+         !commands_differ(one, other);
+}
+
+bool commands_differ(const Record& one, const Record& other) {
+  const auto first = one.text("/problem/commands");
+  const auto second = other.text("/problem/commands");
+  return first && second && first != second;
 }
 
 std::string printable(std::string text) {

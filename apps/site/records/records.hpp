@@ -49,6 +49,8 @@ std::vector<Record> read_records(const std::vector<std::string>& paths);
 /// The record's `problem` less the settings, such as the block size, that only change the speed.
 Json problem_solved(const Record& record);
 bool same_problem(const Record& one, const Record& other);
+/// Only the records of `runnel md` have a digest of their script; a vendor's or the suite's do not.
+bool commands_differ(const Record& one, const Record& other);
 
 /// With ? for each control character but the newline: a terminal would obey it, and XML forbids it.
 std::string printable(std::string text);

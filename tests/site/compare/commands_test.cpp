@@ -177,5 +177,24 @@ TEST_F(Compare, ReplacingTouchesOnlyItsOwnCasesAndCanBeUndone) {
   EXPECT_EQ(baseline_contents(), before);
 }
 
+TEST_F(Compare, AnotherScriptIsAnotherProblemAndNotAWrongAnswer) {
+  const Json one = changed(usual_, "/problem/commands", "01");
+  const Outcome outcome = compare({one}, {changed(perturbed_, "/problem/commands", "02")});
+  EXPECT_EQ(outcome.code, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("the scripts or their variables differ"));
+  EXPECT_EQ(compare({one}, {changed(perturbed_, "/problem/commands", "01")}).code, 1);
+  EXPECT_EQ(compare({one}, {usual_}).code, 0);
+}
+
+TEST_F(Compare, TheRunsOfASweepAreCasesOfTheirOwn) {
+  Json run = usual_;
+  run.erase("case");
+  const std::vector sweep{
+      run, changed(run, "/problem/filter_eps", 1e-4), changed(run, "/problem/filter_eps", 1e-6),
+      changed(run, "/problem/alpha", 2), changed(run, "/problem/transpose_b", true)};
+  EXPECT_EQ(accept(sweep).code, 0);
+  EXPECT_THAT(compare().out, HasSubstr("5 same"));
+}
+
 }  // namespace
 }  // namespace runnel::test
