@@ -5,6 +5,7 @@
 #include "blocksparse/block_sizes.hpp"
 #include "blocksparse/exchange.hpp"
 #include "blocksparse/generator.hpp"
+#include "blocksparse/host_footprint.hpp"
 #include "blocksparse/matrix_market.hpp"
 #include "blocksparse/presets.hpp"
 
@@ -79,11 +80,13 @@ class MarketOperand {
   MarketMatrix entries_;
 };
 
-double bytes_on_rank_0(const HostBlockMatrix& matrix) {
-  return *parse_real(Session::from_rank_0([&] {
-    return fmt::format("{}", matrix_bytes(static_cast<double>(matrix.columns.size()),
-                                          static_cast<double>(matrix.values.size())));
+Footprint footprint_on_rank_0(const HostBlockMatrix& a, const HostBlockMatrix& b,
+                              const MultiplyOptions& options) {
+  const Json parts = Json::parse(Session::from_rank_0([&] {
+    const Footprint need = footprint_of(a, b, options);
+    return Json{need.a, need.b, need.old_c, need.c, need.products}.dump();
   }));
+  return {parts[0], parts[1], parts[2], parts[3], parts[4]};
 }
 
 BlocksparseInput from_matrix_market(const BlocksparseArguments& arguments) {
@@ -116,7 +119,7 @@ BlocksparseInput from_matrix_market(const BlocksparseArguments& arguments) {
   const auto of_a = a.blocks(input.m_sizes, input.k_sizes);
   const bool cut_alike = input.m_sizes == input.k_sizes && input.k_sizes == input.n_sizes;
   const auto of_b = is_square_of_a && cut_alike ? of_a : b.blocks(input.k_sizes, input.n_sizes);
-  input.footprint = {bytes_on_rank_0(*of_a), bytes_on_rank_0(*of_b)};
+  input.footprint = footprint_on_rank_0(*of_a, *of_b, input.options);
   input.load = [of_a, of_b,
                 c = zero_matrix(input.m_sizes, input.n_sizes)](const ProcessGrid& grid) {
     const auto spread = [&](const HostBlockMatrix& matrix) {

@@ -84,5 +84,16 @@ TEST_F(Blocksparse, AFileForSeveralRanksIsCheckedOnOne) {
   EXPECT_THAT(outcome.err, HasSubstr("a grid of 2 columns"));
 }
 
+TEST_F(Blocksparse, AProductFarLargerThanItsFilesIsRefusedBeforeItIsMade) {
+  constexpr int rows = 1 << 19;
+  std::string column = "%%MatrixMarket matrix coordinate real general\n524288 1 512\n";
+  for (int row = 1; row <= rows; row += 1024) column += std::to_string(row) + " 1 1\n";
+  write("a.mtx", column);
+  write("sizes", "m 1024\nn 1024\nk 1\n");
+  const Outcome outcome = runnel("blocksparse --a a.mtx --transpose-b --block-sizes sizes");
+  EXPECT_EQ(outcome.code, 3);
+  EXPECT_THAT(outcome.err, HasSubstr("2.0 TiB after"));  // 2^38 values.
+}
+
 }  // namespace
 }  // namespace runnel::test
