@@ -20,6 +20,9 @@ std::string settings_of(const Record& record) {
     if (const auto file = record.text("/problem/file")) {
       parts.push_back(std::filesystem::path(*file).filename());
     }
+    if (const auto digest = record.text("/problem/commands")) {
+      parts.push_back("commands " + digest->substr(0, 6));
+    }
     if (const auto block = quantity(record, "/problem/nb")) {
       parts.push_back(fmt::format("nb={}", *block));
     }

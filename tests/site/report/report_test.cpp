@@ -178,5 +178,15 @@ TEST_F(Report, RefusesBadUseAndKeepsTheOldReport) {
   EXPECT_EQ(read("r.html"), before);
 }
 
+TEST_F(Report, TwoScriptsDoNotShareAHistory) {
+  const auto script = [](const char* digest, double rate, int day) {
+    return with(on_day(md_on("Big", rate), day),
+                {{"case", nullptr}, {"problem", {{"atoms", 100}, {"commands", digest}}}});
+  };
+  const auto rows = parse_csv(report({script("aa", 500, 1), script("bb", 100, 2)}, "r.csv"));
+  EXPECT_THAT(rows,
+              testing::AllOf(testing::SizeIs(2), testing::Each(has_cells({{"newest", "1"}}))));
+}
+
 }  // namespace
 }  // namespace runnel::test
