@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <filesystem>
+
 #include "md/input/commands.hpp"
 #include "md/input/expression.hpp"
 #include "md/output/data_writer.hpp"
@@ -52,6 +54,16 @@ std::string output_file(ScriptState& state, Words& words) {
   return name;
 }
 
+void require_unused(const ScriptState& state, const std::string& file) {
+  const auto refuse_if_same = [&](const std::string& other, const std::string& use) {
+    using std::filesystem::path;
+    if (path(file).lexically_normal() == path(other).lexically_normal())
+      throw InputError(fmt::format("{} is already {}", file, use));
+  };
+  for (const auto& [name, text] : state.script->fetched) refuse_if_same(name, "an input");
+  for (const auto& [id, other] : state.output.dumps) refuse_if_same(other.file, "dump " + id);
+}
+
 void dump(ScriptState& state, Words& words) {
   const std::string id = words.word("the id");
   words.choice("the group", {"all"});
@@ -66,8 +78,9 @@ void dump(ScriptState& state, Words& words) {
       require(dump.columns.back() != "q" || state.system.has_charges, "atom_style charge");
     } while (!words.done());
   }
-  if (!state.output.dumps.emplace(id, dump).second)
-    throw InputError("dump " + id + " already exists");
+  if (state.output.dumps.count(id) > 0) throw InputError("dump " + id + " already exists");
+  if (state.checking()) require_unused(state, dump.file);
+  state.output.dumps.emplace(id, dump);
 }
 
 std::string known_dump(const ScriptState& state, Words& words) {

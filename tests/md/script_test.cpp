@@ -106,5 +106,14 @@ TEST(Script, ItsDigestIsTheOneThatStoredBaselinesHave) {
   EXPECT_EQ(md::check_script({script, {}}).digests.at(0), 0xff721bcc31aa1913U);
 }
 
+TEST(Script, ADumpTakesNoFileThatIsInUse) {
+  const std::string melt = example_input("melt.in").text() + "\ndump a all atom 1 frames\n";
+  EXPECT_THAT(error_of(melt + "dump b all xyz 1 ./frames"), HasSubstr("is already dump a"));
+  md::Script script{TextFile::from_text("in", melt), {}};
+  script.fetched["frames"] = "a potential";
+  EXPECT_THAT(message_of<InputError>([&] { md::check_script(script); }),
+              HasSubstr("frames is already an input"));
+}
+
 }  // namespace
 }  // namespace runnel::test

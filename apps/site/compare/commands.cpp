@@ -26,6 +26,8 @@ void run_compare(const CompareArguments& arguments) {
   if (!arguments.junit.empty()) require_writable(arguments.junit);
   const std::vector<Record> old_records = read_records({arguments.baseline});
   const std::vector<Record> new_records = read_records(arguments.results);
+  refuse_to_replace(old_records, arguments.junit);
+  refuse_to_replace(new_records, arguments.junit);
   const RunsBySeries baseline = baseline_in_force(old_records);
   if (baseline.empty()) {
     throw InputError(arguments.baseline +

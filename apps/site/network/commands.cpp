@@ -135,6 +135,7 @@ Outlook outlook_for(const Record& run, const std::vector<Record>& records,
 void run_project(const ProjectArguments& arguments) {
   if (!arguments.json.empty()) require_writable(arguments.json);
   const std::vector<Record> records = read_records(arguments.paths);
+  refuse_to_replace(records, arguments.json);
   std::vector<std::string> texts;
   Json json = Json::array();
   for (const Record* run : chosen_runs(records, arguments.case_name)) {

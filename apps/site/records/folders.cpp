@@ -116,4 +116,12 @@ std::vector<Record> read_records(const std::vector<std::string>& paths) {
   return records;
 }
 
+void refuse_to_replace(const std::vector<Record>& records, const std::string& output) {
+  std::error_code absent;
+  for (const Record& record : records) {
+    if (!fs::equivalent(record.file, output, absent)) continue;
+    throw InputError("the output would replace the records in " + record.file);
+  }
+}
+
 }  // namespace runnel::site

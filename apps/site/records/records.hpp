@@ -45,6 +45,8 @@ Record make_record(Json json, std::string file);
 std::vector<Record> parse_records(const std::string& file, std::string_view text);
 /// The same for files, and folders with all below them. The oldest record comes first.
 std::vector<Record> read_records(const std::vector<std::string>& paths);
+/// Throws InputError if writing `output` would destroy some of these records.
+void refuse_to_replace(const std::vector<Record>& records, const std::string& output);
 
 /// The record's `problem` less the settings, such as the block size, that only change the speed.
 Json problem_solved(const Record& record);

@@ -63,6 +63,7 @@ TEST_F(Compare, EndsWithTheCodeOfTheGravestFinding) {
   EXPECT_EQ(compare({usual_}, {gpu_record(60)}).code, 4);
   EXPECT_EQ(compare("--tolerance 50").code, 0);
   EXPECT_EQ(compare("--tolerance nan").code, 2);
+  EXPECT_EQ(compare("--junit base/a.json").code, 2);
   EXPECT_EQ(compare({usual_}, {}).code, 4);
   EXPECT_EQ(compare({usual_, host_record(1)}, {usual_}).code, 4);
   EXPECT_EQ(compare({usual_}, {changed(usual_, "/status", "unchecked")}).code, 4);

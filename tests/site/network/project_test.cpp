@@ -168,6 +168,7 @@ TEST_F(Project, RefusesWhatItCannotModel) {
         {"runs.json --link xdr", "no link 'xdr'; give sdr,"},
         {"runs.json --link measured", "runnel probe"},
         {"runs.json --link runs.json", "no link probes"},
+        {"runs.json --json ./runs.json", "would replace the records"},
         {"runs.json --gpus 0", "--gpus"},
         {"runs.json --latency 1", "--bandwidth"},
         {"runs.json --latency nan --bandwidth 1", "must be from"}}) {
