@@ -46,13 +46,26 @@ Footprint footprint_of(const HostBlockMatrix& a, const HostBlockMatrix& b,
     const Index row = stretch.begin + static_cast<Index>(mix_bits(sample) % stretch.size());
     const auto weight = static_cast<double>(stretch.size());
     for (const int k : left[row]) {
-      need.products += weight * static_cast<double>(right[k].size());
       for (const int column : right[k]) {
         if (std::exchange(last_met_in[column], row) == row) continue;
         need.c += weight * matrix_bytes(1, static_cast<double>(heights[row]) * widths[column]);
       }
     }
   }
+
+  // A full row that is drawn stands for its whole stretch, but C has at most a block a product.
+  std::vector<double> covered(right.size());
+  for (std::size_t k = 0; k < right.size(); ++k) {
+    for (const int column : right[k]) covered[k] += widths[column];
+  }
+  double most_values = 0;
+  for (Index row = 0; row < rows; ++row) {
+    for (const int k : left[row]) {
+      need.products += static_cast<double>(right[k].size());
+      most_values += heights[row] * covered[k];
+    }
+  }
+  need.c = smaller(need.c, matrix_bytes(need.products, most_values));
   return need;
 }
 

@@ -95,5 +95,21 @@ TEST_F(Blocksparse, AProductFarLargerThanItsFilesIsRefusedBeforeItIsMade) {
   EXPECT_THAT(outcome.err, HasSubstr("2.0 TiB after"));  // 2^38 values.
 }
 
+TEST_F(Blocksparse, OneFullRowDoesNotMakeTheWholeProductLookFull) {
+  constexpr int order = 1024;  // Of any four rows, one is in the sample.
+  write("sizes", "1\n");
+  for (int full = 1; full <= 4; ++full) {
+    std::string entries = "%%MatrixMarket matrix coordinate real general\n1024 1024 2047\n";
+    for (int i = 1; i <= order; ++i) {
+      entries += std::to_string(i) + " " + std::to_string(i) + " 1\n";
+      if (i != full) entries += std::to_string(full) + " " + std::to_string(i) + " 1\n";
+    }
+    write("a.mtx", entries);
+    const std::string out = runnel("blocksparse --a a.mtx --block-sizes sizes --check-input").out;
+    const double kib = std::stod(out.substr(out.find("before and ") + 11));
+    EXPECT_NEAR(kib, 2047 * 36 / 1024.0, 40) << out;
+  }
+}
+
 }  // namespace
 }  // namespace runnel::test
