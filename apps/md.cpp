@@ -98,12 +98,15 @@ void run_md(Session& session, const MdArguments& arguments) {
   hooks.print = [&](const std::string& line) { output.print(line); };
   hooks.write = write_from_rank_0;
   Index steps_so_far = 0;
-  std::size_t runs_so_far = 0;
+  Index run = 0;
   hooks.run = [&](md::System& system, Index steps, const md::RunOptions& options) {
     MdOutcome outcome = simulate(ranks, system, steps, options, session.meter(), steps_so_far);
     steps_so_far += steps;
     outcome.record.problem["file"] = arguments.script;
-    outcome.record.problem["commands"] = fmt::format("{:016x}", demand.digests.at(runs_so_far++));
+    outcome.record.problem["commands"] = fmt::format("{:016x}", demand.digests.at(run));
+    if (run >= demand.first_irreproducible_run.value_or(demand.runs))
+      outcome.record.fingerprint = {};
+    ++run;
     session.add(ranks, outcome.record);
     if (outcome.record.status == Status::passed)
       return print_results(system, steps, outcome, output);

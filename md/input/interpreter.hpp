@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -38,6 +39,9 @@ struct Demand {
   /// For each run, of the commands so far that decide how the atoms move. Two scripts that differ
   /// only in their output, their layout or their files' folders have the same.
   std::vector<std::uint64_t> digests;
+  /// The first run after `velocity ... loop geom` took its seeds from moved atoms. From there on,
+  /// the trajectory depends on the last bits of their positions.
+  std::optional<Index> first_irreproducible_run;
 
   double device_bytes(int ranks) const;  ///< On each rank.
   double host_bytes() const;

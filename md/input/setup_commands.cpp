@@ -217,6 +217,10 @@ void velocity(ScriptState& state, Words& words) {
   }
   require(state.demand.atoms > 1, "creating two or more atoms");
   require_masses(state);
+  Demand& demand = state.demand;
+  if (settings.seed_by_position && demand.runs > 0 && !demand.first_irreproducible_run) {
+    demand.first_irreproducible_run = demand.runs;
+  }
   if (!state.checking()) create_velocities(state.system, settings);
 }
 

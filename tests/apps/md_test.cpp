@@ -78,5 +78,13 @@ TEST_F(Md, TakesTheRestOfALammpsCommandLine) {
   EXPECT_THAT(outcome.out, HasSubstr("got -1 4")) << outcome.err;
 }
 
+TEST_F(Md, VelocitiesSeededByMovedAtomsLeaveNoFingerprint) {
+  write("in", example_input("melt.in").text() +
+                  "velocity all create 2 7\nrun 5\nvelocity all create 2 7 loop geom\nrun 5");
+  ASSERT_EQ(runnel("md -in in -var cells 3 --json out.json").code, 0);
+  EXPECT_TRUE(json("out.json")[1].contains("fingerprint"));
+  EXPECT_FALSE(json("out.json")[2].contains("fingerprint"));
+}
+
 }  // namespace
 }  // namespace runnel::test
