@@ -56,9 +56,9 @@ void require_memory(const Problem& problem, const Budget& budget);
 Result run_benchmark(const ProcessGrid& grid, Index n, Index block_size,
                      const Settings& settings = {});
 
-/// Whether a scaled residual passes. NaN never does.
 inline bool is_checked(double threshold) { return threshold > 0; }
 
+/// Whether a scaled residual passes. NaN never does.
 inline Status judge(double residual, double threshold) {
   return residual < threshold ? Status::passed : Status::failed;
 }

@@ -4,6 +4,7 @@
 
 #include "md/input/commands.hpp"
 #include "md/input/digest.hpp"
+#include "support/strings.hpp"
 
 namespace runnel::md {
 namespace {
@@ -91,8 +92,10 @@ Demand check_script(const Script& script) {
   std::vector<std::string> problems;
   for (const ScriptLine& line : logical_lines(script.file)) {
     const auto report = [&](const InputError& error) {
+      const bool guessed = state.variables.forgives_arithmetic && has_part(line.text, "$");
       problems.push_back(script.file.locate(
-          line.number, fmt::format("{}: {}", split_words(line.text).front(), error.what())));
+          line.number, fmt::format("{}: {}{}", split_words(line.text).front(), error.what(),
+                                   guessed ? " (with stand-ins for the runs' results)" : "")));
     };
     try {
       execute(state, line);

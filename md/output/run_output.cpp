@@ -82,7 +82,8 @@ RunOptions RunOutput::begin_run(const System& system, const Hooks& hooks) {
 
 void RunOutput::rehearse_run(System& system, Index steps) {
   // Stand-ins with the usual signs, since commands check their arguments' ranges. Each run is
-  // warmer than the last, so that a difference between two is not zero.
+  // warmer than the last, so that a difference between two is not zero. They reach the digests
+  // in stored records, so keep them as they are.
   const double warmth = latest_ ? latest_->temperature + 0.1 : 1.1;
   latest_ =
       Thermo{warmth, -13 / warmth, -1.7, 1.9 * warmth, {2.3, 2.9, 3.1, 3.7, 4.1, 4.3}, steps, 4.7};

@@ -81,6 +81,7 @@ TEST(Script, FormulasOnResultsAreNotJudgedBeforeTheRun) {
   EXPECT_EQ(check("variable p equal $(press)\nrun 5\nprint $(1/(press-v_p))").runs, 2);
   EXPECT_EQ(check("print \"$(sqrt(-pe)) $(ln(-press))\"").runs, 1);
   EXPECT_EQ(check("mass 1 40\nthermo 1\ndump d all atom $(floor(density)) frames").runs, 1);
+  EXPECT_THAT(error_of(melt + "timestep $(1-temp)"), HasSubstr("with stand-ins"));
   EXPECT_THAT(error_of(melt + "print $(1/0)"), HasSubstr("division by zero"));
   EXPECT_THAT(error_of(melt + "print $(temp/0+heat)"), HasSubstr("'heat' is not supported"));
 }
