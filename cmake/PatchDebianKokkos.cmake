@@ -24,6 +24,9 @@ endif()
 set(cuda core/src/Cuda/Kokkos_Cuda)
 set(hip core/src/HIP/Kokkos_HIP)
 
+# From GCC 13, the standard headers no longer bring uint32_t with them.
+edit(core/src/impl/Kokkos_MemoryPool.cpp "#include <ostream>" "#include <cstdint>\n#include <ostream>")
+
 # The half-precision conversions for CUDA 11.1 and later do not compile; the older ones do.
 edit(${cuda}_Half.hpp "CUDA_VERSION < 11100" "1")
 
