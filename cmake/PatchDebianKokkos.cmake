@@ -54,3 +54,9 @@ edit(${hip}_Parallel_Range.hpp "(const int size = Base::)" "Base::m_policy.space
 # Reduction flags are cleared on the null stream, which races with a non-blocking one.
 edit(${cuda}_Instance.cpp "cudaMemset\\((m_scratchFlags[^)]*)\\)" "cudaMemsetAsync(\\1, m_stream)")
 edit(${hip}_Instance.cpp "hipMemset\\((m_scratchFlags[^)]*)\\)" "hipMemsetAsync(\\1, m_stream)")
+
+# On AMD every stream reduces and scans in the default one's buffer, so two at once would collide.
+foreach(policy Range MDRange Team)
+  edit(${hip}_Parallel_${policy}.hpp "(::)?Kokkos::Experimental::Impl::hip_internal_(scratch_[a-z]+)"
+       "m_policy.space().impl_internal_space_instance()->\\2")
+endforeach()

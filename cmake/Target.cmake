@@ -10,7 +10,8 @@ elseif(RUNNEL_BACKEND MATCHES "^(cuda|hip)$" AND RUNNEL_ARCHITECTURE MATCHES "^s
   set(RUNNEL_COMPUTE_CAPABILITY ${CMAKE_MATCH_1})
 elseif(RUNNEL_BACKEND STREQUAL "hip" AND RUNNEL_ARCHITECTURE MATCHES "^gfx")
   set(RUNNEL_PLATFORM amd)
-  if(NOT CMAKE_CXX_COMPILER AND NOT "$ENV{CXX}" MATCHES "hipcc|amdclang|CC$")
+  # The back end counts on a wrapper, hipcc or Cray's, for HIP's headers and library.
+  if(NOT CMAKE_CXX_COMPILER AND NOT "$ENV{CXX}" MATCHES "hipcc|CC$")
     set(CMAKE_CXX_COMPILER hipcc)
   endif()
   # Without this, hipcc probes for a GPU, and a login node has none.
