@@ -30,6 +30,15 @@ bool ring_messages_arrive(Runtime& runtime) {
     std::vector<Index> expected(size);
     std::iota(expected.begin(), expected.end(), previous);
     whole = device.download(received) == expected && whole;
+
+    // Some that send from device memory cannot broadcast from it without blocking.
+    if (ring.rank() == 0) {
+      ring.submit("broadcast", Broadcast{0}, in(sent));
+    } else {
+      ring.submit("broadcast", Broadcast{0}, out(sent));
+    }
+    std::iota(expected.begin(), expected.end(), 0);
+    whole = device.download(sent) == expected && whole;
   }
   runtime.drain();
   return whole;

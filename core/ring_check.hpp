@@ -5,7 +5,8 @@
 namespace runnel {
 
 /// Each rank makes a short and a long message in a kernel, and sends them from device memory to the
-/// next rank. Collective; gives whether those that came to this rank are whole.
+/// next rank; rank 0 also broadcasts its own. Collective; gives whether those that came to this
+/// rank are whole.
 bool ring_messages_arrive(Runtime& runtime);
 
 }  // namespace runnel
