@@ -100,11 +100,22 @@ TEST(Script, ItsDigestFollowsThePhysicsAlone) {
 }
 
 TEST(Script, ItsDigestIsTheOneThatStoredBaselinesHave) {
-  const auto script = TextFile::from_text(
-      "in",
-      "lattice sc 1\nregion r block 0 3 0 3 0 3\ncreate_box 1 r\n"
-      "create_atoms 1 box\nmass 1 1\npair_style lj/cut 1\npair_coeff 1 1 1 1\nrun 0");
-  EXPECT_EQ(md::check_script({script, {}}).digests.at(0), 0xff721bcc31aa1913U);
+  const auto digest_after = [](const std::string& more) {
+    const std::string first_run =
+        "lattice sc 1\nregion r block 0 3 0 3 0 3\ncreate_box 1 r\ncreate_atoms 1 box\nmass 1 1\n"
+        "pair_style lj/cut 1\npair_coeff 1 1 1 1\nthermo_modify norm no\nrun 0\n";
+    return md::check_script({TextFile::from_text("in", first_run + more), {}}).digests.back();
+  };
+  EXPECT_EQ(digest_after(""), 0xff721bcc31aa1913U);
+  for (const auto& [result, stand_in] : {std::pair{"temp", "1.1"},
+                                         {"-evdwl", "13/1.1"},
+                                         {"-ecoul", "1.7"},
+                                         {"ke", "1.9*1.1"},
+                                         {"pxx+pyy+pzz+pxy+pxz+pyz", "2.3+2.9+3.1+3.7+4.1+4.3"}}) {
+    EXPECT_EQ(digest_after(std::string("timestep $(") + result + ")\nrun 0"),
+              digest_after(std::string("timestep $(") + stand_in + ")\nrun 0"))
+        << result;
+  }
 }
 
 TEST(Script, ADumpTakesNoFileThatIsInUse) {
