@@ -82,7 +82,7 @@ void Halo::connect(DeviceLane& lane, const CellLayout& layout, const Vector<int>
   const auto counts = cell_counts_.vector(layout.sent_slots.size());
   lane.submit("count sent cells", count_cells, in(layout.sent_slots), in(slot_starts), out(counts));
   const std::vector<int> sent = lane.download(counts);
-  std::vector<int> received = cell_routes_.swap(ranks_, sent);
+  std::vector<int> received = cell_routes_.exchange(ranks_, sent);
   routes_ = Routes(peers_, atoms_by_peer(peers_, &Peer::sent_cells, sent),
                    atoms_by_peer(peers_, &Peer::ghost_cells, received));
   std::inclusive_scan(received.begin(), received.end(), received.begin(), std::plus(),

@@ -77,7 +77,7 @@ Index Migration::migrate(const CellGrid& grid, Particles& atoms, SignalBox& sign
     again = signals.agree().far_traveller != 0;
 
     const std::vector<int> leaving = lane_.download(counts_);
-    const std::vector<int> arriving = Routes(peers_, one_each, one_each).swap(ranks_, leaving);
+    const std::vector<int> arriving = Routes(peers_, one_each, one_each).exchange(ranks_, leaving);
     const Routes routes(peers_, {leaving.begin(), leaving.end()},
                         {arriving.begin(), arriving.end()});
     const auto outbox = outbox_.vector(routes.sent());

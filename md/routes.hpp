@@ -41,7 +41,7 @@ class Routes {
   }
 
   /// Exchanges small numbers that the host needs, and waits.
-  std::vector<int> swap(const ProcessGrid& ranks, const std::vector<int>& outgoing) const {
+  std::vector<int> exchange(const ProcessGrid& ranks, const std::vector<int>& outgoing) const {
     const auto both = ranks.runtime().host_vector<int>("counts", sent_ + received_);
     int* values = &both(0);
     std::copy(outgoing.begin(), outgoing.end(), values);
