@@ -14,13 +14,13 @@
 namespace runnel::md {
 namespace {
 
-using Words = std::vector<std::string>;
+using Fields = std::vector<std::string>;
 
 constexpr std::array bound_names{"xlo xhi", "ylo yhi", "zlo zhi"};
 constexpr Index largest_id = std::numeric_limits<int>::max();
 constexpr Index most_crossings = std::numeric_limits<std::int16_t>::max();
 
-std::string joined(const Words& words, std::size_t first) {
+std::string joined(const Fields& words, std::size_t first) {
   return fmt::format("{}",
                      fmt::join(words.begin() + std::min(first, words.size()), words.end(), " "));
 }
@@ -33,7 +33,7 @@ class DataReader {
   void read() {
     lines_.advance();  // The title.
     system_.box = {{-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}};
-    Words words = lines_.next_words('#');
+    Fields words = lines_.next_words('#');
     for (; !words.empty() && parse_real(words[0]); words = lines_.next_words('#'))
       read_header_line(words);
     if (system_.types() == 0) lines_.fail("the header gives no number of atom types");
@@ -42,7 +42,7 @@ class DataReader {
   }
 
  private:
-  void read_header_line(const Words& words) {
+  void read_header_line(const Fields& words) {
     const auto axis =
         std::find(bound_names.begin(), bound_names.end(), joined(words, 2)) - bound_names.begin();
     if (axis < 3) {
@@ -77,8 +77,8 @@ class DataReader {
     lines_.fail(fmt::format("the section '{}' is not supported", name));
   }
 
-  Words row(const char* section, std::initializer_list<std::size_t> lengths) {
-    Words words = lines_.next_words('#');
+  Fields row(const char* section, std::initializer_list<std::size_t> lengths) {
+    Fields words = lines_.next_words('#');
     if (words.empty() || !parse_real(words[0])) {
       lines_.fail(fmt::format("the {} section has fewer lines than the header says", section));
     }
@@ -97,15 +97,15 @@ class DataReader {
     return static_cast<int>(lines_.integer(word, "the type", 1, system_.types()) - 1);
   }
 
-  Point point_in(const Words& words, std::size_t first, const char* what) const {
+  Point point_in(const Fields& words, std::size_t first, const char* what) const {
     return along_axes<Point>([&](int axis) { return quantity(words[first + axis], what); });
   }
 
   /// A section's heading may name the style that it was written for, after a '#'.
   void require_style(const std::string& style) const {
     const std::size_t sign = lines_.line().find('#');
-    const Words hint =
-        sign == std::string::npos ? Words() : split_words(lines_.line().substr(sign + 1));
+    const Fields hint =
+        sign == std::string::npos ? Fields() : split_words(lines_.line().substr(sign + 1));
     if (hint.size() != 1 || without_accelerator_suffix(hint[0]) == style) return;
     lines_.fail(
         fmt::format("the section is for the style {}, but the script's is {}", hint[0], style));
@@ -117,7 +117,7 @@ class DataReader {
     Atoms listed;
     std::unordered_set<int> ids;
     for (Index atom = 0; atom < atom_count_; ++atom) {
-      const Words words = row("Atoms", {first + 3, first + 6});
+      const Fields words = row("Atoms", {first + 3, first + 6});
       const auto id = static_cast<int>(lines_.integer(words[0], "the id", 1, largest_id));
       if (!ids.insert(id).second) lines_.fail(fmt::format("there is a second atom {}", id));
       listed.append(id, point_in(words, first, "a coordinate"), type_in(words[1]),
@@ -144,7 +144,7 @@ class DataReader {
     const std::vector<int>& ids = system_.atoms.ids;
     std::vector<bool> seen(ids.size());
     for (Index atom = 0; atom < atom_count_; ++atom) {
-      const Words words = row("Velocities", {4});
+      const Fields words = row("Velocities", {4});
       const Index id = lines_.integer(words[0], "the id", 1, largest_id);
       const auto found = std::lower_bound(ids.begin(), ids.end(), id);
       if (found == ids.end() || *found != id) lines_.fail(fmt::format("there is no atom {}", id));
@@ -156,7 +156,7 @@ class DataReader {
 
   void read_masses() {
     for (int line = 0; line < system_.types(); ++line) {
-      const Words words = row("Masses", {2});
+      const Fields words = row("Masses", {2});
       double& mass = system_.masses[type_in(words[0])];
       if (mass != 0) lines_.fail(fmt::format("type {} already has a mass", words[0]));
       mass = located(lines_, [&] { return to_positive_quantity(words[1], "the mass"); });
@@ -171,7 +171,7 @@ class DataReader {
     require_style(pair.style_name());
     for (Index line = 0; line < count; ++line) {
       const std::size_t least = types_named + 2;
-      const Words words = row("coefficients", {least, least + 1, least + pair.most_cutoffs()});
+      const Fields words = row("coefficients", {least, least + 1, least + pair.most_cutoffs()});
       std::vector<double> values;
       for (std::size_t i = types_named; i < words.size(); ++i)
         values.push_back(quantity(words[i], "a coefficient"));
