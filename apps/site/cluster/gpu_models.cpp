@@ -20,6 +20,8 @@ bool names_card(const std::string& name, std::string_view card) {
 /// What a feature says about the GPU; empty for a PBS resource that is about something else.
 std::string gpu_label(Scheduler scheduler, const std::string& feature) {
   if (scheduler == Scheduler::slurm) return feature;
+  // A select statement cannot ask for one that holds its own separators.
+  if (has_part(feature, ":") || feature.find('=') != feature.rfind('=')) return "";
   const std::string resource = lower_case(feature.substr(0, feature.find('=')));
   const bool is_about_gpu = has_part(resource, "gpu") || resource == "accelerator_model";
   return is_about_gpu ? feature.substr(resource.size() + 1) : "";

@@ -170,6 +170,16 @@ TEST(Discover, ReadsPbsnodesPastAnUnlimitedCount) {
   EXPECT_FALSE(cluster.nodes.at("c2").takes_jobs());
 }
 
+TEST(Discover, AsksPbsForNoResourceThatHoldsASeparator) {
+  for (const std::string resource : {"gpu_type = a100:80gb", "gpu_type = a100=80gb"}) {
+    const Cluster cluster =
+        cluster_in("c1\n  resources_available.ngpus = 4\n  resources_available." + resource + "\n");
+    EXPECT_THAT(discover(cluster).not_placed, ElementsAre(HasSubstr("--map gpu=TARGET")));
+    EXPECT_THAT(models_in(discover(cluster, {{"gpu", "a100"}})),
+                ElementsAre(HasSubstr("gpu: a100 in '' as '', 4 GPUs")));
+  }
+}
+
 TEST(Discover, ListsWhatItCannotPlaceAndKeepsTheRest) {
   const Cluster cluster = cluster_in(
       "NODELIST GRES\nn[1-4] gpu:l40s:2\nn5 gpu:a100:many\nn[6 gpu:a100:4\nn7\nn$8 gpu:a100:4\n"
