@@ -74,7 +74,7 @@ void size_jobs(Model& model, const Kind& kind, const Cluster& cluster) {
   constexpr int unbounded = std::numeric_limits<int>::max();
   std::map<int, int> nodes_with;
   int cores_per_gpu = unbounded;
-  model.memory_gib_per_gpu = unbounded;
+  model.memory_gib_per_gpu = most_gib_per_gpu;
   for (const auto& [name, count] : kind.counts) {
     const Node& node = cluster.nodes.at(name);
     if (!model.partition.empty() && !contains(node.partitions, model.partition)) continue;

@@ -56,6 +56,4 @@ Words expand_host_list(const std::string& list);
 /// The word's value if it is a whole number from 0 to `most`.
 std::optional<int> parse_count(std::string_view word, int most);
 
-inline constexpr int most_cores = 65'536;
-
 }  // namespace runnel::site::cluster

@@ -129,8 +129,8 @@ Model read_model(const toml::node& node, Scheduler scheduler, Model model) {
   table.read("constraint", model.constraint, std::string(directive_signs) + "&|");
   table.read("account", model.account, account_signs);
   table.read("gpus_per_node", model.gpus_per_node, most_gpus_per_node);
-  table.read("cores_per_node", model.cores_per_node, 65'536);
-  table.read("memory_gib_per_gpu", model.memory_gib_per_gpu, 65'536);
+  table.read("cores_per_node", model.cores_per_node, most_cores);
+  table.read("memory_gib_per_gpu", model.memory_gib_per_gpu, most_gib_per_gpu);
   table.read("time_limit", time_limit);
   table.read("directives", model.directives);
   table.read("modules", model.modules, "_-+.,:=@/");

@@ -21,6 +21,8 @@ inline constexpr std::string_view directive_signs = "_-.,:=/";
 inline constexpr std::string_view account_signs = "_-.,:=/@";
 
 inline constexpr int most_gpus_per_node = 1024;
+inline constexpr int most_cores = 65'536;
+inline constexpr int most_gib_per_gpu = 65'536;
 
 struct Model {
   std::string name;

@@ -180,6 +180,11 @@ TEST(Discover, AsksPbsForNoResourceThatHoldsASeparator) {
   }
 }
 
+TEST(Discover, AsksForNoMoreMemoryThanAProfileHolds) {
+  EXPECT_THAT(models_in(discover(cluster_in("NODELIST GRES MEMORY\nn1 gpu:a100:1 512000000\n"))),
+              ElementsAre(HasSubstr("65536 GiB")));
+}
+
 TEST(Discover, ListsWhatItCannotPlaceAndKeepsTheRest) {
   const Cluster cluster = cluster_in(
       "NODELIST GRES\nn[1-4] gpu:l40s:2\nn5 gpu:a100:many\nn[6 gpu:a100:4\nn7\nn$8 gpu:a100:4\n"
