@@ -24,16 +24,32 @@ void measure_coverage(DeviceContext& device, Structure matrix, VectorView<Index>
       });
 }
 
-Coverage coverage_of(Runtime& runtime, const BlockMatrix& matrix) {
+/// Both come back in one copy, since the device idles until there is a plan.
+std::pair<Coverage, Coverage> coverage_of(Runtime& runtime, const BlockMatrix& a,
+                                          const BlockMatrix& b) {
+  Range last;
+  const auto next = [&](const Blocking& blocking) {
+    return last = {last.end, last.end + blocking.count()};
+  };
+  const Range a_rows = next(a.row_blocking);
+  const Range a_columns = next(a.column_blocking);
+  const Range b_rows = next(b.row_blocking);
+  const Range b_columns = next(b.column_blocking);
+
   auto lane = index_lane(runtime);
-  const Index rows = matrix.row_blocking.count();
-  const auto both = runtime.vector<Index>("coverage", rows + matrix.column_blocking.count());
-  lane.fill(both, 0);
-  lane.submit("coverage", measure_coverage, structure_of(matrix), out(both.slice({0, rows})),
-              inout(both.slice({rows, both.size()})));
-  const std::vector<Index> extents = lane.download(both);
-  return {{matrix.row_blocking.host_sizes, {extents.begin(), extents.begin() + rows}},
-          {matrix.column_blocking.host_sizes, {extents.begin() + rows, extents.end()}}};
+  const auto all = runtime.vector<Index>("coverage", last.end);
+  lane.fill(all, 0);
+  lane.submit("coverage", measure_coverage, structure_of(a), out(all.slice(a_rows)),
+              inout(all.slice(a_columns)));
+  lane.submit("coverage", measure_coverage, structure_of(b), out(all.slice(b_rows)),
+              inout(all.slice(b_columns)));
+  const std::vector<Index> extents = lane.download(all);
+  const auto axis = [&](const Blocking& blocking, Range part) {
+    return Coverage::Axis{blocking.host_sizes,
+                          {extents.begin() + part.begin, extents.begin() + part.end}};
+  };
+  return {Coverage{axis(a.row_blocking, a_rows), axis(a.column_blocking, a_columns)},
+          Coverage{axis(b.row_blocking, b_rows), axis(b.column_blocking, b_columns)}};
 }
 
 MultiplyResult unfilled_result(Runtime& runtime, const BlockMatrix& a, const BlockMatrix& b,
@@ -65,9 +81,8 @@ std::optional<MultiplyResult> multiply_densely(Runtime& runtime, const BlockMatr
                                                const BlockMatrix& b, const BlockMatrix& old_c,
                                                const MultiplyOptions& options) {
   if (options.dense == Dense::never || options.filter_eps > 0) return std::nullopt;
-  const Coverage of_a = coverage_of(runtime, a);
-  const auto plan =
-      plan_dense(of_a, coverage_of(runtime, b), options, backend::MatrixUnit::available);
+  const auto [of_a, of_b] = coverage_of(runtime, a, b);
+  const auto plan = plan_dense(of_a, of_b, options, backend::MatrixUnit::available);
   if (!plan) return std::nullopt;
   const DenseAxis& m = plan->m;
   const DenseAxis& n = plan->n;
@@ -79,9 +94,7 @@ std::optional<MultiplyResult> multiply_densely(Runtime& runtime, const BlockMatr
   const auto room_for_a = room("dense A", m, k.widest_strip());
   const auto room_for_b = room("dense B", n, k.widest_strip());
   const auto room_for_c = room("dense C", n, padded(m.widest_strip()));
-  const DeviceAxis along_m(runtime, m);
-  const DeviceAxis along_n(runtime, n);
-  const DeviceAxis along_k(runtime, k);
+  const auto [along_m, along_n, along_k] = upload_axes(runtime, *plan);
 
   // One lane, since two GEMMs that run at once slow each other.
   auto lane = runtime.device_lane("blocksparse: dense");

@@ -23,16 +23,40 @@ struct BlockRow {
   }
 };
 
+void label_elements(DeviceContext& device, VectorView<const Index> corners,
+                    VectorView<int> block_of_element) {
+  device.for_each(
+      "label elements", rows_of(corners) - 1, KOKKOS_LAMBDA(Index block) {
+        for (Index element = corners(block); element < corners(block + 1); ++element) {
+          block_of_element(element) = static_cast<int>(block);
+        }
+      });
+}
+
 }  // namespace
 
-DeviceAxis::DeviceAxis(Runtime& runtime, const DenseAxis& axis) : axis_(axis) {
-  std::vector<int> blocks;
-  for (int block = 0; block + 1 < static_cast<int>(axis.corners.size()); ++block) {
-    blocks.resize(axis.corners[block + 1], block);
+DeviceAxis::DeviceAxis(Runtime& runtime, const DenseAxis& axis, Vector<Index> corners)
+    : axis_(axis),
+      corners_(std::move(corners)),
+      block_of_element_(runtime.vector<int>("blocks of elements", axis.corners.back())) {
+  index_lane(runtime).submit("label elements", label_elements, in(corners_),
+                             out(block_of_element_));
+}
+
+// In one copy, since the device idles during each.
+std::array<DeviceAxis, 3> upload_axes(Runtime& runtime, const DensePlan& plan) {
+  std::vector<Index> corners;
+  for (const DenseAxis* axis : {&plan.m, &plan.n, &plan.k}) {
+    corners.insert(corners.end(), axis->corners.begin(), axis->corners.end());
   }
   auto lane = index_lane(runtime);
-  corners_ = runtime.vector_from("dense corners", axis.corners, lane);
-  block_of_element_ = runtime.vector_from("blocks of elements", blocks, lane);
+  const auto all = runtime.vector_from("dense corners", corners, lane);
+  Range part;
+  const auto next = [&](const DenseAxis& axis) {
+    part = {part.end, part.end + static_cast<Index>(axis.corners.size())};
+    return DeviceAxis(runtime, axis, all.slice(part));
+  };
+  return {next(plan.m), next(plan.n), next(plan.k)};
 }
 
 // It goes by the dense copy's elements, so that small blocks still give whole sectors to write.

@@ -1,6 +1,8 @@
 // Copies between block-sparse matrices and tiles of their dense form.
 #pragma once
 
+#include <array>
+
 #include "blocksparse/dense_plan.hpp"
 #include "blocksparse/structure.hpp"
 
@@ -33,7 +35,8 @@ struct Strip {
 
 class DeviceAxis {
  public:
-  DeviceAxis(Runtime& runtime, const DenseAxis& axis);
+  /// `corners` are the axis's own, on the device.
+  DeviceAxis(Runtime& runtime, const DenseAxis& axis, Vector<Index> corners);
 
   auto strip(Range blocks) const {
     return bundle<Strip>(bundle<Places>(in(corners_)), in(block_of_element_), blocks,
@@ -45,6 +48,9 @@ class DeviceAxis {
   Vector<Index> corners_;
   Vector<int> block_of_element_;
 };
+
+/// Along m, n and k.
+std::array<DeviceAxis, 3> upload_axes(Runtime& runtime, const DensePlan& plan);
 
 /// Copies op(matrix), zeros and all. Rows of `dense` beyond the strip become zero.
 void spread_blocks(DeviceContext& device, Structure matrix, VectorView<const double> values, Op op,

@@ -22,10 +22,10 @@ constexpr Costs without_matrix_unit{2500, 2.5, 150};
 
 template <class Touched>
 DenseAxis make_axis(const std::vector<int>& sizes, Index longest_strip, Touched touched) {
-  DenseAxis axis{{0}, {0}, {}};
+  DenseAxis axis{std::vector<Index>(sizes.size() + 1), std::vector<Index>(sizes.size() + 1), {}};
   for (std::size_t block = 0; block < sizes.size(); ++block) {
-    axis.corners.push_back(axis.corners.back() + (touched(block) ? sizes[block] : 0));
-    axis.ordinals.push_back(axis.ordinals.back() + (touched(block) ? 1 : 0));
+    axis.corners[block + 1] = axis.corners[block] + (touched(block) ? sizes[block] : 0);
+    axis.ordinals[block + 1] = axis.ordinals[block] + (touched(block) ? 1 : 0);
   }
   const Index extent = axis.corners.back();
   const Index even_strip = ceil_div(extent, std::max<Index>(ceil_div(extent, longest_strip), 1));

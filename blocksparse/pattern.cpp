@@ -69,22 +69,41 @@ struct UnsortedSource {
   }
 };
 
+/// Calls `found(place, bit)` for each bit that is set in these words, with places from `place` on.
+/// A group's lanes share each word, so that they write side by side.
+template <class Found>
+KOKKOS_INLINE_FUNCTION void list_bits(const std::uint32_t* bitmap, Range words, int place, int lane,
+                                      const Found& found) {
+  for (Index word = words.begin; word < words.end; ++word) {
+    const std::uint32_t bits = bitmap[word];
+    for (int bit = lane; bit < word_bits && bits >> bit != 0; bit += backend::group_size) {
+      if ((bits >> bit & 1U) == 0) continue;
+      found(place + backend::count_bits(bits & ((1U << bit) - 1)), word * word_bits + bit);
+    }
+    place += backend::count_bits(bits);
+  }
+}
+
 /// Calls `found(row, place, column)` for each row's columns, and `counted(row, count)` after them.
 template <class Source, class Found, class Counted>
 void scan_rows(DeviceContext& device, const Source& source, Index rows, Index columns,
                const Found& found, const Counted& counted) {
   const auto words = static_cast<int>(smaller(ceil_div<Index>(columns, word_bits), most_words));
-  const std::size_t bitmap_bytes = round_up(words + 1, 2) * sizeof(std::uint32_t);
+  const std::size_t shared_bytes = round_up(words + threads_per_row + 1, 2) * sizeof(std::uint32_t);
   Kokkos::parallel_for(
       "scan rows",
-      device.teams(rows, threads_per_row).set_scratch_size(0, Kokkos::PerTeam(bitmap_bytes)),
+      device.teams(rows, threads_per_row).set_scratch_size(0, Kokkos::PerTeam(shared_bytes)),
       KOKKOS_LAMBDA(const Team& team) {
-        auto* bitmap = static_cast<std::uint32_t*>(team.team_shmem().get_shmem(bitmap_bytes));
+        auto* bitmap = static_cast<std::uint32_t*>(team.team_shmem().get_shmem(shared_bytes));
+        auto* run_places = reinterpret_cast<int*>(bitmap + words);
         const int row = team.league_rank();
-        // Each thread lists a run of words, so that one scan over the team places them all.
-        const int run = ceil_div(words, team.team_size());
-        const Range own{smaller(team.team_rank() * run, words),
-                        smaller((team.team_rank() + 1) * run, words)};
+        const int thread = team.team_rank();
+        const int runs = team.team_size();
+        // Each thread counts a run of words, so that one scan over the team places them all.
+        const auto words_of = [words, length = ceil_div(words, runs)](int run) {
+          return Range{smaller(run * length, words), smaller((run + 1) * length, words)};
+        };
+        const Range own = words_of(thread);
         int total = 0;
         for (Index window = 0; window < columns; window += Index{words} * word_bits) {
           for (Index word = own.begin; word < own.end; ++word) bitmap[word] = 0;
@@ -99,17 +118,21 @@ void scan_rows(DeviceContext& device, const Source& source, Index rows, Index co
           int count = 0;
           for (Index word = own.begin; word < own.end; ++word)
             count += backend::count_bits(bitmap[word]);
-          int place = total + team.team_scan(count);
-          for (Index word = own.begin; word < own.end; ++word) {
-            for (std::uint32_t bits = bitmap[word]; bits != 0; bits &= bits - 1) {
-              found(row, place++,
-                    static_cast<int>(window + word * word_bits + backend::lowest_bit(bits)));
-            }
+          run_places[thread] = total + team.team_scan(count);
+          if (thread == runs - 1) run_places[runs] = run_places[thread] + count;
+          team.team_barrier();
+
+          constexpr int lanes = backend::group_size;
+          for (int run = thread / lanes; run < runs; run += runs / lanes) {
+            if (run_places[run] == run_places[run + 1]) continue;
+            list_bits(
+                bitmap, words_of(run), run_places[run], thread % lanes,
+                [&](int place, Index bit) { found(row, place, static_cast<int>(window + bit)); });
           }
-          team.team_broadcast(place, team.team_size() - 1);
-          total = place;
+          total = run_places[runs];
+          team.team_barrier();
         }
-        if (team.team_rank() == 0) counted(row, total);
+        if (thread == 0) counted(row, total);
       });
 }
 
