@@ -12,7 +12,7 @@ namespace runnel::detail {
 
 template <class View>
 backend::BlasMatrix<typename View::value_type> for_blas(const View& view) {
-  const auto stride = larger<std::size_t>(larger(view.stride_1(), view.extent(0)), 1);
+  const auto stride = larger<std::size_t>(larger(view.stride(1), view.extent(0)), 1);
   if (larger(stride, view.extent(1)) > std::numeric_limits<int>::max()) {
     throw UsageError("BLAS takes fewer than 2^31 rows and columns");
   }

@@ -99,7 +99,7 @@ namespace detail {
 template <class View>
 void fill_view(DeviceContext& context, View view, typename View::value_type value) {
   const Index rows = rows_of(view);
-  const Index gap = View::rank == 2 ? static_cast<Index>(view.stride_1()) - rows : 0;
+  const Index gap = View::rank == 2 ? static_cast<Index>(view.stride(1)) - rows : 0;
   context.for_each(
       "fill", static_cast<Index>(view.size()),
       KOKKOS_LAMBDA(Index i) { view.data()[gap == 0 ? i : i + i / rows * gap] = value; });

@@ -14,8 +14,8 @@ StridedView<T> oriented(const MatrixView<T>& view, Op op) {
   const std::size_t rows = view.extent(0);
   const std::size_t columns = view.extent(1);
   return StridedView<T>(view.data(), op == Op::none
-                                         ? Kokkos::LayoutStride(rows, 1, columns, view.stride_1())
-                                         : Kokkos::LayoutStride(columns, view.stride_1(), rows, 1));
+                                         ? Kokkos::LayoutStride(rows, 1, columns, view.stride(1))
+                                         : Kokkos::LayoutStride(columns, view.stride(1), rows, 1));
 }
 
 template <class T>

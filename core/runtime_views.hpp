@@ -41,10 +41,10 @@ auto Runtime::wrap_in(const View& view) {
   static_assert(Kokkos::SpaceAccessibility<Space, typename View::memory_space>::accessible,
                 "wrap takes a View in device memory, and wrap_host one in host memory");
   const std::string name = view.label().empty() ? "wrapped View" : view.label();
-  if (rows_of(view) > 1 && view.stride_0() != 1) {
+  if (rows_of(view) > 1 && view.stride(0) != 1) {
     throw UsageError("cannot wrap '" + name + "': its columns must be contiguous (LayoutLeft)");
   }
-  const Index stride = columns_of(view) > 1 ? static_cast<Index>(view.stride_1()) : rows_of(view);
+  const Index stride = columns_of(view) > 1 ? static_cast<Index>(view.stride(1)) : rows_of(view);
   Kokkos::fence();  // Lanes do not wait for what the caller launched elsewhere.
   return Buffer<T, rank, Where>(wrap_memory(
       {name, Where, sizeof(T), rows_of(view), columns_of(view)},

@@ -55,7 +55,7 @@ struct RegisterLeaf : Leaf<Real> {
     Shared& shared = *block.template shared<Shared>();
     const int columns = end - begin;
     Real* corner = &panel(begin, begin);
-    const auto stride = static_cast<Index>(panel.stride_1());
+    const auto stride = static_cast<Index>(panel.stride(1));
 
     double a[Rows][Width];
     int position[Rows];

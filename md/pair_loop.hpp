@@ -143,7 +143,7 @@ struct TileKernel {
                                Sums& sums) const {
     const int count = tiles.list.pack_counts(atom);
     const NeighborPack* packs = &tiles.list.packs(atom, 0);
-    const std::size_t stride = tiles.list.packs.stride_1();
+    const std::size_t stride = tiles.list.packs.stride(1);
     NeighborPack next = lane < count ? packs[lane * stride] : 0;
     for (int index = lane; index < count; index += lanes) {
       const NeighborPack pack = next;

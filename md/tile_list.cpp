@@ -103,7 +103,7 @@ struct BuildKernel {
       pack = pack >> place_bits | static_cast<NeighborPack>(place) << (64 - place_bits);
       if (++length % neighbors_per_pack != 0 || length > room) return;
       *next_pack = pack;
-      next_pack += list.packs.stride_1();
+      next_pack += list.packs.stride(1);
     };
 
     // The 27 cells are 9 contiguous runs. Testing a mask's worth at once keeps threads in step.
