@@ -1,7 +1,7 @@
 // The block-sparse multiply beside one GEMM of the vendor's BLAS, at every occupancy:
 // multiply_against_dense N SIZE[,SIZE...] OCCUPANCY...
-// The occupancy `switch` stands for two, on either side of where the GEMM takes over. Each path is
-// at its worst there.
+// The occupancy `switch` stands for two, on either side of where the GEMM takes over. The stacks
+// are at their worst there.
 #include <fmt/core.h>
 
 #include <cmath>
