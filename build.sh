@@ -114,6 +114,10 @@ set_up() {
 compile() {
   local preset=$1 folder=$2
   if command -v ninja >/dev/null; then options+=(-G Ninja); fi
+  # A bundle writes only to its build folder, so it keeps no cache.
+  if command -v ccache >/dev/null && ! in_bundle; then
+    options=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache "${options[@]}")
+  fi
   # CMake remembers a toolkit and a Kokkos, so other options need a new configuration.
   if [[ $(cat "$folder/build.sh.options" 2>/dev/null) != "$preset ${options[*]}" ]]; then
     rm -rf "$folder/CMakeCache.txt" "$folder/CMakeFiles" "$folder/build.sh.options"
@@ -173,7 +177,7 @@ if in_bundle; then downloads=$root/bundled; fi
 # A login node has many cores, and little memory for each user.
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(($(nproc) < 16 ? $(nproc) : 16))}
 
-packages=(g++ cmake ninja-build "${small_libraries[@]}")
+packages=(g++ cmake ninja-build ccache "${small_libraries[@]}")
 if [[ $action != site ]]; then
   # The OpenBLAS that shares Kokkos' threads: two pools of threads fight for the cores.
   packages+=(pkg-config libopenmpi-dev openmpi-bin libopenblas-openmp-dev libhwloc-dev libgtest-dev

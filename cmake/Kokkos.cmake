@@ -22,4 +22,5 @@ if(NOT kokkos_architecture STREQUAL RUNNEL_ARCHITECTURE)
                       "'${kokkos_architecture}', but target ${RUNNEL_TARGET} needs "
                       "'${RUNNEL_ARCHITECTURE}'. Kokkos takes one architecture for each build.")
 endif()
+include(${CMAKE_CURRENT_LIST_DIR}/Ccache.cmake)
 message(STATUS "Runnel: target ${RUNNEL_TARGET}, ${RUNNEL_TOOLKIT}, Kokkos ${Kokkos_VERSION}")

@@ -30,8 +30,22 @@ edit(core/src/impl/Kokkos_MemoryPool.cpp "#include <ostream>" "#include <cstdint
 # The half-precision conversions for CUDA 11.1 and later do not compile; the older ones do.
 edit(${cuda}_Half.hpp "CUDA_VERSION < 11100" "1")
 
-# A table of cache sizes throws for cards after Ampere.
-edit(${cuda}_BlockSize_Deduction.hpp "case 80:" "case 80: case 89: case 90:")
+# A table of cache sizes throws for the cards that it does not list. They get Ampere's entry.
+edit(${cuda}_BlockSize_Deduction.hpp "Kokkos::Impl::throw_runtime_exception\\([^)]*\\)" "return 8")
+
+# It asks for the most shared memory, at start-up and for each team kernel, which shrinks the L1
+# cache. Like Kokkos 4, leave the split to the driver.
+edit(${cuda}_Instance.cpp "cudaDeviceSetCacheConfig\\(cudaFuncCachePreferShared\\)" "")
+edit(${cuda}_KernelLaunch.hpp "#ifndef KOKKOS_ARCH_KEPLER(\n +// On Kepler the L1)" "#if 0\\1")
+
+# Its package holds copies of the toolkit's targets, which are incomplete under CMake 4.
+edit(cmake/Modules/FindTPLCUDA.cmake "KOKKOS_EXPORT_IMPORTED_TPL\\(CUDA::cudart\\)"
+     "KOKKOS_APPEND_CONFIG_LINE(\"FIND_DEPENDENCY(CUDAToolkit)\")")
+edit(cmake/Modules/FindTPLCUDA.cmake "KOKKOS_EXPORT_IMPORTED_TPL\\(CUDA::cuda_driver\\)" "")
+
+# The wrapper runs nvcc a second time to list a file's headers. One run can do both.
+edit(bin/nvcc_wrapper "depfile_output_arg=\"-o " "depfile_output_arg=\"-MF ")
+edit(bin/nvcc_wrapper "nvcc_depfile_command=(\".nvcc_command) -M " "nvcc_command=\\1 -MD ")
 
 # A newer card can run an older card's build from its PTX.
 edit(${cuda}_Instance.cpp "compiled_major != cudaProp.major \\|\\| compiled_minor > cudaProp.minor"
