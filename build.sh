@@ -12,6 +12,10 @@ fail() {
 }
 # shellcheck source=scripts/debian.sh
 source "$root/scripts/debian.sh"
+# shellcheck source=scripts/kokkos-source.sh
+source "$root/scripts/kokkos-source.sh"
+# shellcheck source=scripts/targets.sh
+source "$root/scripts/targets.sh"
 # shellcheck source=scripts/bundle.sh
 source "$root/scripts/bundle.sh"
 
@@ -19,50 +23,22 @@ usage() {
   cat <<'END'
 usage: ./build.sh [OPTION]... build | run | test | site | bundle
 
-  build               set up and build
-  run                 also run the three mini-apps on small inputs, each verified
-  test                also run the tests
-  site                build runnel-site alone, in build/site; it needs no Kokkos, MPI or GPU
-  bundle              pack Runnel and its libraries, in build/, for a cluster with no network
+  build                 set up and build everything
+  run                   set up, build runnel, and run the three mini-apps, each verified
+  test                  set up, build everything, and run the tests
+  site                  build runnel-site alone, in build/site; it needs no Kokkos, MPI or GPU
+  bundle                pack Runnel and its libraries, in build/, for a cluster with no network
 
-  --target NAME       a preset of CMakePresets.json, or "all"; by default the GPU found, else host
-  --kokkos PREFIX     the site's Kokkos and Kokkos Kernels; by default Debian's source is built
-  --cuda-12           use CUDA 12.9 from conda-forge (needs micromamba)
-  --build-dir DIR     instead of build/NAME
-  --only CMAKE_TARGET build just this, such as runnel_kernels
-  -DNAME=VALUE        passed to CMake
+  --target NAME         a preset of CMakePresets.json, an NVIDIA architecture such as sm_89, or "all";
+                        by default the GPU found, else host
+  --kokkos PREFIX       the site's Kokkos and Kokkos Kernels; by default 3.4.01 is built from source
+  --mirror URL          download that source from this mirror of Debian or Ubuntu, instead of apt's
+  --kokkos-source FILE  take it from this copy of trilinos_13.2.0.orig.tar.gz
+  --cuda-12             use CUDA 12.9 from conda-forge (needs micromamba)
+  --build-dir DIR       instead of build/NAME
+  --only CMAKE_TARGET   build just this, such as runnel_kernels
+  -DNAME=VALUE          passed to CMake
 END
-}
-
-presets() { (cd "$root" && cmake --list-presets); }
-targets() { presets | sed -n 's/^ *"\([^"]*\)".*/\1/p'; }
-setting_of() { (cd "$root" && cmake --preset "$1" -N) | sed -n "s/^ *$2=\"\(.*\)\"/\1/p"; }
-
-architecture_found() {
-  local capability
-  if capability=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null); then
-    sed -n '1s/^\([0-9]*\)\.\([0-9]\)$/sm_\1\2/p' <<<"$capability"
-  elif [[ -e /dev/kfd ]]; then
-    rocm_agent_enumerator 2>/dev/null | grep -v -m 1 gfx000 || true
-  fi
-}
-
-target_for_this_machine() {
-  local architecture name
-  architecture=$(architecture_found)
-  if [[ -z $architecture ]]; then
-    say "no GPU found: building for target host"
-    echo host
-    return
-  fi
-  for name in $(targets); do
-    if [[ $(setting_of "$name" RUNNEL_ARCHITECTURE) == "$architecture" ]]; then
-      say "found a GPU of architecture $architecture: building for target $name"
-      echo "$name"
-      return
-    fi
-  done
-  fail 3 "no target is for this machine's GPU ($architecture); add one to CMakePresets.json, or pass --target"
 }
 
 use_cuda_12() {
@@ -85,9 +61,7 @@ use_cuda_12() {
 
 # Gets what the target needs beyond the common packages, and adds it to `options`.
 set_up() {
-  local architecture backend
-  architecture=$(setting_of "$1" RUNNEL_ARCHITECTURE)
-  backend=$(setting_of "$1" RUNNEL_BACKEND)
+  local architecture=${architecture_of[$1]-$1} backend=${backend_of[$1]-cuda}
   if [[ $architecture == sm_* ]]; then
     if $cuda_12; then use_cuda_12; fi
     options+=("-DRUNNEL_NVCC_USED=$(command -v nvcc || true)")
@@ -110,9 +84,9 @@ set_up() {
   fi
 }
 
-# compile PRESET FOLDER configures with `options`, and builds.
+# compile PRESET FOLDER [SETTING]... configures with those and then `options`, and builds.
 compile() {
-  local preset=$1 folder=$2
+  local preset=$1 folder=$2 options=("${@:3}" "${options[@]}")
   if command -v ninja >/dev/null; then options+=(-G Ninja); fi
   # A bundle writes only to its build folder, so it keeps no cache.
   if command -v ccache >/dev/null && ! in_bundle; then
@@ -131,25 +105,30 @@ compile() {
 # A subshell, so that one target's toolkit does not reach the next.
 build() (
   set_up "$1"
-  compile "$1" "$2"
+  if is_preset "$1"; then
+    compile "$1" "$2"
+  else # NVIDIA's presets differ only in these two.
+    compile h100 "$2" "-DRUNNEL_TARGET=$1" "-DRUNNEL_ARCHITECTURE=$1"
+  fi
   say "built target $1 in $2"
 )
 
 build_site() {
-  options=(-DRUNNEL_MINI_APPS=OFF -DRUNNEL_TESTS=OFF "${options[@]}")
-  compile host "$1"
+  compile host "$1" -DRUNNEL_MINI_APPS=OFF -DRUNNEL_TESTS=OFF
   say "built $1/bin/runnel-site"
 }
 
-action='' target='' kokkos='' build_dir='' only=all cuda_12=false options=()
+action='' target='' kokkos='' mirror='' kokkos_source='' build_dir='' only=all cuda_12=false options=()
 while (($#)); do
   case $1 in
     --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
-    --target | --kokkos | --build-dir | --only)
+    --target | --kokkos | --mirror | --kokkos-source | --build-dir | --only)
       (($# > 1)) || fail 2 "$1 needs a value"
       case $1 in
         --target) target=$2 ;;
         --kokkos) kokkos=$(realpath -e "$2") || fail 2 "--kokkos: there is no folder $2" ;;
+        --mirror) mirror=$2 ;;
+        --kokkos-source) kokkos_source=$(realpath -e "$2") || fail 2 "--kokkos-source: there is no file $2" ;;
         --build-dir) build_dir=$(realpath -m "$2") ;;
         --only) only=$2 ;;
       esac
@@ -174,8 +153,9 @@ fi
 
 downloads=$cache
 if in_bundle; then downloads=$root/bundled; fi
+cores=$(nproc)
 # A login node has many cores, and little memory for each user.
-export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(($(nproc) < 16 ? $(nproc) : 16))}
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$((cores < 16 ? cores : 16))}
 
 packages=(g++ cmake ninja-build ccache "${small_libraries[@]}")
 if [[ $action != site ]]; then
@@ -185,7 +165,7 @@ if [[ $action != site ]]; then
 fi
 in_bundle || install_packages "${packages[@]}"
 command -v cmake >/dev/null || fail 3 "cmake is missing; load a module with CMake 3.21 or later"
-presets >/dev/null || fail 3 "this cmake is too old; load a module with CMake 3.21 or later"
+read_presets
 
 if [[ $action == site ]]; then
   [[ -z $target$kokkos ]] || fail 2 "'site' is the same for every target, and uses no Kokkos"
@@ -196,8 +176,8 @@ fi
 if [[ $target == all ]]; then
   [[ $action == build && -z $kokkos$build_dir ]] ||
     fail 2 "--target all goes with 'build' alone: each target has its own Kokkos, folder and card"
-  for target in $(targets); do
-    if presets | grep "\"$target\".*not built" >/dev/null; then
+  for target in "${presets[@]}"; do
+    if [[ ${description_of[$target]} == *"not built"* ]]; then
       say "leaving out $target, which the project has never built; name it to try it"
     else
       build "$target" "$root/build/$target"
@@ -207,14 +187,15 @@ if [[ $target == all ]]; then
 fi
 
 [[ -n $target ]] || target=$(target_for_this_machine)
-targets | grep -x -- "$target" >/dev/null ||
-  fail 2 "unknown target '$target'; choose from: $(targets | xargs)"
+target=$(target_named "$target")
 build_dir=${build_dir:-$root/build/$target}
 build "$target" "$build_dir"
 case $action in
   run) "$root/scripts/run-examples.sh" "$build_dir" ;;
   test)
     [[ -d $build_dir/tests ]] || fail 3 "the tests were left out; they need GoogleTest and GoogleMock"
-    ctest --test-dir "$build_dir" --output-on-failure --no-tests=error
+    # Most tests use two threads, and those on a GPU share it.
+    ctest --test-dir "$build_dir" --parallel "${CTEST_PARALLEL_LEVEL:-$((cores < 8 ? cores : 8))}" \
+      --output-on-failure --no-tests=error
     ;;
 esac

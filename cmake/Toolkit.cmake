@@ -13,6 +13,12 @@ if(RUNNEL_PLATFORM STREQUAL "nvidia")
      AND (RUNNEL_COMPUTE_CAPABILITY LESS 75 OR RUNNEL_BACKEND STREQUAL "hip"))
     message(FATAL_ERROR "${RUNNEL_TOOLKIT} cannot build target ${RUNNEL_TARGET}. " ${load_cuda_12})
   endif()
+  execute_process(COMMAND ${RUNNEL_NVCC} --dryrun -arch=${RUNNEL_ARCHITECTURE} -c empty.cu
+                  RESULT_VARIABLE refused OUTPUT_QUIET ERROR_QUIET)
+  if(refused)
+    message(FATAL_ERROR "${RUNNEL_TOOLKIT} cannot build for ${RUNNEL_ARCHITECTURE}. Load a CUDA that "
+                        "knows this card; `nvcc --list-gpu-code` lists those that one does.")
+  endif()
 elseif(RUNNEL_PLATFORM STREQUAL "amd")
   execute_process(COMMAND hipconfig --version OUTPUT_VARIABLE hip_version ERROR_QUIET)
   string(REGEX MATCH "[0-9]+\\.[0-9]+" hip_version "${hip_version}")

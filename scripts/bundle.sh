@@ -10,7 +10,10 @@ gather_libraries() {
   cached "$cache/kokkos-3.4.01" unpack_kokkos_source
   cached "$cache/hip-headers" unpack_hip_headers
   cached "$cache/small-libraries" unpack_small_libraries
+  cached "$cache/googletest" unpack_googletest
   mkdir -p "$bundled/licences"
+  cp -R "$cache/googletest/usr/src/googletest" "$bundled"
+  cp "$cache/googletest/usr/share/doc/googletest/copyright" "$bundled/licences/googletest"
   cp -R "$cache/kokkos-3.4.01" "$cache/hip-headers" "$cache/small-libraries/usr/include" "$bundled"
   for package in "${small_libraries[@]}"; do
     cp "$cache/small-libraries/usr/share/doc/$package/copyright" "$bundled/licences/$package"

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What build.sh gets from Debian's archive: system packages, and sources and headers for its cache.
+# What build.sh gets through apt: system packages, and Debian's headers for its cache.
 
 # Installs those of the named packages that are missing. Without root it lists them and carries on,
 # since a site's modules may stand in for them.
@@ -21,56 +21,55 @@ install_packages() {
   say "  apt-get install ${missing[*]}"
 }
 
-# apt_from TYPE SUITE FOLDER ARGUMENTS... runs apt-get in FOLDER against one suite of this machine's
-# mirror. The lists are private, so it needs no root and leaves the system's alone.
-apt_from() {
-  local type=$1 suite=$2 folder=$3 mirror
-  shift 3
+# apt_mirror PATTERN prints the first of apt's repositories whose SUITE/COMPONENT matches, if any.
+apt_mirror() {
   # shellcheck disable=SC2016 # These are apt's variables.
-  mirror=$(apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' 2>/dev/null |
-    awk '$1 ~ /^(bookworm|trixie|stable|oldstable)$/ && !seen++ { print $2 }') || true
-  [[ -n $mirror ]] ||
-    fail 3 "apt knows no Debian mirror here; use an offline bundle, or pass --kokkos PREFIX (docs/building.md)"
+  apt-get indextargets --no-release-info --format '$(RELEASE)/$(COMPONENT) $(REPO_URI)' 2>/dev/null |
+    awk -v pattern="^$1$" '$1 ~ pattern && !seen++ { print $2 }' || true
+}
+debian_mirror() { apt_mirror '(bookworm|trixie|stable|oldstable)/main'; }
+ubuntu_mirror() { apt_mirror '.*/universe'; }
+
+# apt_from SUITE FOLDER ARGUMENTS... runs apt-get in FOLDER against one suite of this machine's
+# Debian mirror. The lists are private, so it needs no root and leaves the system's alone.
+apt_from() {
+  local suite=$1 folder=$2 url
+  shift 2
+  url=$(debian_mirror)
+  [[ -n $url ]] || fail 3 "apt knows no Debian mirror here; use an offline bundle (docs/building.md)"
   mkdir -p "$folder/lists/partial"
-  echo "$type [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main" \
+  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $url $suite main" \
     >"$folder/sources.list"
   local options=(-qq -o "Dir::Etc::sourcelist=$folder/sources.list" -o Dir::Etc::sourceparts=-
     -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder" -o "APT::Sandbox::User=$(id -un)")
   (cd "$folder" && apt-get "${options[@]}" update && apt-get "${options[@]}" "$@" >/dev/null) ||
-    fail 3 "cannot download from Debian's $suite; without a network, use an offline bundle or pass --kokkos PREFIX"
+    fail 3 "cannot download from Debian's $suite; without a network, use an offline bundle"
 }
 
 # cached FOLDER FUNCTION calls FUNCTION DOWNLOADS OUTPUT unless FOLDER exists. FOLDER appears only
-# when it is complete.
-cached() {
+# when it is complete. A subshell, for its trap.
+cached() (
   [[ -d $1 ]] && return 0
   mkdir -p "$(dirname "$1")"
-  local work
-  work=$(mktemp -d "$1.partial.XXXXXX")
-  mkdir "$work/output"
-  "$2" "$work" "$work/output"
-  mv -T "$work/output" "$1" || [[ -d $1 ]] # A concurrent build may have been first.
-  rm -rf "$work"
-}
-
-unpack_kokkos_source() {
-  say "downloading Kokkos and Kokkos Kernels (Debian's trilinos source, 166 MB)"
-  apt_from deb-src bookworm "$1" source --download-only trilinos
-  tar -xf "$1"/trilinos_*.orig.tar.* -C "$2" --no-same-owner --strip-components=2 --wildcards \
-    '*/packages/kokkos/*' '*/packages/kokkos-kernels/*'
-}
+  partial=$(mktemp -d "$1.partial.XXXXXX")
+  trap 'rm -rf "$partial"' EXIT
+  mkdir "$partial/output"
+  "$2" "$partial" "$partial/output"
+  mv -T "$partial/output" "$1" || [[ -d $1 ]] # A concurrent build may have been first.
+)
 
 # unpack_packages DOWNLOADS OUTPUT SUITE PACKAGE...
 unpack_packages() {
   local work=$1 output=$2 suite=$3 package
   shift 3
   say "downloading $* from Debian's $suite"
-  apt_from deb "$suite" "$work" download "${@/%//$suite}"
+  apt_from "$suite" "$work" download "${@/%//$suite}"
   for package in "$work"/*.deb; do dpkg-deb -x "$package" "$output"; done
 }
 
 small_libraries=(libfmt-dev libcli11-dev nlohmann-json3-dev libtomlplusplus-dev)
 unpack_small_libraries() { unpack_packages "$@" bookworm "${small_libraries[@]}"; }
+unpack_googletest() { unpack_packages "$@" bookworm googletest; }
 
 # Debian 12 has no rocBLAS, and its HIP headers do not work with CUDA 12. Debian 13's headers do.
 unpack_hip_headers() { unpack_packages "$@" trixie libamdhip64-dev; }

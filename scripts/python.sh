@@ -10,3 +10,15 @@ use_python_tools() {
   fi
   export PATH=$1/bin:$PATH PYTHONDONTWRITEBYTECODE=1
 }
+
+# use_cmake FOLDER oldest|newest does the same for one end of the range that Runnel supports.
+use_cmake() {
+  local requirement=cmake
+  [[ $2 == newest ]] || requirement='cmake==3.21.*'
+  if [[ ! -e $1/$2/complete ]]; then
+    python3 -m venv "$1/$2"
+    "$1/$2/bin/pip" -q install "$requirement"
+    touch "$1/$2/complete"
+  fi
+  export PATH=$1/$2/bin:$PATH
+}

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the checks of packaging share. They need a kernel that allows user namespaces.
+# What the checks of packaging share. Those that hide files need user namespaces.
 set -euo pipefail
 
 checkout=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
@@ -20,6 +20,18 @@ quietly() {
   local output
   output=$("$@" 2>&1) || fail "$*"$'\n'"$output"
 }
+
+# expect CODE COMMAND... requires that exit code, and keeps what the command prints for `said`.
+expect() {
+  local code=0
+  "${@:2}" >output 2>&1 || code=$?
+  ((code == $1)) || fail "${*:2} ended with $code, not $1"$'\n'"$(<output)"
+}
+said() { grep -q -F -- "$1" output || fail "the output lacks '$1'"$'\n'"$(<output)"; }
+
+# With these options build.sh sets up and configures a target, and has nothing to compile.
+# shellcheck disable=SC2034 # The checks use it.
+nothing_to_compile=(-DRUNNEL_{MINI_APPS,SITE,TESTS,INSTALL}"=OFF" --only runnel_kernels)
 
 # Covers each folder with an empty one, and each file with /dev/null. For a private mount namespace.
 hide() {

@@ -1,0 +1,47 @@
+# `cmake -P ListTargets.cmake` prints a line for each preset, the user's own included:
+#   NAME:BACK END:ARCHITECTURE:DESCRIPTION
+cmake_minimum_required(VERSION 3.21)
+
+# Gives the preset's value at a path of keys, or the first value that it inherits.
+function(look_up result name)
+  string(JSON value ERROR_VARIABLE missing GET "${preset_${name}}" ${ARGN})
+  if(missing)
+    set(value "")
+    foreach(parent IN LISTS parents_${name})
+      if(value STREQUAL "")
+        look_up(value ${parent} ${ARGN})
+      endif()
+    endforeach()
+  endif()
+  set(${result} "${value}" PARENT_SCOPE)
+endfunction()
+
+file(GLOB files ${CMAKE_CURRENT_LIST_DIR}/../CMakePresets.json
+     ${CMAKE_CURRENT_LIST_DIR}/../CMakeUserPresets.json)
+foreach(file IN LISTS files)
+  file(READ ${file} json)
+  string(JSON count ERROR_VARIABLE missing LENGTH "${json}" configurePresets)
+  set(index 0)
+  while(index LESS count)
+    string(JSON preset GET "${json}" configurePresets ${index})
+    string(JSON name GET "${preset}" name)
+    set(preset_${name} "${preset}")
+    string(JSON parents ERROR_VARIABLE missing GET "${preset}" inherits)
+    if(NOT missing) # It is a name, or an array of names.
+      string(REGEX MATCHALL "[^][\", \n\t]+" parents_${name} "${parents}")
+    endif()
+    string(JSON hidden ERROR_VARIABLE missing GET "${preset}" hidden)
+    if(NOT hidden)
+      list(APPEND names ${name})
+    endif()
+    math(EXPR index "${index} + 1")
+  endwhile()
+endforeach()
+
+foreach(name IN LISTS names)
+  look_up(backend ${name} cacheVariables RUNNEL_BACKEND)
+  look_up(architecture ${name} cacheVariables RUNNEL_ARCHITECTURE)
+  string(JSON description ERROR_VARIABLE missing GET "${preset_${name}}" displayName)
+  string(APPEND lines "${name}:${backend}:${architecture}:${description}\n")
+endforeach()
+execute_process(COMMAND ${CMAKE_COMMAND} -E echo_append "${lines}")
