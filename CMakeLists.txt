@@ -14,6 +14,7 @@ set(RUNNEL_SANITIZE "" CACHE STRING "Sanitizers for a host build: address,undefi
 set(CMAKE_CXX_STANDARD 17 CACHE STRING "17 or 20")
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_UNITY_BUILD_RELOCATABLE ON) # From CMake 4 on, so that checkouts can share a ccache.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(cmake/Prerequisites.cmake)

@@ -14,10 +14,11 @@ function(runnel_install_package source work prefix)
   if(NOT cores)
     cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
   endif()
+  # A compiler launcher from the environment would keep Kokkos from switching to nvcc.
   runnel_run_logged(${work}.log ${CMAKE_COMMAND} -S ${source} -B ${work} -G ${CMAKE_GENERATOR}
                     -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
                     -DCMAKE_CXX_STANDARD=17 -DCMAKE_POSITION_INDEPENDENT_CODE=ON
-                    -DCMAKE_INSTALL_PREFIX=${prefix} ${ARGN})
+                    -DCMAKE_CXX_COMPILER_LAUNCHER= -DCMAKE_INSTALL_PREFIX=${prefix} ${ARGN})
   runnel_run_logged(${work}.log ${CMAKE_COMMAND} --build ${work} --target install -j ${cores})
 endfunction()
 
