@@ -1,9 +1,14 @@
-configure_file(provenance.hpp.in provenance.hpp)
+configure_file(session/provenance.hpp.in session/provenance.hpp)
 
 add_library(runnel_apps STATIC)
-runnel_plain_sources(runnel_apps blocksparse.cpp blocksparse_input.cpp command_line.cpp gpu_aware.cpp
-                     environment.cpp hpl.cpp hpl_summary.cpp md.cpp peaks.cpp progress.cpp record.cpp session.cpp
-                     blocksparse_record.cpp md_record.cpp meter.cpp record_file.cpp telemetry.cpp
+runnel_plain_sources(runnel_apps
+                     cli/command_line.cpp
+                     session/environment.cpp session/gpu_aware.cpp session/progress.cpp
+                     session/session.cpp
+                     records/meter.cpp records/peaks.cpp records/record.cpp records/record_file.cpp
+                     records/telemetry.cpp
+                     blocksparse/command.cpp blocksparse/input.cpp blocksparse/record.cpp
+                     hpl/command.cpp hpl/summary.cpp md/command.cpp md/record.cpp
                      USES CLI11::CLI11 nlohmann_json::nlohmann_json)
 add_subdirectory(suite)
 target_link_libraries(runnel_apps PUBLIC Runnel::hpl Runnel::blocksparse Runnel::md)
@@ -12,6 +17,6 @@ add_subdirectory(doctor)
 
 foreach(program runnel xhpl)
   add_executable(${program})
-  runnel_plain_sources(${program} ${program}_main.cpp openblas_guard.cpp)
+  runnel_plain_sources(${program} ${program}_main.cpp session/openblas_guard.cpp)
   target_link_libraries(${program} PRIVATE runnel_apps)
 endforeach()

@@ -1,4 +1,4 @@
-#include "apps/command_line.hpp"
+#include "apps/cli/command_line.hpp"
 #include "support/memory.hpp"
 
 int main(int argc, char** argv) {

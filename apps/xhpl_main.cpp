@@ -1,5 +1,5 @@
 // `runnel hpl` under the name that sites' scripts call.
-#include "apps/command_line.hpp"
+#include "apps/cli/command_line.hpp"
 #include "support/memory.hpp"
 
 int main(int argc, char** argv) {

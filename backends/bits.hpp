@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "backends/markers.hpp"
+#include "support/markers.hpp"
 
 namespace runnel::backend {
 

@@ -5,7 +5,7 @@
 // each tile.
 #pragma once
 
-#include "backends/markers.hpp"
+#include "support/markers.hpp"
 
 namespace runnel::backend {
 

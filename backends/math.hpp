@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "backends/markers.hpp"
+#include "support/markers.hpp"
 
 namespace runnel::backend {
 

@@ -5,8 +5,8 @@
 #include <cstdio>
 #include <runnel/runnel.hpp>
 
-#include "hpl/benchmark.hpp"
-#include "hpl/random_system.hpp"
+#include "hpl/benchmark/benchmark.hpp"
+#include "hpl/benchmark/random_system.hpp"
 #include "support/statistics.hpp"
 #include "support/stopwatch.hpp"
 

@@ -6,8 +6,8 @@
 #include <iostream>
 
 #include "benchmarks/dbcsr_matrix.hpp"
-#include "blocksparse/generator.hpp"
-#include "blocksparse/presets.hpp"
+#include "blocksparse/benchmark/generator.hpp"
+#include "blocksparse/benchmark/presets.hpp"
 #include "runnel/blocksparse.hpp"
 #include "support/stopwatch.hpp"
 

@@ -12,7 +12,7 @@
 #include <random>
 
 #include "benchmarks/square_case.hpp"
-#include "blocksparse/verification.hpp"
+#include "blocksparse/benchmark/verification.hpp"
 #include "runnel/runnel.hpp"
 #include "support/stopwatch.hpp"
 

@@ -1,9 +1,12 @@
 runnel_library(blocksparse
-  KERNELS algebra.cpp dense.cpp dense_copies.cpp depths.cpp exchange.cpp filter.cpp matrix.cpp
-          matrix_unit_kernel.cpp measures.cpp multiply.cpp packing.cpp panels.cpp pattern.cpp
-          register_kernel.cpp selection.cpp stack_kernels.cpp stacks.cpp
-          $<$<STREQUAL:${RUNNEL_PLATFORM},cpu>:cpu_kernel.cpp>
-  PLAIN benchmark.cpp block_sizes.cpp dense_plan.cpp footprint.cpp generator.cpp
-        host_footprint.cpp host_matrix.cpp matrix_market.cpp ownership.cpp perf_file.cpp presets.cpp
-        purify.cpp statistics.cpp verification.cpp
+  KERNELS multiply.cpp dense/dense.cpp dense/dense_copies.cpp dense/depths.cpp
+          distribution/exchange.cpp distribution/panels.cpp kernels/matrix_unit_kernel.cpp
+          kernels/packing.cpp kernels/register_kernel.cpp kernels/stack_kernels.cpp
+          matrix/algebra.cpp matrix/filter.cpp matrix/matrix.cpp matrix/measures.cpp
+          matrix/selection.cpp symbolic/pattern.cpp symbolic/stacks.cpp
+          $<$<STREQUAL:${RUNNEL_PLATFORM},cpu>:kernels/cpu_kernel.cpp>
+  PLAIN purify.cpp statistics.cpp benchmark/benchmark.cpp benchmark/footprint.cpp
+        benchmark/generator.cpp benchmark/host_footprint.cpp benchmark/presets.cpp
+        benchmark/verification.cpp dense/dense_plan.cpp distribution/ownership.cpp
+        io/block_sizes.cpp io/matrix_market.cpp io/perf_file.cpp matrix/host_matrix.cpp
   LINKS Runnel::core)

@@ -5,13 +5,13 @@
 #include <cstdint>
 
 #include "backends/devices.hpp"
-#include "blocksparse/algebra.hpp"
-#include "blocksparse/dense.hpp"
-#include "blocksparse/exchange.hpp"
-#include "blocksparse/packing.hpp"
-#include "blocksparse/panels.hpp"
-#include "blocksparse/pattern.hpp"
-#include "blocksparse/stacks.hpp"
+#include "blocksparse/dense/dense.hpp"
+#include "blocksparse/distribution/exchange.hpp"
+#include "blocksparse/distribution/panels.hpp"
+#include "blocksparse/kernels/packing.hpp"
+#include "blocksparse/matrix/algebra.hpp"
+#include "blocksparse/symbolic/pattern.hpp"
+#include "blocksparse/symbolic/stacks.hpp"
 
 namespace runnel::blocksparse {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "backends/blas.hpp"
-#include "blocksparse/matrix.hpp"
+#include "blocksparse/matrix/matrix.hpp"
 #include "blocksparse/statistics.hpp"
-#include "core/process_grid.hpp"
+#include "core/comm/process_grid.hpp"
 
 namespace runnel::blocksparse {
 

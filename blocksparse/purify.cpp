@@ -4,10 +4,10 @@
 #include <cmath>
 #include <limits>
 
-#include "blocksparse/algebra.hpp"
-#include "blocksparse/exchange.hpp"
-#include "blocksparse/measures.hpp"
-#include "blocksparse/ownership.hpp"
+#include "blocksparse/distribution/exchange.hpp"
+#include "blocksparse/distribution/ownership.hpp"
+#include "blocksparse/matrix/algebra.hpp"
+#include "blocksparse/matrix/measures.hpp"
 
 namespace runnel::blocksparse {
 namespace {

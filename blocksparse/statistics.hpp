@@ -4,8 +4,8 @@
 #include <map>
 #include <string>
 
-#include "blocksparse/matrix.hpp"
-#include "core/process_grid.hpp"
+#include "blocksparse/matrix/matrix.hpp"
+#include "core/comm/process_grid.hpp"
 
 namespace runnel::blocksparse {
 

@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "core/regions.hpp"
+#include "core/engine/regions.hpp"
 #include "support/error.hpp"
 
 namespace runnel {

@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
-#include "core/arguments.hpp"
-#include "core/device_context.hpp"
-#include "core/host_context.hpp"
-#include "core/lane_handles.hpp"
+#include "core/device/device_context.hpp"
+#include "core/device/host_context.hpp"
+#include "core/engine/arguments.hpp"
+#include "core/engine/lane_handles.hpp"
 
 namespace runnel {
 

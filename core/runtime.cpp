@@ -6,11 +6,11 @@
 #include <iostream>
 
 #include "backends/devices.hpp"
-#include "core/comm_queue.hpp"
-#include "core/engine.hpp"
-#include "core/host_queue.hpp"
-#include "core/kokkos_calls.hpp"
-#include "core/mpi_session.hpp"
+#include "core/comm/comm_queue.hpp"
+#include "core/engine/engine.hpp"
+#include "core/engine/host_queue.hpp"
+#include "core/engine/kokkos_calls.hpp"
+#include "core/job/mpi_session.hpp"
 #include "support/output_file.hpp"
 
 namespace runnel {

@@ -9,7 +9,7 @@
 
 #include "core/buffer.hpp"
 #include "core/options.hpp"
-#include "core/trace.hpp"
+#include "core/trace/trace.hpp"
 #include "support/error.hpp"
 
 namespace runnel {

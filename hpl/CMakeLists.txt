@@ -1,4 +1,5 @@
 runnel_library(hpl
-  KERNELS lu.cpp panel.cpp random_system.cpp rows.cpp
-  PLAIN benchmark.cpp exposure.cpp input.cpp memory_plan.cpp refinement.cpp report.cpp
+  KERNELS lu.cpp benchmark/random_system.cpp panel/panel.cpp update/rows.cpp
+  PLAIN memory_plan.cpp benchmark/benchmark.cpp benchmark/exposure.cpp benchmark/input.cpp
+        benchmark/report.cpp solve/refinement.cpp
   LINKS Runnel::core)

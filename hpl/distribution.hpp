@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/process_grid.hpp"
+#include "core/comm/process_grid.hpp"
 
 namespace runnel::hpl {
 

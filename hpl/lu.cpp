@@ -1,9 +1,9 @@
 // LU's whole schedule.
 #include "hpl/lu.hpp"
 
-#include "hpl/offload.hpp"
-#include "hpl/row_exchange.hpp"
-#include "hpl/substitution.hpp"
+#include "hpl/solve/substitution.hpp"
+#include "hpl/update/offload.hpp"
+#include "hpl/update/row_exchange.hpp"
 #include "support/text.hpp"
 
 namespace runnel::hpl {

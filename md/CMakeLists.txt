@@ -1,12 +1,15 @@
 runnel_library(md
-  KERNELS cell_grid.cpp cells.cpp global_list.cpp halo.cpp migration.cpp neighbors.cpp
-          pair_coul_cut.cpp pair_coul_dsf.cpp pair_eam.cpp pair_lj_cut.cpp particles.cpp signals.cpp
-          simulation.cpp tallies.cpp thermostat.cpp tile_list.cpp transfer.cpp
-  PLAIN decomposition.cpp direct_sum.cpp eam_tables.cpp pair_settings.cpp system.cpp timings.cpp
-        input/bounds.cpp input/data_file.cpp input/digest.cpp input/eam_file.cpp input/expression.cpp
-        input/interpreter.cpp input/lattice.cpp input/output_commands.cpp input/pair_commands.cpp
-        input/run_commands.cpp input/script.cpp input/setup_commands.cpp input/variables.cpp
-        input/velocities.cpp
-        output/data_writer.cpp output/dump.cpp output/log.cpp output/number_format.cpp
-        output/run_output.cpp output/thermo.cpp
+  KERNELS simulation.cpp domain/cell_grid.cpp domain/cells.cpp domain/halo.cpp domain/migration.cpp
+          domain/particles.cpp domain/signals.cpp domain/transfer.cpp forces/pair/pair_coul_cut.cpp
+          forces/pair/pair_coul_dsf.cpp forces/pair/pair_eam.cpp forces/pair/pair_lj_cut.cpp
+          integrate/tallies.cpp integrate/thermostat.cpp neighbors/global_list.cpp
+          neighbors/neighbors.cpp neighbors/tile_list.cpp
+  PLAIN timings.cpp domain/decomposition.cpp input/lattice.cpp input/velocities.cpp
+        input/lammps/bounds.cpp input/lammps/data_file.cpp input/lammps/digest.cpp
+        input/lammps/eam_file.cpp input/lammps/expression.cpp input/lammps/interpreter.cpp
+        input/lammps/script.cpp input/lammps/variables.cpp input/lammps/commands/output_commands.cpp
+        input/lammps/commands/pair_commands.cpp input/lammps/commands/run_commands.cpp
+        input/lammps/commands/setup_commands.cpp model/eam_tables.cpp model/pair_settings.cpp
+        model/system.cpp output/data_writer.cpp output/dump.cpp output/log.cpp
+        output/number_format.cpp output/run_output.cpp output/thermo.cpp verify/direct_sum.cpp
   LINKS Runnel::core)

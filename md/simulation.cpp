@@ -4,9 +4,9 @@
 #include <limits>
 #include <numeric>
 
-#include "md/force_step.hpp"
-#include "md/thermostat.hpp"
-#include "md/transfer.hpp"
+#include "md/domain/transfer.hpp"
+#include "md/forces/force_step.hpp"
+#include "md/integrate/thermostat.hpp"
 #include "support/stopwatch.hpp"
 
 namespace runnel::md {

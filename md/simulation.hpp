@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <functional>
 
-#include "md/system.hpp"
+#include "md/model/system.hpp"
 #include "md/timings.hpp"
 
 namespace runnel::md {

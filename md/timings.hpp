@@ -3,8 +3,8 @@
 
 #include <array>
 
-#include "core/process_grid.hpp"
-#include "core/timestamps.hpp"
+#include "core/comm/process_grid.hpp"
+#include "core/trace/timestamps.hpp"
 
 namespace runnel::md {
 

@@ -37,8 +37,8 @@ TEST(Layering, VendorCodeIsOnlyInBackends) {
 TEST(Layering, IncludesPointOneWay) {
   const std::set<std::string> runtime{"support", "backends", "core", "runnel"};
   const std::map<std::string, std::set<std::string>> allowed{
-      {"support", {"backends"}}, {"backends", {"support"}}, {"core", {"support", "backends"}},
-      {"hpl", runtime},          {"blocksparse", runtime},  {"md", runtime}};
+      {"support", {}},  {"backends", {"support"}}, {"core", {"support", "backends"}},
+      {"hpl", runtime}, {"blocksparse", runtime},  {"md", runtime}};
   const std::string directive = "#include \"";
   for (const auto& layer : allowed) {
     for_each_line(layer.first, [&](const std::string& line) {

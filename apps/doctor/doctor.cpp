@@ -7,10 +7,10 @@
 
 #include "apps/doctor/chart.hpp"
 #include "apps/doctor/topology.hpp"
-#include "apps/gpu_aware.hpp"
+#include "apps/session/gpu_aware.hpp"
 #include "backends/build_info.hpp"
-#include "core/ring_check.hpp"
-#include "hpl/benchmark.hpp"
+#include "core/comm/ring_check.hpp"
+#include "hpl/benchmark/benchmark.hpp"
 
 namespace runnel::apps {
 namespace {

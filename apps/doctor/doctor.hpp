@@ -1,6 +1,6 @@
 #pragma once
 
-#include "apps/session.hpp"
+#include "apps/session/session.hpp"
 
 namespace runnel::apps {
 

@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "apps/doctor/topology.hpp"
-#include "core/mpi_session.hpp"
-#include "core/placement.hpp"
+#include "core/job/mpi_session.hpp"
+#include "core/job/placement.hpp"
 #include "support/error.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming)

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "apps/environment.hpp"
+#include "apps/session/environment.hpp"
 #include "backends/devices.hpp"
 
 namespace runnel::apps {

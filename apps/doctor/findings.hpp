@@ -2,8 +2,8 @@
 #pragma once
 
 #include "apps/doctor/facts.hpp"
-#include "core/job.hpp"
-#include "core/placement.hpp"
+#include "core/job/job.hpp"
+#include "core/job/placement.hpp"
 
 namespace runnel::apps {
 

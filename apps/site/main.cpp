@@ -3,7 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
-#include "apps/decimal_options.hpp"
+#include "apps/cli/decimal_options.hpp"
 #include "apps/site/commands.hpp"
 #include "support/error.hpp"
 #include "support/memory.hpp"

@@ -3,12 +3,12 @@
 
 #include <numeric>
 
-#include "apps/blocksparse_record.hpp"
-#include "apps/hpl_summary.hpp"
-#include "apps/md_record.hpp"
+#include "apps/blocksparse/record.hpp"
+#include "apps/hpl/summary.hpp"
+#include "apps/md/record.hpp"
 #include "apps/suite/md_scripts.hpp"
 #include "apps/suite/pace.hpp"
-#include "blocksparse/verification.hpp"
+#include "blocksparse/benchmark/verification.hpp"
 #include "support/statistics.hpp"
 
 namespace runnel::apps {

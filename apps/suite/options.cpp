@@ -1,6 +1,6 @@
 #include "apps/suite/options.hpp"
 
-#include "apps/job_options.hpp"
+#include "apps/cli/job_options.hpp"
 
 namespace runnel::apps {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "apps/session.hpp"
+#include "apps/session/session.hpp"
 
 namespace runnel::apps {
 

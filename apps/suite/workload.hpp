@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "apps/session.hpp"
+#include "apps/session/session.hpp"
 
 namespace runnel::apps {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "md/system.hpp"
+#include "md/model/system.hpp"
 
 namespace runnel::md {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "md/system.hpp"
+#include "md/model/system.hpp"
 
 namespace runnel::md {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "md/input/expression.hpp"
+#include "md/input/lammps/expression.hpp"
 
 namespace runnel::md {
 namespace {

@@ -1,4 +1,4 @@
-#include "blocksparse/perf_file.hpp"
+#include "blocksparse/io/perf_file.hpp"
 
 #include "tests/programs.hpp"
 

@@ -1,4 +1,4 @@
-#include "blocksparse/presets.hpp"
+#include "blocksparse/benchmark/presets.hpp"
 #include "tests/blocksparse/oracle.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): LAPACK's name.

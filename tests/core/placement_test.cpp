@@ -1,4 +1,4 @@
-#include "core/placement.hpp"
+#include "core/job/placement.hpp"
 
 #include <cstdlib>
 

@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 
-#include "blocksparse/block_sizes.hpp"
-#include "blocksparse/matrix_market.hpp"
-#include "blocksparse/perf_file.hpp"
-#include "hpl/input.hpp"
-#include "md/input/data_file.hpp"
-#include "md/input/eam_file.hpp"
-#include "md/input/expression.hpp"
-#include "md/input/interpreter.hpp"
+#include "blocksparse/io/block_sizes.hpp"
+#include "blocksparse/io/matrix_market.hpp"
+#include "blocksparse/io/perf_file.hpp"
+#include "hpl/benchmark/input.hpp"
+#include "md/input/lammps/data_file.hpp"
+#include "md/input/lammps/eam_file.hpp"
+#include "md/input/lammps/expression.hpp"
+#include "md/input/lammps/interpreter.hpp"
 #include "md/output/data_writer.hpp"
 #include "tests/fuzz/readers.hpp"
 

@@ -1,10 +1,10 @@
 // The readers of runnel-site. What they read also goes through the code that uses it.
 #include <fmt/format.h>
 
-#include "apps/site/cluster/discover.hpp"
+#include "apps/site/cluster/discovery/discover.hpp"
 #include "apps/site/compare/comparison.hpp"
 #include "apps/site/network/outlook.hpp"
-#include "apps/site/report/logs.hpp"
+#include "apps/site/report/import/logs.hpp"
 #include "apps/site/report/sections.hpp"
 #include "tests/fuzz/readers.hpp"
 

@@ -1,4 +1,4 @@
-#include "hpl/input.hpp"
+#include "hpl/benchmark/input.hpp"
 
 #include "tests/programs.hpp"
 

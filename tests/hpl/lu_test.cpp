@@ -1,7 +1,7 @@
 #include <runnel/hpl.hpp>
 
-#include "hpl/benchmark.hpp"
-#include "hpl/random_system.hpp"
+#include "hpl/benchmark/benchmark.hpp"
+#include "hpl/benchmark/random_system.hpp"
 #include "tests/helpers.hpp"
 #include "tests/hpl/textbook.hpp"
 

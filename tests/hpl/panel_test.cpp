@@ -1,4 +1,4 @@
-#include "hpl/panel.hpp"
+#include "hpl/panel/panel.hpp"
 
 #include <runnel/runnel.hpp>
 

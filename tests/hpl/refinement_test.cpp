@@ -1,9 +1,9 @@
-#include "hpl/refinement.hpp"
+#include "hpl/solve/refinement.hpp"
 
 #include <cmath>
 
-#include "hpl/exposure.hpp"
-#include "hpl/share_tuner.hpp"
+#include "hpl/benchmark/exposure.hpp"
+#include "hpl/update/share_tuner.hpp"
 #include "tests/helpers.hpp"
 
 namespace runnel::test {

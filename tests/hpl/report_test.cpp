@@ -1,4 +1,4 @@
-#include "hpl/report.hpp"
+#include "hpl/benchmark/report.hpp"
 
 #include <sstream>
 

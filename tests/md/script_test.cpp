@@ -1,4 +1,4 @@
-#include "md/input/interpreter.hpp"
+#include "md/input/lammps/interpreter.hpp"
 #include "tests/programs.hpp"
 
 namespace runnel::test {

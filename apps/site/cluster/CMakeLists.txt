@@ -1,7 +1,9 @@
 runnel_site_library(cluster LINKS runnel_site_records
-                    SOURCES build.cpp collect.cpp commands.cpp discover.cpp gpu_models.cpp job_folder.cpp
-                            job_script.cpp modules.cpp nodes.cpp pbs_text.cpp plan.cpp profile.cpp
-                            scheduler.cpp shell.cpp slurm_text.cpp submit.cpp words.cpp)
+                    SOURCES build.cpp commands.cpp modules.cpp profile.cpp shell.cpp words.cpp
+                            discovery/discover.cpp discovery/gpu_models.cpp discovery/nodes.cpp
+                            discovery/pbs_text.cpp discovery/slurm_text.cpp jobs/collect.cpp
+                            jobs/job_folder.cpp jobs/job_script.cpp jobs/plan.cpp jobs/scheduler.cpp
+                            jobs/submit.cpp)
 
 # toml++ is used as headers alone, so that the program needs no library of it.
 find_path(RUNNEL_TOML_HEADERS toml++/toml.h REQUIRED)

@@ -6,10 +6,10 @@
 #include <iostream>
 #include <memory>
 
-#include "apps/site/cluster/collect.hpp"
-#include "apps/site/cluster/discover.hpp"
+#include "apps/site/cluster/discovery/discover.hpp"
+#include "apps/site/cluster/jobs/collect.hpp"
+#include "apps/site/cluster/jobs/submit.hpp"
 #include "apps/site/cluster/shell.hpp"
-#include "apps/site/cluster/submit.hpp"
 #include "support/output_file.hpp"
 
 namespace runnel::site::cluster {

@@ -1,4 +1,5 @@
-// HPL's messages, which follow from N, NB and the grid (hpl/panels.hpp, hpl/row_exchange.hpp).
+// HPL's messages, which follow from N, NB and the grid (hpl/panel/panels.hpp,
+// hpl/update/row_exchange.hpp).
 #include <algorithm>
 #include <cmath>
 

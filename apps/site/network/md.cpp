@@ -1,5 +1,6 @@
-// MD's messages: each step a rank sends ghosts straight to its up to 26 neighbours (md/halo.cpp).
-// Lengths are in mean spacings between atoms, so that a volume is a number of atoms.
+// MD's messages: each step a rank sends ghosts straight to its up to 26 neighbours
+// (md/domain/halo.cpp). Lengths are in mean spacings between atoms, so that a volume is a number of
+// atoms.
 #include <algorithm>
 #include <array>
 #include <cmath>

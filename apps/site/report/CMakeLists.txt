@@ -1,5 +1,6 @@
 runnel_site_library(report
-                    SOURCES ceilings.cpp commands.cpp csv.cpp efficiency_sections.cpp figures.cpp
-                            hpl_log.cpp html.cpp lammps_log.cpp markdown.cpp plot_sections.cpp
-                            portability.cpp sections.cpp survey.cpp svg.cpp
+                    SOURCES ceilings.cpp commands.cpp efficiency_sections.cpp figures.cpp
+                            plot_sections.cpp portability.cpp sections.cpp survey.cpp
+                            formats/csv.cpp formats/html.cpp formats/markdown.cpp formats/svg.cpp
+                            import/hpl_log.cpp import/lammps_log.cpp
                     LINKS runnel_site_records)

@@ -5,7 +5,7 @@
 #include <iostream>
 
 #include "apps/site/report/figures.hpp"
-#include "apps/site/report/logs.hpp"
+#include "apps/site/report/import/logs.hpp"
 #include "apps/site/report/sections.hpp"
 #include "support/output_file.hpp"
 #include "support/text.hpp"

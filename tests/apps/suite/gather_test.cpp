@@ -1,4 +1,4 @@
-#include "apps/telemetry.hpp"
+#include "apps/records/telemetry.hpp"
 #include "tests/helpers.hpp"
 
 namespace runnel::test {

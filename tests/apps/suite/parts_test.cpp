@@ -1,7 +1,7 @@
-#include "apps/peaks.hpp"
+#include "apps/records/peaks.hpp"
 #include "apps/suite/cases.hpp"
+#include "apps/suite/probes/route.hpp"
 #include "apps/suite/repeats.hpp"
-#include "apps/suite/route.hpp"
 #include "tests/programs.hpp"
 
 namespace runnel::test {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "backends/build_info.hpp"
-#include "hpl/random_system.hpp"
+#include "hpl/benchmark/random_system.hpp"
 #include "tests/programs.hpp"
 
 namespace runnel::test {

@@ -1,9 +1,9 @@
-#include "apps/telemetry.hpp"
+#include "apps/records/telemetry.hpp"
 
 #include <atomic>
 #include <cmath>
 
-#include "apps/meter.hpp"
+#include "apps/records/meter.hpp"
 #include "tests/programs.hpp"
 
 namespace runnel::test {

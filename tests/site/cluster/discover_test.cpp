@@ -1,4 +1,4 @@
-#include "apps/site/cluster/discover.hpp"
+#include "apps/site/cluster/discovery/discover.hpp"
 
 #include <fmt/format.h>
 

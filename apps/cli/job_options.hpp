@@ -1,0 +1,32 @@
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+#include "apps/session/session.hpp"
+
+namespace runnel::apps {
+
+inline void add_placement_options(CLI::App& app, SessionOptions& options, const char* group) {
+  app.add_flag("--share-devices", options.job.share_devices, "Let ranks share a GPU")->group(group);
+  app.add_flag("--allow-arch-mismatch", options.job.allow_arch_mismatch,
+               "Run a build for an older card from its PTX")
+      ->group(group);
+  app.add_flag("--gpu-aware-mpi", options.runtime.gpu_aware_mpi,
+               "Give MPI device pointers, after a trial")
+      ->group(group);
+}
+
+/// The options of every command that runs on the devices.
+inline void add_job_options(CLI::App& app, SessionOptions& options, const char* group) {
+  add_placement_options(app, options, group);
+  app.add_option("--watchdog", options.runtime.watchdog_seconds,
+                 "Stop if no task finishes for this long; 0 never does")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.0, 1e9).description(""))
+      ->capture_default_str()
+      ->group(group);
+  app.add_flag("--no-telemetry", options.no_telemetry, "Leave energy and clocks out of the records")
+      ->group(group);
+}
+
+}  // namespace runnel::apps

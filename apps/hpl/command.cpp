@@ -1,0 +1,212 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+#include <iostream>
+#include <map>
+
+#include "apps/cli/commands.hpp"
+#include "apps/hpl/summary.hpp"
+#include "apps/records/peaks.hpp"
+#include "apps/session/progress.hpp"
+#include "backends/build_info.hpp"
+#include "hpl/benchmark/random_system.hpp"
+#include "hpl/benchmark/report.hpp"
+
+namespace runnel::apps {
+namespace {
+
+using hpl::Input;
+
+/// All the ranks, as nearly square as they can be, and no taller than wide.
+hpl::Grid grid_for(const HplArguments& arguments, Index ranks) {
+  const auto other_side = [&](Index side) { return std::max<Index>(ranks / side, 1); };
+  if (arguments.p) return {*arguments.p, arguments.q.value_or(other_side(*arguments.p))};
+  if (arguments.q) return {other_side(*arguments.q), *arguments.q};
+  const Index p = squarest_rows(world_size());
+  return {p, ranks / p};
+}
+
+/// Empty if there is none.
+std::string input_file(const HplArguments& arguments) {
+  return arguments.file.empty() && arguments.n.empty() ? "HPL.dat" : arguments.file;
+}
+
+/// With `--n auto`, the sizes stay empty until the devices are known.
+Input read_input(const HplArguments& arguments) {
+  Input input;
+  const bool has_file = !input_file(arguments).empty();
+  if (has_file) input = hpl::parse_input(Session::read(input_file(arguments)));
+  if (arguments.n == "auto") {
+    input.sizes.clear();
+  } else if (!arguments.n.empty()) {
+    input.sizes = {parse_integer(arguments.n).value_or(-1)};
+    if (input.sizes[0] < 0 || input.sizes[0] > Input::largest_size) {
+      throw InputError(fmt::format("--n takes 'auto' or a number from 0 to {}, not '{}'",
+                                   Input::largest_size, arguments.n));
+    }
+  }
+  if (arguments.nb) input.block_sizes = {*arguments.nb};
+  if (input.block_sizes.empty()) {
+    input.block_sizes = {hpl::default_block_size(
+        input.sizes.empty() ? Input::largest_size : input.sizes[0], world_size())};
+  }
+  if (!has_file || arguments.p || arguments.q) input.grids = {grid_for(arguments, world_size())};
+  return input;
+}
+
+/// NVIDIA's first CUDA HPL took its splits from the environment. Rank 0's counts for all.
+std::optional<double> split_from(const char* variable) {
+  const char* own = std::getenv(variable);
+  const std::string text =
+      runnel::detail::all_gather(own != nullptr ? own : "", MPI_COMM_WORLD).front();
+  if (text.empty()) return std::nullopt;
+  const auto split = parse_real(text);
+  if (split && *split >= 0 && *split <= 1) return split;
+  throw InputError(fmt::format("{} must be from 0 to 1, not '{}'", variable, text));
+}
+
+hpl::Settings read_settings(const HplArguments& arguments, const Input& input) {
+  hpl::Settings settings;
+  settings.threshold = input.threshold;
+  if (arguments.precision == "mixed") settings.precision = hpl::Precision::mixed;
+  if (arguments.precision == "mixed-tf32") settings.precision = hpl::Precision::mixed_tf32;
+  settings.lu.gemm_split = arguments.split ? arguments.split : split_from("CUDA_DGEMM_SPLIT");
+  settings.lu.trsm_split = arguments.split ? arguments.split : split_from("CUDA_DTRSM_SPLIT");
+  if (arguments.device_memory)
+    settings.lu.device_bytes = static_cast<double>(*arguments.device_memory);
+  return settings;
+}
+
+std::vector<std::string> tuning_of(const hpl::LuOptions& options) {
+  std::vector<std::string> tuning;
+  if (options.gemm_split) tuning.push_back(fmt::format("--split={}", *options.gemm_split));
+  if (options.device_bytes)
+    tuning.push_back(fmt::format("--device-memory={:.0f}", *options.device_bytes));
+  return tuning;
+}
+
+Index largest(const std::vector<Index>& values) {
+  return *std::max_element(values.begin(), values.end());
+}
+
+/// The most demanding test on that grid. Mixed precision is counted as double, which it may need.
+hpl::Problem largest_problem(const Input& input, hpl::Grid grid) {
+  return {input.sizes.empty() ? 0 : largest(input.sizes), largest(input.block_sizes),
+          static_cast<int>(grid.p), static_cast<int>(grid.q)};
+}
+
+void describe(const Input& input) {
+  if (input.sizes.empty())
+    return Session::say("The input is valid; N depends on the devices' free memory.");
+  Session::say(fmt::format("The input is valid: {} test(s).", input.cases().size()));
+  for (const hpl::Grid grid : input.grids) {
+    const hpl::Problem problem = largest_problem(input, grid);
+    Session::say(fmt::format(
+        "N = {} needs about {} of device memory on each of {} x {} ranks to be resident.",
+        problem.n, format_bytes(hpl::plan_memory(problem, HUGE_VAL, false).device_bytes), grid.p,
+        grid.q));
+  }
+}
+
+/// Chooses N if it is left open, caps each rank's device memory, and refuses what cannot fit.
+void fit_to_memory(const FreeMemory& free, Input& input, hpl::LuOptions& options) {
+  const double on_device = hpl::device_budget(free.device_bytes);
+  options.device_bytes =
+      std::max(std::min(on_device, options.device_bytes.value_or(on_device)), 0.0);
+  const hpl::Budget budget{*options.device_bytes, 0.9 * free.host_bytes, options.all_on_host()};
+  if (input.sizes.empty()) {
+    const hpl::Budget with_margin{0.98 * budget.device_bytes, 0.9 * budget.host_bytes};
+    Index n = Input::largest_size;
+    for (const hpl::Grid grid : input.grids)
+      n = std::min(n, hpl::largest_size(largest_problem(input, grid), with_margin, true));
+    if (n == 0) throw EnvironmentError("the device has no memory to spare for a matrix");
+    input.sizes = {n};
+  }
+  for (const hpl::Grid grid : input.grids)
+    hpl::require_memory(largest_problem(input, grid), budget);
+}
+
+Ceilings find_ceilings(Session& session, Runtime& runtime, const FreeMemory& free,
+                       double device_bytes) {
+  constexpr double room_to_measure = build::has_gpu ? 1 << 30 : 1 << 26;
+  Ceilings ceilings;
+  // Ranks that share a GPU would each time a different part of it.
+  const bool shared_gpu = build::has_gpu && free.most_ranks_on_a_device > 1;
+  if (shared_gpu) return ceilings;
+  const bool vendor_blas = runtime.options().kernels == Kernels::tuned;
+  if (vendor_blas && device_bytes > room_to_measure) ceilings.gemm = hpl::measure_gemm(runtime);
+  ceilings.peak = datasheet_peak(session.device().name);
+  return ceilings;
+}
+
+}  // namespace
+
+void configure_for_hpl(RuntimeOptions& options) {
+  options.keep_timeline = true;                     // For its summary.
+  options.stream_order = StreamOrder::by_priority;  // For its look-ahead on the host.
+}
+
+void run_hpl(Session& session, const HplArguments& arguments) {
+  Input input = read_input(arguments);
+  hpl::Settings settings = read_settings(arguments, input);
+  const std::vector<std::string> tuning = tuning_of(settings.lu);
+  const bool to_screen = input.output_device == Input::standard_output;
+  const bool to_file = !to_screen && input.output_device != Input::standard_error;
+  session.require_outputs(to_file ? Paths{input.output_file} : Paths(), {input_file(arguments)});
+  if (session.only_checking()) return describe(input);
+  for (const auto& [p, q] : input.grids) require_ranks(p, q, world_size());
+
+  Runtime& runtime = session.start();
+  const FreeMemory free = session.free_memory();
+  std::vector<hpl::Case> cases;
+  session.on_every_rank([&] {
+    fit_to_memory(free, input, settings.lu);
+    cases = input.cases();
+  });
+  const Ceilings ceilings = find_ceilings(session, runtime, free, *settings.lu.device_bytes);
+
+  std::ofstream file;
+  std::optional<hpl::Report> report;
+  if (world_rank() == 0) {
+    if (to_file) file.open(input.output_file);
+    report.emplace(to_file ? file : to_screen ? std::cout : std::cerr, input, settings.precision);
+  }
+  const auto mapping = input.column_major ? Mapping::column_major : Mapping::row_major;
+  std::map<std::pair<Index, Index>, ProcessGrid> grids;
+  for (const auto& [p, q] : input.grids) grids.try_emplace({p, q}, runtime, p, q, mapping);
+
+  std::string notes;
+  std::optional<std::pair<hpl::Case, hpl::Result>> fastest;
+  for (const hpl::Case& test : cases) {
+    const ProcessGrid& grid = grids.at({test.grid.p, test.grid.q});
+    session.wait_for_all_ranks();
+    if (!grid.includes_this_rank()) continue;
+    const hpl::Result result = [&] {
+      ProgressLine progress(fmt::format("N = {}", test.n), arguments.progress);
+      hpl::Settings watched = settings;
+      watched.lu.on_progress = [&](double share) { progress.show(share); };
+      watched.on_timed = [&](double seconds) { session.meter().worked_for(seconds); };
+      return hpl::run_benchmark(grid, test.n, test.nb, watched);
+    }();
+    if (report) report->add(test, result);
+    Record record = hpl_record(test, result, ceilings, input.threshold, arguments.precision);
+    record.tuning = tuning;
+    session.add(grid, record);
+    if (result.refinement && !result.refinement->converged) {
+      notes +=
+          fmt::format("N = {}, NB = {}: refinement failed, so it fell back to double precision\n",
+                      test.n, test.nb);
+    }
+    if (result.status != Status::failed && (!fastest || result.gflops > fastest->second.gflops))
+      fastest = {test, result};
+  }
+  if (report) report->finish();
+
+  if (to_file) Session::say("The report is in " + input.output_file);
+  Session::say(notes + session.placement());
+  if (fastest) Session::say(hpl_summary(fastest->first, fastest->second, ceilings));
+}
+
+}  // namespace runnel::apps

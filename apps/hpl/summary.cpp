@@ -1,0 +1,95 @@
+#include "apps/hpl/summary.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "hpl/benchmark/report.hpp"
+#include "support/hash.hpp"
+
+namespace runnel::apps {
+namespace {
+
+/// The solution's root mean square, and its projection on a vector of random signs.
+Fingerprint fingerprint_of(const hpl::Values& x) {
+  if (x.empty()) return {};
+  double squares = 0;
+  double signed_sum = 0;
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    squares += x[i] * x[i];
+    signed_sum += centred_noise(i) < 0 ? -x[i] : x[i];
+  }
+  const auto n = static_cast<double>(x.size());
+  const double size = std::sqrt(squares / n);
+  // The backward error and the condition number each grow as N. A long x shows a worse condition.
+  const double tolerance = 16 * 0x1p-53 * n * n * size * std::max(size, 1.0);
+  return {{"solution_rms", size, tolerance},
+          {"solution_projection", signed_sum / std::sqrt(n), tolerance}};
+}
+
+}  // namespace
+
+std::string hpl_summary(const hpl::Case& test, const hpl::Result& result,
+                        const Ceilings& ceilings) {
+  const Index ranks = test.grid.p * test.grid.q;
+  std::string text = fmt::format("Fastest test: N = {}, NB = {}, grid {}x{}", test.n, test.nb,
+                                 test.grid.p, test.grid.q);
+  const auto line = [&](const std::string& part) { text += "\n  " + part; };
+  const auto share_of = [&](std::optional<double> ceiling, const char* what) {
+    if (!ceiling || result.refinement) return;
+    line(fmt::format("{:.1f}% of {} ({:.0f} GFLOP/s for each of {} rank(s))",
+                     100 * result.gflops / (*ceiling * static_cast<double>(ranks)), what, *ceiling,
+                     ranks));
+  };
+  share_of(ceilings.gemm, "the measured DGEMM rate");
+  share_of(ceilings.peak, "the datasheet's peak");
+  line(fmt::format("GPU's share of the flops: {:.1f}%", 100 * device_share(result.cpu_share)));
+  if (result.offloaded) {
+    line(fmt::format(
+        "the matrix was partly or wholly in host memory; host lanes did {:.1f}% of the flops",
+        100 * result.cpu_share));
+  }
+  const hpl::Exposure& exposed = result.exposure;
+  line(fmt::format(
+      "exposed on rank 0, of {:.3f} s: panel {:.3f}, swaps {:.3f}, messages {:.3f}, solve {:.3f}",
+      result.seconds, exposed.panel, exposed.swaps, exposed.messages, exposed.solve));
+  if (const auto& refinement = result.refinement) {
+    line(fmt::format("not a valid HPL result: refined in {} plain and {} GMRES step(s)",
+                     refinement->plain_steps, refinement->gmres_steps));
+  }
+  return text;
+}
+
+Record hpl_record(const hpl::Case& test, const hpl::Result& result, const Ceilings& ceilings,
+                  double threshold, const std::string& precision) {
+  Record record{"hpl", result.status, Rate{result.gflops, "GFLOP/s"}, result.seconds};
+  if (test.n == 0) record.rate.reset();
+  record.cpu_share = result.cpu_share;
+  record.fingerprint = fingerprint_of(result.solution);
+  const auto order = static_cast<double>(test.n);
+  record.work = {hpl::flops_of(test.n), 2 * sizeof(double) * order * order};
+  record.problem = {{"n", test.n},
+                    {"nb", test.nb},
+                    {"p", test.grid.p},
+                    {"q", test.grid.q},
+                    {"variant", hpl::variant_code(test)},
+                    {"precision", precision}};
+  if (result.residual) record.answer = {{"residual", *result.residual}, {"threshold", threshold}};
+  if (const auto& refinement = result.refinement) {
+    record.answer["refinement"] = {{"plain_steps", refinement->plain_steps},
+                                   {"gmres_steps", refinement->gmres_steps},
+                                   {"fell_back", !refinement->converged}};
+  }
+  const hpl::Exposure& exposed = result.exposure;
+  record.profile = {{"offloaded", result.offloaded},
+                    {"host_lane_share", result.cpu_share},
+                    {"exposed_seconds",
+                     {{"panel", exposed.panel},
+                      {"swaps", exposed.swaps},
+                      {"messages", exposed.messages},
+                      {"solve", exposed.solve}}}};
+  if (ceilings.gemm) record.profile["dgemm_gflops"] = *ceilings.gemm;
+  return record;
+}
+
+}  // namespace runnel::apps

@@ -1,0 +1,22 @@
+// What `runnel hpl` says of a test beyond HPL's report: its summary and its record.
+#pragma once
+
+#include "apps/records/record.hpp"
+#include "hpl/benchmark/benchmark.hpp"
+#include "hpl/benchmark/input.hpp"
+
+namespace runnel::apps {
+
+/// The ceilings of one rank's device, in GFLOP/s.
+struct Ceilings {
+  std::optional<double> gemm;
+  std::optional<double> peak;  ///< Nothing if the card is unknown, or shared by ranks.
+};
+
+/// None of its lines can be taken for a line of HPL's report.
+std::string hpl_summary(const hpl::Case& test, const hpl::Result& result, const Ceilings& ceilings);
+
+Record hpl_record(const hpl::Case& test, const hpl::Result& result, const Ceilings& ceilings,
+                  double threshold, const std::string& precision);
+
+}  // namespace runnel::apps

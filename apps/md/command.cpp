@@ -1,0 +1,120 @@
+#include <fmt/core.h>
+
+#include <fstream>
+#include <iostream>
+
+#include "apps/cli/commands.hpp"
+#include "apps/md/record.hpp"
+#include "backends/build_info.hpp"
+#include "md/input/lammps/interpreter.hpp"
+#include "md/output/log.hpp"
+#include "support/output_file.hpp"
+#include "support/stopwatch.hpp"
+
+namespace runnel::apps {
+namespace {
+
+/// LAMMPS writes each line to the screen and to its log.
+class Output {
+ public:
+  static bool is_file(const std::string& name) { return !name.empty() && name != "none"; }
+
+  explicit Output(const MdArguments& arguments) : to_screen_(arguments.screen.empty()) {
+    for (const std::string& name : {arguments.log, arguments.screen}) {
+      if (is_file(name) && world_rank() == 0) files_.emplace_back(name, std::ofstream(name));
+    }
+  }
+
+  void print(const std::string& line) {
+    if (to_screen_) Session::say(line);
+    for (auto& [name, file] : files_) {
+      if (!(file << line << std::endl)) throw EnvironmentError("cannot write " + name);
+    }
+  }
+
+ private:
+  bool to_screen_;
+  std::vector<std::pair<std::string, std::ofstream>> files_;
+};
+
+void print_results(const md::System& system, Index steps, const MdOutcome& outcome,
+                   Output& output) {
+  output.print(md::run_summary(system, steps, outcome.result));
+  output.print(md::communication_profile(outcome.result));
+  output.print(
+      fmt::format("Forces and energies of {} atoms equal direct sums", outcome.atoms_verified));
+  output.print(fmt::format("Lists were {}; GPU's share of the flops: {:.0f}%",
+                           outcome.result.used_tiles ? "over tiles" : "in global memory",
+                           100 * device_share()));
+}
+
+void write_from_rank_0(const std::string& file, const std::function<std::string()>& text,
+                       md::Writing writing) {
+  if (world_rank() != 0) return;
+  writing == md::Writing::append ? append_to_file(file, text()) : write_file(file, text());
+}
+
+/// A script may write a file twice, or over a data file that it read, to carry on from it later.
+void require_outputs(const Session& session, const MdArguments& arguments, const md::Script& script,
+                     const md::Demand& demand) {
+  Paths logs;
+  for (const std::string& name : {arguments.log, arguments.screen}) {
+    if (Output::is_file(name)) logs.push_back(name);
+  }
+  Paths inputs{arguments.script};
+  for (const auto& [name, text] : script.fetched) inputs.push_back(name);
+  session.require_outputs(logs, inputs);
+  for (const std::string& name : demand.written_files) {
+    Paths outputs = logs;
+    outputs.push_back(name);
+    session.require_outputs(outputs, {arguments.script});
+  }
+}
+
+}  // namespace
+
+void run_md(Session& session, const MdArguments& arguments) {
+  const Stopwatch wall_clock;
+  md::Script script{Session::read(arguments.script), arguments.variables, world_size()};
+  script.fetch = [read = script.fetch](const std::string& name) {
+    return Session::from_rank_0([&] { return read(name); });
+  };
+  const md::Demand demand = md::check_script(script);
+  require_outputs(session, arguments, script, demand);
+  if (session.only_checking()) {
+    return Session::say(fmt::format(
+        "The input is valid: {} run(s). {} atoms need about {} of device memory on each rank.",
+        demand.runs, demand.atoms, format_bytes(demand.device_bytes(world_size()))));
+  }
+  const ProcessGrid ranks(session.start(), 1, world_size());
+  const FreeMemory free = session.free_memory();
+  session.on_every_rank([&] { require_memory(free, demand); });
+
+  Output output(arguments);
+  output.print(fmt::format("Runnel {} md, target {}\n{}\n  using {} OpenMP thread(s) per MPI task",
+                           build::version, build::target, session.placement(),
+                           Job::host_threads()));
+  md::Hooks hooks;
+  hooks.print = [&](const std::string& line) { output.print(line); };
+  hooks.write = write_from_rank_0;
+  Index steps_so_far = 0;
+  Index run = 0;
+  hooks.run = [&](md::System& system, Index steps, const md::RunOptions& options) {
+    MdOutcome outcome = simulate(ranks, system, steps, options, session.meter(), steps_so_far);
+    steps_so_far += steps;
+    outcome.record.problem["file"] = arguments.script;
+    outcome.record.problem["commands"] = fmt::format("{:016x}", demand.digests.at(run));
+    if (run >= demand.first_irreproducible_run.value_or(demand.runs))
+      outcome.record.fingerprint = {};
+    ++run;
+    session.add(ranks, outcome.record);
+    if (outcome.record.status == Status::passed)
+      return print_results(system, steps, outcome, output);
+    ranks.runtime().drain();
+    session.on_every_rank([&] { throw WrongAnswer(outcome.record.answer.at("error")); });
+  };
+  md::run_script(script, hooks);
+  output.print(md::wall_time_line(wall_clock.seconds()));
+}
+
+}  // namespace runnel::apps

@@ -1,0 +1,116 @@
+#include "apps/md/record.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "backends/build_info.hpp"
+#include "md/output/log.hpp"
+#include "md/verify/direct_sum.hpp"
+
+namespace runnel::apps {
+namespace {
+
+constexpr Index atoms_to_verify = 32;
+
+Json profile_of(const md::Timings& timings) {
+  Json by_size = Json::object();
+  for (std::size_t bin = 0; bin < timings.messages.by_size.size(); ++bin) {
+    if (timings.messages.by_size[bin] > 0)
+      by_size[std::to_string(Index{1} << bin)] = timings.messages.by_size[bin];
+  }
+  return {{"pair_seconds", timings[md::Phase::pair].mean},
+          {"neighbor_seconds", timings[md::Phase::neighbor].mean},
+          {"exposed_seconds", timings[md::Phase::comm].mean},
+          {"hidden_seconds", timings.hidden_seconds},
+          {"messages", timings.messages.messages},
+          {"message_bytes", timings.messages.bytes},
+          {"messages_up_to_bytes", by_size}};
+}
+
+/// Each pair within the cutoff is counted once, and the lists' builds not at all. An atom's
+/// position and velocity are read and written, and its list is read, at two bytes a neighbour.
+Work work_of(const md::System& system, Index steps) {
+  constexpr double flops_to_move_an_atom = 18;
+  const md::PairSettings& pair = system.pair;
+  const double flops_per_pair = pair.is_embedded_atom() ? 70 : pair.uses_charges() ? 45 : 25;
+  const double listed = system.mean_neighbors(system.atoms.size());
+  const double pairs = listed / 2 * std::pow(pair.longest_cutoff() / system.list_range(), 3);
+  const double atom_steps = static_cast<double>(system.atoms.size()) * static_cast<double>(steps);
+  return {atom_steps * (pairs * flops_per_pair + flops_to_move_an_atom),
+          atom_steps * (4 * sizeof(md::Point) + 2 * listed)};
+}
+
+/// Trajectories part exponentially, so the tolerance grows, and a long run has no fingerprint.
+Fingerprint fingerprint_of(const md::System& system, const md::Thermo& last, Index steps) {
+  constexpr Index longest_comparable = 1000;
+  constexpr double steps_to_grow_tenfold = 150;
+  if (steps > longest_comparable) return {};
+  const double share = 1e-10 * std::pow(10, static_cast<double>(steps) / steps_to_grow_tenfold);
+  const double energy = share * (std::abs(last.pair_energy()) + last.kinetic_energy);
+  const auto atoms = static_cast<double>(system.atoms.size());
+  // The virial's terms are about ten times the energy's.
+  const double pressure = 10 * energy / system.box.volume() * system.units.to_pressure;
+  return {{"pair_energy_per_atom", last.pair_energy() / atoms, energy / atoms},
+          {"kinetic_energy_per_atom", last.kinetic_energy / atoms, energy / atoms},
+          {"pressure", last.pressure(), pressure}};
+}
+
+Json answer_of(const md::System& system, const md::RunResult& result) {
+  const md::Thermo& last = result.last_thermo;
+  const double divisor = system.units.reduced() ? static_cast<double>(system.atoms.size()) : 1;
+  return {{"step", system.step},
+          {"temperature", last.temperature},
+          {"pair_energy", last.pair_energy() / divisor},
+          {"total_energy", (last.pair_energy() + last.kinetic_energy) / divisor},
+          {"pressure", last.pressure()},
+          {"neighbor_builds", result.neighbor_builds}};
+}
+
+}  // namespace
+
+void require_memory(const FreeMemory& free, const md::Demand& demand) {
+  const double on_device = demand.device_bytes(world_size());
+  const double on_host = demand.host_bytes() + (build::has_gpu ? 0 : on_device);
+  const double fraction = std::min(free.device_bytes / on_device, free.host_bytes / on_host);
+  if (demand.atoms == 0 || fraction >= 1) return;
+  throw EnvironmentError(fmt::format(
+      "{} atoms need about {} on the device and {} on the host for each rank, where {} and {} are "
+      "free; about {:.0f} would fit",
+      demand.atoms, format_bytes(on_device), format_bytes(demand.host_bytes()),
+      format_bytes(free.device_bytes), format_bytes(free.host_bytes),
+      fraction * static_cast<double>(demand.atoms)));
+}
+
+MdOutcome simulate(const ProcessGrid& ranks, md::System& system, Index steps,
+                   md::RunOptions options, Meter& meter, Index steps_before) {
+  options.on_thermo = [&meter, steps, print = options.on_thermo](const md::Thermo& thermo) {
+    if (thermo.elapsed_steps == steps) meter.worked_for(thermo.elapsed_seconds);
+    if (print) print(thermo);
+  };
+  MdOutcome outcome;
+  auto& [record, result, verified] = outcome;
+  record.app = "md";
+  record.problem = {{"atoms", system.atoms.size()},
+                    {"steps", steps},
+                    {"units", system.units.name},
+                    {"pair_style", system.pair.style_name()}};
+  if (steps_before > 0) record.problem["steps_before"] = steps_before;
+  try {
+    result = md::run(ranks, system, steps, options);
+    verified = md::verify_forces(system, result.final_state, atoms_to_verify);
+  } catch (const WrongAnswer& error) {
+    record.answer = {{"error", error.what()}};
+    return outcome;
+  }
+  record.status = Status::passed;
+  record.seconds = result.loop_seconds;
+  if (steps > 0) record.rate = Rate{md::rate_of(system, steps, result), "Matom-step/s"};
+  record.answer = answer_of(system, result);
+  record.fingerprint = fingerprint_of(system, result.last_thermo, steps_before + steps);
+  record.work = work_of(system, steps);
+  record.profile = profile_of(result.timings);
+  return outcome;
+}
+
+}  // namespace runnel::apps

@@ -1,0 +1,129 @@
+#include "apps/records/record.hpp"
+
+#include <fmt/chrono.h>
+#include <sys/utsname.h>
+
+#include <random>
+#include <set>
+
+#include "apps/records/peaks.hpp"
+#include "apps/session/environment.hpp"
+#include "backends/build_info.hpp"
+#include "support/statistics.hpp"
+
+namespace runnel::apps {
+namespace {
+
+/// Sorts by time, and tells apart the jobs that start in one second.
+std::string new_run_id() {
+  std::random_device entropy;
+  return fmt::format("{:%Y%m%dT%H%M%SZ}-{:08x}", fmt::gmtime(std::time(nullptr)), entropy());
+}
+
+Json describe_device(const DeviceInfo& device) {
+  Json json{{"name", device.name},
+            {"uuid", device.uuid},
+            {"architecture", device.architecture},
+            {"memory_bytes", device.memory_bytes},
+            {"pci_address", device.pci_address}};
+  if (const auto peak = datasheet_peak(device.name)) json["peak_gflops"] = *peak;
+  if (const auto peak = datasheet_bandwidth(device.name)) json["peak_gbytes_per_second"] = *peak;
+  return json;
+}
+
+Json describe_build() {
+  const Software software = software_at_build();
+  return {{"version", build::version},    {"target", build::target},
+          {"backend", build::backend},    {"architecture", build::architecture},
+          {"toolkit", build::toolkit},    {"kokkos", build::kokkos},
+          {"blas", build::blas},          {"compiler", build::compiler},
+          {"mpi", software.mpi},          {"modules", software.modules},
+          {"revision", source_revision()}};
+}
+
+Json describe_environment(const std::string& driver_version) {
+  const Software software = software_now();
+  utsname system{};
+  uname(&system);
+  return {{"driver", driver_version},
+          {"toolkit", software.toolkit},
+          {"mpi", software.mpi},
+          {"modules", software.modules},
+          {"kernel", std::string(system.release)}};
+}
+
+void add_measurements(const Record& record, Json& json) {
+  if (const auto& rate = record.rate) {
+    json["rate"] = {{"value", rate->value}, {"unit", rate->unit}};
+    if (!rate->samples.empty())
+      json["rate"].update({{"samples", rate->samples}, {"spread", spread(rate->samples)}});
+  }
+  json["seconds"] = record.seconds;
+  if (record.work) json["work"] = {{"flops", record.work->flops}, {"bytes", record.work->bytes}};
+  for (const auto& [name, value, tolerance] : record.fingerprint)
+    json["fingerprint"][name] = {{"value", value}, {"tolerance", tolerance}};
+  if (!record.profile.empty()) json["profile"] = record.profile;
+  if (!record.telemetry.empty()) json["telemetry"] = record.telemetry;
+}
+
+}  // namespace
+
+double device_share(double cpu_share) { return build::has_gpu ? 1 - cpu_share : 0; }
+
+const char* name_of(Status status) {
+  return status == Status::passed ? "passed" : status == Status::failed ? "failed" : "unchecked";
+}
+
+const char* name_of(Kernels kernels) { return kernels == Kernels::tuned ? "tuned" : "portable"; }
+
+Json describe_job(const Job& job, const std::string& driver_version) {
+  const DeviceInfo& device = job.device();
+  const Json own{{"host", host_name()}, {"name", device.name}, {"uuid", device.uuid}};
+  Json devices = Json::array();
+  for (const std::string& text : detail::all_gather(to_text(own), MPI_COMM_WORLD)) {
+    devices.push_back(Json::parse(text));
+  }
+  return {{"run",
+           {{"id", detail::broadcast(new_run_id(), MPI_COMM_WORLD)},
+            {"host", host_name()},
+            {"threads", Job::host_threads()},
+            {"arch_mismatch", job.arch_mismatch()}}},
+          {"device", describe_device(device)},
+          {"devices", devices},
+          {"build", describe_build()},
+          {"environment", describe_environment(driver_version)}};
+}
+
+Json among_ranks(Json job, const std::vector<Index>& took_part) {
+  Json devices = Json::array();
+  std::set<std::string> hosts;
+  for (std::size_t rank = 0; rank < took_part.size(); ++rank) {
+    if (took_part[rank] == 0) continue;
+    devices.push_back(job["devices"][rank]);
+    hosts.insert(devices.back()["host"].get<std::string>());
+  }
+  job["run"].update({{"ranks", devices.size()}, {"nodes", hosts.size()}});
+  job["devices"] = devices;
+  return job;
+}
+
+Json to_json(const Record& record, const Json& job, const RuntimeOptions& options) {
+  Json json{{"schema", 1}, {"app", record.app}, {"status", name_of(record.status)}};
+  if (record.status != Status::failed) add_measurements(record, json);
+  json["device_share"] = device_share(record.cpu_share);
+  json["problem"] = record.problem;
+  json["answer"] = record.answer;
+  json.update(job);
+  json["run"].update({{"finished", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))},
+                      {"kernels", name_of(options.kernels)},
+                      {"one_lane", options.one_lane},
+                      {"gpu_aware_mpi", options.gpu_aware_mpi},
+                      {"tuning", record.tuning}});
+  return json;
+}
+
+std::string to_text(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace runnel::apps

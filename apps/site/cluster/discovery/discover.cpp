@@ -1,0 +1,178 @@
+#include "apps/site/cluster/discovery/discover.hpp"
+
+#include <fmt/format.h>
+
+#include <limits>
+#include <tuple>
+
+#include "apps/site/cluster/shell.hpp"
+
+namespace runnel::site::cluster {
+namespace {
+
+/// The nodes that have one kind of GPU, and how many of it each has.
+struct Kind {
+  Model model;
+  std::map<std::string, int> counts;
+};
+
+std::vector<Kind> kinds_of_gpu(const Cluster& cluster, const TargetsByName& chosen) {
+  std::map<Words, Kind> by_request;
+  for (const auto& [name, node] : cluster.nodes) {
+    for (const auto& [type, count] : node.gpus) {
+      const Model model = identify_gpus(cluster.scheduler, node, type, chosen);
+      Kind& kind = by_request[{model.name, model.request, model.constraint, model.partition}];
+      kind.model = model;
+      kind.counts[name] = count;
+    }
+  }
+  std::vector<Kind> kinds;
+  kinds.reserve(by_request.size());
+  for (auto& [request, kind] : by_request) kinds.push_back(std::move(kind));
+  return kinds;
+}
+
+/// Such as "14 nodes (b1, b2, b3, ...)".
+std::string some_nodes(const Kind& kind) {
+  constexpr std::size_t most_named = 3;
+  Words names;
+  for (const auto& [name, count] : kind.counts) {
+    if (names.size() <= most_named) names.push_back(names.size() < most_named ? name : "...");
+  }
+  return fmt::format("{} ({})", counted(kind.counts.size(), "node"), fmt::join(names, ", "));
+}
+
+Partition partition_named(const Cluster& cluster, const std::string& name) {
+  return cluster.partitions.count(name) > 0 ? cluster.partitions.at(name) : Partition();
+}
+
+/// The partitions that have the kind, best first: up, with most nodes, with time enough, default.
+Words partitions_for(const Kind& kind, const Cluster& cluster) {
+  std::map<std::string, int> nodes_in;
+  Words names;
+  for (const auto& [name, count] : kind.counts) {
+    for (const std::string& partition : cluster.nodes.at(name).partitions) {
+      if (is_made_of(partition, directive_signs) && nodes_in[partition]++ == 0) {
+        names.push_back(partition);
+      }
+    }
+  }
+  const int wanted = kind.model.time_limit_seconds;
+  const auto merit = [&](const std::string& name) {
+    const Partition partition = partition_named(cluster, name);
+    return std::tuple(name == kind.model.partition, partition.is_up, nodes_in[name],
+                      std::min(partition.time_limit_seconds.value_or(wanted), wanted),
+                      partition.is_default);
+  };
+  std::stable_sort(names.begin(), names.end(),
+                   [&](const auto& a, const auto& b) { return merit(a) > merit(b); });
+  return names;
+}
+
+/// A job takes the commonest number of GPUs, and a share of the host that every node can give.
+void size_jobs(Model& model, const Kind& kind, const Cluster& cluster) {
+  constexpr int unbounded = std::numeric_limits<int>::max();
+  std::map<int, int> nodes_with;
+  int cores_per_gpu = unbounded;
+  model.memory_gib_per_gpu = most_gib_per_gpu;
+  for (const auto& [name, count] : kind.counts) {
+    const Node& node = cluster.nodes.at(name);
+    if (!model.partition.empty() && !contains(node.partitions, model.partition)) continue;
+    ++nodes_with[count];
+    cores_per_gpu = std::min(cores_per_gpu, node.cores / node.gpu_count());
+    const Index gib_for_jobs = node.memory_mib * 9 / 10 / 1024;
+    model.memory_gib_per_gpu =
+        std::min(model.memory_gib_per_gpu, static_cast<int>(gib_for_jobs / node.gpu_count()));
+  }
+  const auto fewer_nodes = [](const auto& a, const auto& b) { return a.second < b.second; };
+  model.gpus_per_node = std::max_element(nodes_with.begin(), nodes_with.end(), fewer_nodes)->first;
+  model.cores_per_node = cores_per_gpu * model.gpus_per_node;
+  const auto limit = partition_named(cluster, model.partition).time_limit_seconds;
+  model.time_limit_seconds = std::min(model.time_limit_seconds, limit.value_or(unbounded));
+}
+
+std::string unused_key(const std::string& name, Words& used) {
+  std::string stem = lower_case(name);
+  const auto is_odd = [](char c) { return !is_made_of({&c, 1}, ""); };
+  std::replace_if(stem.begin(), stem.end(), is_odd, '_');
+  std::string key = stem;
+  for (int copy = 2; contains(used, key); ++copy) key = fmt::format("{}-{}", stem, copy);
+  used.push_back(key);
+  return key;
+}
+
+std::string model_section(const Kind& kind, const Cluster& cluster, Words& used_keys) {
+  Model model = kind.model;
+  const Words partitions = partitions_for(kind, cluster);
+  if (!partitions.empty()) model.partition = partitions.front();
+  size_jobs(model, kind, cluster);
+
+  std::string section = "\n# " + some_nodes(kind);
+  if (!partitions.empty()) section += fmt::format(", in {}", fmt::join(partitions, ", "));
+  section += fmt::format("\n[models.{}]\n", unused_key(model.name, used_keys));
+  const auto add_text = [&](const char* key, const std::string& value) {
+    if (!value.empty()) section += fmt::format("{} = \"{}\"\n", key, value);
+  };
+  const auto add_number = [&](const char* key, int value) {
+    if (value > 0) section += fmt::format("{} = {}\n", key, value);
+  };
+  add_text("target", model.target);
+  add_text("partition", model.partition);
+  add_text("request", model.request);
+  add_text("constraint", model.constraint);
+  add_number("gpus_per_node", model.gpus_per_node);
+  add_number("cores_per_node", model.cores_per_node);
+  add_number("memory_gib_per_gpu", model.memory_gib_per_gpu);
+  add_text("time_limit", format_duration(model.time_limit_seconds));
+  if (model.target == "p100" || model.target == "v100") {
+    section += "# Its modules must give CUDA 12: CUDA 13 cannot build for this card.\n";
+  }
+  return section;
+}
+
+/// TOML refuses even a comment that is not UTF-8.
+std::string as_comment(const std::string& text) {
+  std::string line = one_line(text);
+  const auto is_not_ascii = [](char c) { return static_cast<unsigned char>(c) > 127; };
+  std::replace_if(line.begin(), line.end(), is_not_ascii, '?');
+  return "# " + line + "\n";
+}
+
+}  // namespace
+
+Discovery discover(const Cluster& cluster, const TargetsByName& chosen) {
+  Discovery found;
+  std::string sections;
+  Words used_keys;
+  for (const Kind& kind : kinds_of_gpu(cluster, chosen)) {
+    if (!kind.model.target.empty()) {
+      sections += model_section(kind, cluster, used_keys);
+    } else {
+      found.not_placed.push_back(
+          fmt::format("no target is known for '{0}' on {1}; to give one, pass --map {0}=TARGET",
+                      kind.model.name, some_nodes(kind)));
+    }
+  }
+  for (const auto& [name, node] : cluster.nodes) {
+    if (!node.oddity.empty()) found.not_placed.push_back(name + ": " + node.oddity);
+  }
+  found.not_placed.insert(found.not_placed.end(), cluster.unread.begin(), cluster.unread.end());
+  if (sections.empty()) return found;
+
+  found.profile = fmt::format(R"(# Written by runnel-site discover. docs/clusters.md lists the keys.
+schema = 1
+scheduler = "{}"
+
+# The scheduler does not know these. Set them here, or for one model in its section.
+[defaults]
+# modules = ["gcc", "cuda/12", "openmpi"]
+# kokkos = "/path/to/kokkos"
+# account = "project"
+{})",
+                              name_of(cluster.scheduler), sections);
+  if (!found.not_placed.empty()) found.profile += "\n# Not placed:\n";
+  for (const std::string& line : found.not_placed) found.profile += as_comment(line);
+  return found;
+}
+
+}  // namespace runnel::site::cluster

@@ -1,0 +1,117 @@
+#include "apps/site/cluster/discovery/gpu_models.hpp"
+
+namespace runnel::site::cluster {
+namespace {
+
+/// Such as "a100_3g.20gb".
+bool is_mig_slice(const std::string& name) {
+  const auto at = name.find("g.");
+  return at != std::string::npos && at > 0 && has_part(digits, name.substr(at - 1, 1));
+}
+
+/// Whether the name holds the card's, and no digit follows: an A1000 is no A100.
+bool names_card(const std::string& name, std::string_view card) {
+  const auto at = name.find(card);
+  if (at == std::string::npos) return false;
+  const std::size_t end = at + card.size();
+  return end == name.size() || !has_part(digits, name.substr(end, 1));
+}
+
+/// What a feature says about the GPU; empty for a PBS resource that is about something else.
+std::string gpu_label(Scheduler scheduler, const std::string& feature) {
+  if (scheduler == Scheduler::slurm) return feature;
+  // A select statement cannot ask for one that holds its own separators.
+  if (has_part(feature, ":") || feature.find('=') != feature.rfind('=')) return "";
+  const std::string resource = lower_case(feature.substr(0, feature.find('=')));
+  const bool is_about_gpu = has_part(resource, "gpu") || resource == "accelerator_model";
+  return is_about_gpu ? feature.substr(resource.size() + 1) : "";
+}
+
+bool has_features(const Node& node, const Words& features) {
+  return std::all_of(features.begin(), features.end(),
+                     [&](const std::string& feature) { return contains(node.features, feature); });
+}
+
+bool meets_request(Scheduler scheduler, const Node& node, const Model& model) {
+  if (scheduler == Scheduler::pbs) return has_features(node, split_at(model.request, ":"));
+  const Words choices = split_at(model.constraint, "|");
+  return choices.empty() || std::any_of(choices.begin(), choices.end(), [&](const auto& choice) {
+           return has_features(node, split_at(choice, "&,"));
+         });
+}
+
+}  // namespace
+
+std::string target_of(const std::string& name, const TargetsByName& chosen) {
+  // Cards of one architecture share a target.
+  static constexpr std::pair<const char*, const char*> cards[] = {
+      {"p100", "p100"},    {"v100", "v100"},    {"a100", "a100"},    {"a800", "a100"},
+      {"a30", "a100"},     {"h100", "h100"},    {"h200", "h100"},    {"h800", "h100"},
+      {"mi210", "mi250x"}, {"mi250", "mi250x"}, {"mi300", "mi300x"}, {"mi325", "mi300x"}};
+  const std::string lower = lower_case(name);
+  if (chosen.count(lower) > 0) return chosen.at(lower);
+  if (is_mig_slice(lower)) return "";
+  for (const auto& [card, target] : cards) {
+    if (names_card(lower, card)) return target;
+  }
+  return "";
+}
+
+Model identify_gpus(Scheduler scheduler, const Node& node, const std::string& type,
+                    const TargetsByName& chosen) {
+  Model model;
+  const auto recognises = [&](const std::string& name, const std::string& asked_for_as) {
+    if (name.empty() || !is_made_of(asked_for_as, directive_signs)) return false;
+    model.target = target_of(name, chosen);
+    if (!model.target.empty()) model.name = name;
+    return !model.target.empty();
+  };
+  model.name = type;
+  if (scheduler == Scheduler::slurm) model.request = type.empty() ? "gpu" : "gpu:" + type;
+  // A feature cannot say which of two types it means.
+  if (recognises(type, type) || node.gpus.size() > 1 || is_mig_slice(type)) return model;
+  for (const std::string& feature : node.features) {
+    const std::string label = gpu_label(scheduler, feature);
+    if (recognises(label, feature)) {
+      (scheduler == Scheduler::slurm ? model.constraint : model.request) = feature;
+      return model;
+    }
+    if (scheduler == Scheduler::pbs && model.name.empty()) model.name = label;
+  }
+  if (!model.name.empty()) return model;
+  for (const std::string& partition : node.partitions) {
+    if (!recognises(partition, partition)) continue;
+    model.partition = partition;
+    return model;
+  }
+  model.name = "gpu";
+  model.target = target_of(model.name, chosen);
+  return model;
+}
+
+std::map<std::string, int> nodes_of(const Model& model, const Cluster& cluster) {
+  const Words partitions = split_at(model.partition, ",");
+  const auto is_in_partition = [&](const auto& entry) {
+    const Words& own = entry.second.partitions;
+    return std::find_first_of(own.begin(), own.end(), partitions.begin(), partitions.end()) !=
+           own.end();
+  };
+  // No node names a queue that only routes jobs to others.
+  const bool by_partition =
+      std::any_of(cluster.nodes.begin(), cluster.nodes.end(), is_in_partition);
+  const Words request = split_at(model.request, ":");
+  const bool by_type = cluster.scheduler == Scheduler::slurm && request.size() == 2;
+
+  std::map<std::string, int> found;
+  for (const auto& entry : cluster.nodes) {
+    const auto& [name, node] = entry;
+    if (by_partition && !is_in_partition(entry)) continue;
+    if (!meets_request(cluster.scheduler, node, model)) continue;
+    int count = node.gpu_count();
+    if (by_type) count = node.gpus.count(request[1]) > 0 ? node.gpus.at(request[1]) : 0;
+    if (count > 0 || !node.oddity.empty()) found[name] = count;
+  }
+  return found;
+}
+
+}  // namespace runnel::site::cluster

@@ -1,0 +1,178 @@
+// The output of sinfo and scontrol.
+#include <fmt/format.h>
+
+#include "apps/site/cluster/discovery/nodes.hpp"
+
+namespace runnel::site::cluster {
+namespace {
+
+/// A node's values, by scontrol's names for them.
+using SlurmFields = std::map<std::string, std::string>;
+
+/// Adds the GPUs of an entry such as "gpu:v100:4(S:0-1)". Other resources are passed over.
+void add_gres(Node& node, const std::string& entry) {
+  Words parts;
+  for (const std::string& part : split_at(entry, ":")) {
+    if (part != "no_consume") parts.push_back(part.substr(0, part.find('(')));
+  }
+  if (parts.empty() || (parts[0] != "gpu" && parts[0] != "gres/gpu")) return;
+  const auto count = parts.size() == 1 ? 1 : parse_count(parts.back(), most_gpus_per_node);
+  const std::string type = parts.size() == 3 ? parts[1] : "";
+  if (!count || parts.size() > 3 || !is_made_of(type, "_-.")) {
+    node.oddity = fmt::format("cannot count the GPUs of '{}'", entry);
+  } else if (*count > 0) {
+    node.gpus[type] += *count;
+  }
+}
+
+/// sinfo writes "32+" for nodes that have 32 or more.
+int least_of(const std::string& word, int most) {
+  return parse_count(word.substr(0, word.find('+')), most).value_or(0);
+}
+
+Words slurm_list(const std::string& list) {
+  return list == "(null)" ? Words() : split_at(list, ",");
+}
+
+void describe_node(Node& node, SlurmFields fields) {
+  constexpr int most_mib = 1 << 30;
+  // sinfo repeats a node for each of its partitions.
+  for (const std::string& partition : slurm_list(fields["Partitions"])) {
+    if (!contains(node.partitions, partition)) node.partitions.push_back(partition);
+  }
+  node.gpus.clear();
+  for (const std::string& entry : slurm_list(fields["Gres"])) add_gres(node, entry);
+  node.features = slurm_list(fields["AvailableFeatures"]);
+  // The effective count leaves out the cores that the system keeps.
+  node.cores = least_of(fields[fields.count("CPUEfctv") > 0 ? "CPUEfctv" : "CPUTot"], most_cores);
+  node.memory_mib =
+      least_of(fields["RealMemory"], most_mib) - least_of(fields["MemSpecLimit"], most_mib);
+  node.state = lower_case(fields["State"]);
+}
+
+void add_nodes(Cluster& cluster, const SlurmFields& fields, const TextFile& file,
+               std::size_t line) {
+  try {
+    for (const std::string& name : expand_host_list(fields.at("NodeName"))) {
+      describe_node(cluster.node(name), fields);
+    }
+  } catch (const InputError& error) {
+    cluster.unread.push_back(file.locate(line, error.what()));
+  }
+}
+
+Partition partition_from(const std::string& limit, const std::string& state, bool is_default) {
+  // sinfo leaves out the hours of a short limit.
+  const auto seconds = parse_duration(split_at(limit, ":").size() == 2 ? "0:" + limit : limit);
+  return {seconds, state.empty() || lower_case(state) == "up", is_default};
+}
+
+Words sinfo_cells(std::string_view line) {
+  if (!has_part(line, "|")) return split_words(line);
+  Words cells;
+  for (std::size_t begin = 0; begin <= line.size();) {
+    const std::size_t end = std::min(line.find('|', begin), line.size());
+    const Words words = split_words(line.substr(begin, end - begin));
+    cells.push_back(words.empty() ? "" : words.front());
+    begin = end + 1;
+  }
+  return cells;
+}
+
+/// The name in scontrol of each column. None if the cells are no heading.
+Words columns_of_heading(Words cells) {
+  static const SlurmFields names{
+      {"NODELIST", "NodeName"}, {"HOSTNAMES", "HostName"}, {"PARTITION", "Partitions"},
+      {"GRES", "Gres"},         {"CPUS", "CPUTot"},        {"MEMORY", "RealMemory"},
+      {"STATE", "State"},       {"TIMELIMIT", "MaxTime"},  {"AVAIL_FEATURES", "AvailableFeatures"}};
+  if (!contains(cells, "NODELIST") && !contains(cells, "HOSTNAMES") && !contains(cells, "GRES") &&
+      !contains(cells, "PARTITION")) {
+    return {};
+  }
+  if (!contains(cells, "NODELIST")) {
+    std::replace(cells.begin(), cells.end(), std::string("HOSTNAMES"), std::string("NODELIST"));
+  }
+  for (std::string& cell : cells) {
+    if (names.count(cell) > 0) cell = names.at(cell);
+  }
+  return cells;
+}
+
+/// Without a heading the nodes come first, the first GRES is what they have (a second is what is in
+/// use), and a last word may be their state.
+SlurmFields fields_by_looks(const Words& cells) {
+  SlurmFields fields{{"NodeName", cells.front()}};
+  const auto gres = std::find_if(cells.begin() + 1, cells.end(), [](const std::string& cell) {
+    return has_part("," + cell, ",gpu:");
+  });
+  if (gres != cells.end()) fields["Gres"] = *gres;
+  if (cells.size() > 2 && !has_part(cells.back(), ":")) fields["State"] = cells.back();
+  return fields;
+}
+
+}  // namespace
+
+Cluster parse_sinfo(const TextFile& file) {
+  Cluster cluster;
+  cluster.scheduler = Scheduler::slurm;
+  Words columns;
+  for (std::size_t line = 1; line <= file.lines.size(); ++line) {
+    const Words cells = sinfo_cells(file.lines[line - 1]);
+    if (cells.empty()) continue;
+    if (Words heading = columns_of_heading(cells); !heading.empty()) {
+      if (!contains(heading, "NodeName") || !contains(heading, "Gres")) {
+        file.fail(line,
+                  "the columns NODELIST and GRES are needed. Save the output of: "
+                  "sinfo --Node --format '%N|%P|%G|%c|%m|%l|%T|%f'");
+      }
+      // What came before the first heading is a date or a prompt.
+      if (columns.empty()) cluster = {Scheduler::slurm, {}, {}, {}};
+      columns = std::move(heading);
+    } else if (columns.empty()) {
+      add_nodes(cluster, fields_by_looks(cells), file, line);
+    } else if (cells.size() < columns.size()) {
+      cluster.unread.push_back(file.locate(line, "it has fewer columns than the heading"));
+    } else {
+      SlurmFields fields;
+      for (std::size_t at = 0; at < columns.size(); ++at) fields[columns[at]] = cells[at];
+      if (std::string& partition = fields["Partitions"]; !partition.empty()) {
+        const bool is_default = partition.back() == '*';
+        if (is_default) partition.pop_back();
+        cluster.partitions[partition] =
+            partition_from(fields["MaxTime"], fields["AVAIL"], is_default);
+      }
+      add_nodes(cluster, fields, file, line);
+    }
+  }
+  return cluster;
+}
+
+Cluster parse_scontrol(const TextFile& file) {
+  std::vector<std::pair<std::size_t, SlurmFields>> entries;
+  for (std::size_t line = 1; line <= file.lines.size(); ++line) {
+    const Words words = split_words(file.lines[line - 1]);
+    if (words.empty()) continue;
+    if (starts_with(words[0], "NodeName=") || starts_with(words[0], "PartitionName=")) {
+      entries.emplace_back(line, SlurmFields());
+    }
+    for (const std::string& word : words) {
+      const auto sign = word.find('=');
+      if (entries.empty() || sign == std::string::npos) continue;
+      // The first value of a name stands, since a Reason may hold any text.
+      entries.back().second.emplace(word.substr(0, sign), word.substr(sign + 1));
+    }
+  }
+  Cluster cluster;
+  cluster.scheduler = Scheduler::slurm;
+  for (auto& [line, fields] : entries) {
+    if (fields.count("NodeName") > 0) {
+      add_nodes(cluster, fields, file, line);
+    } else {
+      cluster.partitions[fields["PartitionName"]] =
+          partition_from(fields["MaxTime"], fields["State"], fields["Default"] == "YES");
+    }
+  }
+  return cluster;
+}
+
+}  // namespace runnel::site::cluster

@@ -1,0 +1,170 @@
+#include "apps/site/cluster/jobs/plan.hpp"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+
+#include <iostream>
+#include <thread>
+
+#include "apps/site/cluster/discovery/gpu_models.hpp"
+#include "apps/site/cluster/shell.hpp"
+
+namespace runnel::site::cluster {
+namespace {
+
+void check_command(const Words& command) {
+  if (starts_with(command.front(), "-") || command.front() == "runnel") {
+    throw InputError("after --, give runnel's arguments alone, such as: -- hpl HPL.dat");
+  }
+  const std::string option = records_option(command);
+  for (const std::string& word : command) {
+    if (option.empty() || (word != option && !starts_with(word, option + "="))) continue;
+    throw InputError(fmt::format("leave {} out: each job's records go to its own folder", option));
+  }
+}
+
+int cores_per_gpu(Scheduler scheduler, const Model& model) {
+  int cores = model.cores_per_node;
+  if (cores == 0 && scheduler == Scheduler::none) {
+    cores = static_cast<int>(std::thread::hardware_concurrency());
+  }
+  return std::max(1, cores / model.gpus_per_node);
+}
+
+/// It changes when the file is saved or linked again.
+std::string stamp_of(const fs::path& file) {
+  struct stat status {};
+  stat(file.c_str(), &status);
+  return fmt::format("{}.{:09}", status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
+/// The files that the command names, but for those that it may write.
+Words inputs_of(const Words& command) {
+  const Words outputs{"--output", "--trace", "--log", "-log", "-l", "--screen", "-screen", "-sc"};
+  Words inputs;
+  for (std::size_t at = 1; at < command.size(); ++at) {
+    const std::string& word = command[at];
+    const std::size_t equals = starts_with(word, "--") ? word.find('=') : std::string::npos;
+    const std::string value = equals == std::string::npos ? word : word.substr(equals + 1);
+    std::error_code absent;
+    if (contains({"--var", "-var", "-v"}, word)) {
+      at += 2;
+    } else if (contains(outputs, word)) {
+      at += 1;
+    } else if (!contains(outputs, word.substr(0, equals)) && fs::is_regular_file(value, absent)) {
+      inputs.push_back(fs::canonical(value));
+    }
+  }
+  const bool gives_n = std::any_of(command.begin(), command.end(), [](const std::string& word) {
+    return word == "--n" || starts_with(word, "--n=");
+  });
+  if (command.front() == "hpl" && inputs.empty() && !gives_n) return {fs::absolute("HPL.dat")};
+  return inputs;
+}
+
+/// Without the account and the time limit, which a user changes in order to resume.
+std::string work_of(const PlannedJob& planned) {
+  const Model& model = planned.model;
+  std::string work =
+      fmt::format("'runnel {}' on {} x {}", shell_words(planned.command),
+                  counted(planned.shape.nodes, "node"), counted(planned.shape.ranks, "rank"));
+  for (const std::string& place : {model.partition, model.constraint, model.request}) {
+    if (!place.empty()) work += ", " + place;
+  }
+  for (const std::string& input : inputs_of(planned.command)) {
+    work += fmt::format(", with {} of {}", input, stamp_of(input));
+  }
+  return work + ", built at " + stamp_of(planned.build.program);
+}
+
+PlannedJob plan_model(const Profile& profile, const Model& model, const Wishes& wishes,
+                      const fs::path& checkout) {
+  PlannedJob planned;
+  planned.model = model;
+  planned.build = find_build(profile, model, checkout);
+  planned.command = wishes.command;
+  planned.runs_doctor = !wishes.skip_doctor && wishes.command.front() != "doctor";
+  const int gpus = wishes.gpus_per_node > 0 ? wishes.gpus_per_node : model.gpus_per_node;
+  const int cores = cores_per_gpu(profile.scheduler, model);
+  planned.shape = {wishes.nodes, gpus, wishes.sweep ? 1 : gpus, cores, cores};
+  if (model.launcher.empty() && wishes.nodes * planned.shape.ranks > 1) {
+    throw InputError(fmt::format("model {} needs a launcher to start several ranks", model.name));
+  }
+
+  Job& job = planned.job;
+  job.name = job.model = model.name;
+  job.scheduler = profile.scheduler;
+  job.steps = {{model.name, std::nullopt}};
+  job.work = work_of(planned);
+  job.leaves_records = !records_option(wishes.command).empty();
+  job.obstacle = planned.build.obstacle;
+  return planned;
+}
+
+/// A scheduler cannot be asked for a particular GPU. So the job takes all of the model's GPUs on
+/// the node, and runs on each in turn. Its one rank may use all the job's cores, since any of them
+/// may be the ones near its GPU.
+PlannedJob sweep_node(PlannedJob planned, const std::string& name, const Node& node, int gpus) {
+  Job& job = planned.job;
+  job.name += "." + name;
+  job.node = name;
+  job.steps.clear();
+  for (int gpu = 0; gpu < gpus; ++gpu) {
+    job.steps.push_back({fmt::format("{}.gpu{}", job.name, gpu), gpu});
+  }
+  if (gpus == 0) {
+    job.steps.push_back({job.name, std::nullopt});
+    job.obstacle = node.oddity;
+  }
+  if (!node.takes_jobs()) job.obstacle = "the node is " + node.state;
+
+  Shape& shape = planned.shape;
+  shape.gpus = gpus;
+  shape.cores_per_rank *= gpus;
+  if (node.cores > 0) shape.cores_per_rank = std::min(shape.cores_per_rank, node.cores);
+  shape.threads_per_rank = std::min(shape.threads_per_rank, shape.cores_per_rank);
+  return planned;
+}
+
+/// With no scheduler, the cluster is this machine.
+Cluster this_machine(const Model& model) {
+  Cluster cluster;
+  cluster.node("localhost").gpus[""] = model.gpus_per_node;
+  return cluster;
+}
+
+}  // namespace
+
+std::string records_option(const Words& command) {
+  if (command.front() == "doctor" || contains(command, "--check-input")) return "";
+  return command.front() == "suite" ? "--out" : "--json";
+}
+
+std::vector<PlannedJob> plan_jobs(const Profile& profile, const Wishes& wishes,
+                                  const fs::path& checkout) {
+  check_command(wishes.command);
+  const bool is_local = profile.scheduler == Scheduler::none;
+  if (is_local && wishes.nodes > 1) throw InputError("--nodes needs a profile with a scheduler");
+  Cluster cluster;
+  if (wishes.sweep && !is_local) cluster = look_at_cluster(wishes.nodes_file, profile.scheduler);
+  for (const std::string& line : cluster.unread)
+    std::cerr << "runnel-site: skipped " << line << '\n';
+
+  std::vector<PlannedJob> jobs;
+  for (const Model& model : profile.models) {
+    PlannedJob planned = plan_model(profile, model, wishes, checkout);
+    if (wishes.sweep) {
+      if (is_local) cluster = this_machine(model);
+      const auto nodes = nodes_of(model, cluster);
+      for (const auto& [name, gpus] : nodes) {
+        jobs.push_back(sweep_node(planned, name, cluster.nodes.at(name), gpus));
+      }
+      if (!nodes.empty()) continue;
+      planned.job.obstacle = "no node has this model's partition and request";
+    }
+    jobs.push_back(std::move(planned));
+  }
+  return jobs;
+}
+
+}  // namespace runnel::site::cluster

@@ -1,0 +1,140 @@
+#include "apps/site/report/figures.hpp"
+#include "apps/site/report/import/logs.hpp"
+#include "apps/site/report/survey.hpp"
+#include "hpl/benchmark/flops.hpp"
+#include "support/statistics.hpp"
+#include "support/text.hpp"
+
+namespace runnel::site::report {
+namespace {
+
+/// A test, with its repeats: rocHPL can solve one system several times.
+struct HplTest {
+  Json problem;
+  std::vector<double> passed_gflops{};
+  bool failed = false;
+  Json answer = Json::object();
+  std::optional<double> finished{};
+};
+
+/// Such as WR11C2R4, or NVIDIA's WC0.
+bool is_variant(const std::string& word) {
+  return word.size() > 2 && (starts_with(word, "WR") || starts_with(word, "WC")) &&
+         word[2] >= '0' && word[2] <= '9';
+}
+
+class HplLog {
+ public:
+  HplLog(const std::string& name, std::string_view text) : reader_(name, text) {
+    while (reader_.advance()) {
+      const std::vector<std::string> words = split_words(reader_.line());
+      if (words.empty()) continue;
+      identify(words);
+      if (words[0] == "T/V" && words.size() > 1 && words[1] == "N") in_results_ = true;
+      if (in_results_) read_result_line(words);
+    }
+  }
+
+  std::vector<Json> records() const {
+    std::vector<Json> records;
+    records.reserve(tests_.size());
+    for (const HplTest& test : tests_) records.push_back(record_of(test));
+    return records;
+  }
+
+ private:
+  void identify(const std::vector<std::string>& words) {
+    const std::string& line = reader_.line();
+    if ((has_part(line, "HPL-MxP") || has_part(line, "HPL-AI")) && has_part(line, " -- ")) {
+      reader_.fail("this is a log of HPL-MxP, whose mixed-precision rate is not HPL's");
+    }
+    if (words[0] == "HPL-NVIDIA" || (words[0] == "T/V" && has_part(line, "per GPU"))) {
+      program_ = "NVIDIA HPL";
+    }
+    if (starts_with(line, "Final Score:") || starts_with(line, "Residual Check:")) {
+      program_ = "rocHPL";
+    }
+    if (has_part(line, "scaled residuals are less than")) threshold_ = parse_real(words.back());
+    // Where logs are joined, one that was cut off must not take the next one's residual.
+    if (words[0] == "HPLinpack" || words[0] == "T/V") current_.reset();
+  }
+
+  void read_result_line(const std::vector<std::string>& words) {
+    if (is_variant(words[0])) return read_row(words);
+    if (!current_) return;
+    HplTest& test = tests_[*current_];
+    if (words.size() > 3 && words[0] == "HPL_pdgesv()" && words[1] == "end") {
+      test.finished =
+          parse_time(listed({words.begin() + 3, words.end()}, " "), "%a %b %d %H:%M:%S %Y");
+    }
+    const bool has_verdict = words.back() == "PASSED" || words.back() == "FAILED";
+    if (starts_with(words[0], "||Ax-b||") && has_verdict) read_residual(test);
+  }
+
+  void read_row(const std::vector<std::string>& words) {
+    if (words.size() < 7) reader_.fail("a result needs T/V, N, NB, P, Q, Time and Gflops");
+    constexpr Index most = 1'000'000'000;
+    const Json problem{{"n", reader_.integer(words[1], "N", 0, most)},
+                       {"nb", reader_.integer(words[2], "NB", 1, most)},
+                       {"p", reader_.integer(words[3], "P", 1, most)},
+                       {"q", reader_.integer(words[4], "Q", 1, most)},
+                       {"variant", words[0]},
+                       {"precision", "double"}};
+    gflops_ = reader_.real(words[6], "Gflops");
+    if (tests_.empty() || tests_.back().problem != problem) tests_.push_back({problem});
+    current_ = tests_.size() - 1;
+  }
+
+  /// HPL 1.0 prints three residuals for one solution, and all must pass.
+  void read_residual(HplTest& test) {
+    const std::string& line = reader_.line();
+    const std::vector<std::string> words = split_words(line.substr(line.rfind('=') + 1));
+    const auto residual = parse_real(words.front());
+    if (!test.failed) test.answer["residual"] = residual ? Json(*residual) : Json();
+    if (threshold_) test.answer["threshold"] = *threshold_;
+    test.failed = test.failed || !residual || words.back() != "PASSED";
+    if (gflops_ > 0) test.passed_gflops.push_back(gflops_);
+    gflops_ = 0;
+  }
+
+  Json record_of(const HplTest& test) const {
+    const bool checked = !test.answer.empty();
+    Json record{{"app", "hpl"},
+                {"status", test.failed ? "failed"
+                           : checked   ? "passed"
+                                       : "unchecked"},
+                {"problem", test.problem},
+                {"answer", test.answer},
+                {"imported", {{"program", program_}}}};
+    record["run"]["ranks"] = test.problem["p"].get<Index>() * test.problem["q"].get<Index>();
+    if (test.finished) record["run"]["finished"] = date(*test.finished, "%Y-%m-%dT%H:%M:%SZ");
+    if (test.failed || test.passed_gflops.empty()) return record;
+
+    const double flops = hpl::flops_of(test.problem["n"].get<Index>());
+    const double gflops = median(test.passed_gflops);
+    record["rate"] = {{"value", gflops},
+                      {"unit", "GFLOP/s"},
+                      {"samples", test.passed_gflops},
+                      {"spread", spread(test.passed_gflops)}};
+    // The log's own time has only two decimals.
+    record["seconds"] = flops / gflops / 1e9;
+    record["work"]["flops"] = flops;
+    return record;
+  }
+
+  LineReader reader_;
+  std::string program_ = "HPL";
+  std::optional<double> threshold_;
+  bool in_results_ = false;
+  std::vector<HplTest> tests_;
+  std::optional<std::size_t> current_;
+  double gflops_ = 0;  ///< The last row's, until its residual is read.
+};
+
+}  // namespace
+
+std::vector<Json> read_hpl_log(const std::string& name, std::string_view text) {
+  return HplLog(name, text).records();
+}
+
+}  // namespace runnel::site::report

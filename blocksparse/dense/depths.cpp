@@ -1,0 +1,82 @@
+#include "blocksparse/dense/depths.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace runnel::blocksparse {
+namespace {
+
+/// Marks each block in a matrix of zeros, transposed: with its width if `weighted`, else with 1.
+void mark_blocks(DeviceContext& device, Structure matrix, Places rows, Places columns,
+                 bool weighted, MatrixView<float> marks) {
+  device.for_each(
+      "mark blocks", rows_of(matrix.columns), KOKKOS_LAMBDA(Index block) {
+        const int row = matrix.rows(block);
+        const int column = matrix.columns(block);
+        if (!rows.has(row) || !columns.has(column)) return;
+        marks(columns.corners(column), rows.corners(row)) =
+            weighted ? static_cast<float>(matrix.column_sizes(column)) : 1;
+      });
+}
+
+void multiply_marks(DeviceContext& device, Rounding rounding, MatrixView<const float> a,
+                    MatrixView<const float> b, MatrixView<float> c) {
+  device.gemm(Op::none, Op::none, 1, a, b, 0, c, rounding);
+}
+
+/// TF32 is faster, and holds whole numbers up to 2^11 exactly.
+Rounding exact_for(const std::vector<int>& sizes) {
+  return *std::max_element(sizes.begin(), sizes.end()) <= 2048 ? Rounding::tf32 : Rounding::none;
+}
+
+void count_flops(DeviceContext& device, Depths depths, Structure c, VectorView<Index> row_flops) {
+  Kokkos::parallel_for(
+      "count flops", device.teams(rows_of(row_flops), threads_per_row),
+      KOKKOS_LAMBDA(const Team& team) {
+        const int row = team.league_rank();
+        const Range blocks = c.blocks_in_row(row);
+        Index own = 0;
+        Kokkos::parallel_for(
+            Kokkos::TeamThreadRange(team, blocks.begin, blocks.end),
+            [&](Index block) { own += 2 * depths(row, c.columns(block)) * c.volume_of(block); });
+        own = team_sum(team, own);
+        if (team.team_rank() == 0) row_flops(row) = own;
+      });
+}
+
+}  // namespace
+
+DepthTable depth_table(Runtime& runtime, const BlockMatrix& a, const BlockMatrix& b,
+                       const DensePlan& plan) {
+  auto lane = index_lane(runtime);
+  const auto places = [&](const DenseAxis& axis) {
+    return runtime.vector_from("ordinals", axis.ordinals, lane);
+  };
+  const auto table = [&](const DenseAxis& rows, const DenseAxis& columns) {
+    return runtime.matrix<float>("block marks", columns.ordinals.back(), rows.ordinals.back());
+  };
+  DepthTable depths{places(plan.m), places(plan.n), table(plan.m, plan.n)};
+  const Vector<Index> k_places = places(plan.k);
+  const auto mark = [&](const BlockMatrix& matrix, const Vector<Index>& rows,
+                        const Vector<Index>& columns, bool weighted, const Matrix<float>& marks) {
+    lane.fill(marks, 0);
+    lane.submit("mark blocks", mark_blocks, structure_of(matrix), bundle<Places>(in(rows)),
+                bundle<Places>(in(columns)), weighted, inout(marks));
+    return in(marks);
+  };
+  lane.submit("depths", multiply_marks, exact_for(a.column_blocking.host_sizes),
+              mark(b, k_places, depths.column_places, false, table(plan.k, plan.n)),
+              mark(a, depths.row_places, k_places, true, table(plan.m, plan.k)),
+              out(depths.by_column_and_row));
+  return depths;
+}
+
+Index flops_within(Runtime& runtime, const DepthTable& depths, const BlockMatrix& c) {
+  auto lane = index_lane(runtime);
+  const auto row_flops = runtime.vector<Index>("row flops", c.row_blocking.count());
+  lane.submit("count flops", count_flops, depths_of(depths), structure_of(c), out(row_flops));
+  const std::vector<Index> flops = lane.download(row_flops);
+  return std::accumulate(flops.begin(), flops.end(), Index{0});
+}
+
+}  // namespace runnel::blocksparse

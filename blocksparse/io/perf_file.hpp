@@ -1,0 +1,33 @@
+// DBCSR's .perf files.
+#pragma once
+
+#include <optional>
+
+#include "blocksparse/matrix/measures.hpp"
+#include "blocksparse/multiply.hpp"
+#include "support/text.hpp"
+
+namespace runnel::blocksparse {
+
+struct PerfCase {
+  int grid_columns = 0;  ///< Zero leaves the choice open.
+  // The block sizes along each dimension of op(A) op(B).
+  std::vector<int> m_sizes;
+  std::vector<int> n_sizes;
+  std::vector<int> k_sizes;
+  // The share of blocks that are absent.
+  double sparsity_a = 0;
+  double sparsity_b = 0;
+  double sparsity_c = 0;
+  MultiplyOptions options;
+  Index repetitions = 1;
+  std::optional<Checksums> reference;  ///< None if the file turns the check off.
+  double tolerance = 0;
+
+  bool agrees_with(const Checksums& found) const;
+};
+
+/// Throws InputError with the file, the line and the cause.
+PerfCase parse_perf(const TextFile& file);
+
+}  // namespace runnel::blocksparse

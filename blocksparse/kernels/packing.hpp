@@ -1,0 +1,26 @@
+// Factors repacked in the order of the matrix unit's fragments. Each load of a warp is then one
+// aligned run of memory, where a column-major block gives it eight short ones.
+#pragma once
+
+#include "blocksparse/multiply.hpp"
+#include "blocksparse/symbolic/factors.hpp"
+
+namespace runnel::blocksparse {
+
+/// A packed block is strips of `Unit::tile` rows of A, or columns of B. A strip is padded with
+/// zeros to whole slices of this many steps, and a slice is a LaneSlice for each lane.
+inline constexpr int steps_per_slice = 2;
+
+/// What a lane needs of a slice, in one load.
+struct alignas(16) LaneSlice {
+  double values[steps_per_slice];
+};
+
+/// Whether the copies fit the options, and enough products will use each to pay for it.
+bool packing_pays(Runtime& runtime, const Factors& factors, Index products,
+                  const MultiplyOptions& options);
+
+/// The same blocks, with other offsets and values.
+Factors packed(Runtime& runtime, Factors factors);
+
+}  // namespace runnel::blocksparse

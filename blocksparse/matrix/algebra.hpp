@@ -1,0 +1,23 @@
+// Operations on the blocks that one rank holds. They need no messages.
+#pragma once
+
+#include "blocksparse/matrix/matrix.hpp"
+
+namespace runnel::blocksparse {
+
+/// alpha A + beta B, with the blocks of both. Throws UsageError if the blockings disagree.
+BlockMatrix add(Runtime& runtime, double alpha, const BlockMatrix& a, double beta,
+                const BlockMatrix& b);
+
+BlockMatrix scaled(Runtime& runtime, double factor, const BlockMatrix& matrix);
+
+/// Without the blocks whose Frobenius norm is below `eps`.
+BlockMatrix filtered(Runtime& runtime, const BlockMatrix& matrix, double eps);
+
+namespace detail {
+
+/// Its blocks stay on this rank, which is not where a distributed transpose has them.
+BlockMatrix transposed_locally(Runtime& runtime, const BlockMatrix& matrix);
+
+}  // namespace detail
+}  // namespace runnel::blocksparse

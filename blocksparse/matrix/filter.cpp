@@ -1,0 +1,99 @@
+// Block norms, and the two filters that use them: on products, and on a result's blocks.
+#include "blocksparse/matrix/algebra.hpp"
+#include "blocksparse/matrix/selection.hpp"
+#include "blocksparse/symbolic/factors.hpp"
+
+namespace runnel::blocksparse {
+namespace {
+
+/// Calls `store(block, the sum of its squares)`.
+template <class Store>
+void sum_squares(DeviceContext& device, Structure matrix, VectorView<const double> values,
+                 const Store& store) {
+  const Index blocks = rows_of(matrix.columns);
+  const int lanes =
+      smaller(1 << log_threads_per_block(blocks, rows_of(values)), +backend::group_size);
+  const int per_team = build::has_gpu ? threads_per_row / lanes : 1;
+  const auto teams = static_cast<int>(ceil_div<Index>(blocks, per_team));
+  Kokkos::parallel_for(
+      "block norms", DeviceContext::TeamPolicy(device.space(), teams, per_team, lanes),
+      KOKKOS_LAMBDA(const Team& team) {
+        const Index block = Index{team.league_rank()} * per_team + team.team_rank();
+        const bool exists = block < blocks;
+        const double* own = values.data() + (exists ? matrix.offsets(block) : 0);
+        double total = 0;
+        Kokkos::parallel_reduce(
+            Kokkos::ThreadVectorRange(team, exists ? matrix.volume_of(block) : 0),
+            [&](int value, double& sum) { sum += own[value] * own[value]; }, total);
+        if (exists) Kokkos::single(Kokkos::PerThread(team), [&] { store(block, total); });
+      });
+}
+
+struct StoreSquaredNorm {
+  double factor;
+  VectorView<float> norms;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Index block, double squares) const {
+    norms(block) = static_cast<float>(factor * factor * squares);
+  }
+};
+
+struct KeepFromNorm {
+  double eps;
+  VectorView<std::uint8_t> keep;
+
+  KOKKOS_INLINE_FUNCTION void operator()(Index block, double squares) const {
+    keep(block) = sqrt(squares) < eps ? 0 : 1;  // A NaN stays, for the checks to see.
+  }
+};
+
+Vector<float> squared_norms(Runtime& runtime, const BlockMatrix& matrix, double factor) {
+  auto norms = runtime.vector<float>("block norms", matrix.blocks());
+  index_lane(runtime).submit("block norms", sum_squares<StoreSquaredNorm>, structure_of(matrix),
+                             in(matrix.values), bundle<StoreSquaredNorm>(factor, out(norms)));
+  return norms;
+}
+
+void count_row_blocks(DeviceContext& device, Structure matrix, VectorView<Index> counts) {
+  device.for_each(
+      "blocks in rows", rows_of(counts),
+      KOKKOS_LAMBDA(Index row) { counts(row) = matrix.blocks_in_row(row).size(); });
+}
+
+void share_out(DeviceContext& device, float eps, VectorView<const Index> counts,
+               VectorView<float> thresholds) {
+  device.for_each(
+      "row thresholds", rows_of(counts), KOKKOS_LAMBDA(Index row) {
+        const float share = eps / static_cast<float>(larger<Index>(counts(row), 1));
+        thresholds(row) = share * share;
+      });
+}
+
+}  // namespace
+
+Vector<float> row_thresholds(const ProcessGrid& grid, const BlockMatrix& a, double eps) {
+  Runtime& runtime = grid.runtime();
+  auto thresholds = runtime.vector<float>("row thresholds", eps > 0 ? a.row_blocking.count() : 0);
+  if (thresholds.size() == 0) return thresholds;
+  auto lane = index_lane(runtime);
+  const auto counts = runtime.vector<Index>("blocks in rows", thresholds.size());
+  lane.submit("blocks in rows", count_row_blocks, structure_of(a), out(counts));
+  grid.lanes().row.all_reduce("blocks in rows", counts);
+  lane.submit("row thresholds", share_out, static_cast<float>(eps), in(counts), out(thresholds));
+  return thresholds;
+}
+
+Factors make_factors(Runtime& runtime, const BlockMatrix& a, const BlockMatrix& b, double alpha,
+                     const Vector<float>& thresholds) {
+  if (thresholds.size() == 0) return {a, b, {thresholds, thresholds, thresholds}};
+  return {a, b, {squared_norms(runtime, a, 1), squared_norms(runtime, b, alpha), thresholds}};
+}
+
+BlockMatrix filtered(Runtime& runtime, const BlockMatrix& matrix, double eps) {
+  const auto keep = runtime.vector<std::uint8_t>("kept blocks", matrix.blocks());
+  index_lane(runtime).submit("block norms", sum_squares<KeepFromNorm>, structure_of(matrix),
+                             in(matrix.values), bundle<KeepFromNorm>(eps, out(keep)));
+  return kept_blocks(runtime, matrix, keep);
+}
+
+}  // namespace runnel::blocksparse

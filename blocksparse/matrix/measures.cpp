@@ -1,0 +1,147 @@
+#include "blocksparse/matrix/measures.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "blocksparse/matrix/structure.hpp"
+
+namespace runnel::blocksparse {
+namespace {
+
+/// A matrix whose elements know their row and column.
+struct Placed {
+  Structure structure;
+  VectorView<const double> values;
+  VectorView<const Index> row_corners;
+  VectorView<const Index> column_corners;
+};
+
+auto placed(Runtime& runtime, const BlockMatrix& matrix) {
+  auto lane = index_lane(runtime);
+  const auto corners = [&](const Blocking& blocking) {
+    return in(runtime.vector_from("corners", corners_of(blocking.host_sizes), lane));
+  };
+  return bundle<Placed>(structure_of(matrix), in(matrix.values), corners(matrix.row_blocking),
+                        corners(matrix.column_blocking));
+}
+
+struct Square {
+  KOKKOS_INLINE_FUNCTION double operator()(double value, Index /*i*/, Index /*j*/) const {
+    return value * value;
+  }
+};
+
+struct OnDiagonal {
+  KOKKOS_INLINE_FUNCTION double operator()(double value, Index i, Index j) const {
+    return i == j ? value : 0;
+  }
+};
+
+struct ByPosition {
+  KOKKOS_INLINE_FUNCTION double operator()(double value, Index i, Index j) const {
+    return value * log(static_cast<double>(i + 1) * static_cast<double>(j + 1));
+  }
+};
+
+/// Each thread keeps its own sum, so that the total does not depend on timing.
+template <class Term>
+void sum_rows(DeviceContext& device, Placed matrix, VectorView<double> row_sums) {
+  Kokkos::parallel_for(
+      "sum rows", device.teams(rows_of(row_sums), threads_per_row),
+      KOKKOS_LAMBDA(const Team& team) {
+        const Structure& blocks = matrix.structure;
+        const int row = team.league_rank();
+        const int height = blocks.row_sizes(row);
+        const auto values = [&](Index block) { return Range{0, blocks.volume_of(block)}; };
+        double own = 0;
+        for_each_nested(team, blocks.blocks_in_row(row), values, [&](Index block, Index value) {
+          const auto place = static_cast<int>(value);
+          own += Term()(matrix.values(blocks.offsets(block) + value),
+                        matrix.row_corners(row) + place % height,
+                        matrix.column_corners(blocks.columns(block)) + place / height);
+        });
+        own = team_sum(team, own);
+        if (team.team_rank() == 0) row_sums(row) = own;
+      });
+}
+
+template <class Term>
+double sum_of(const ProcessGrid& grid, const BlockMatrix& matrix) {
+  Runtime& runtime = grid.runtime();
+  auto lane = index_lane(runtime);
+  const auto row_sums = runtime.vector<double>("row sums", matrix.row_blocking.count());
+  lane.submit("sum rows", sum_rows<Term>, placed(runtime, matrix), out(row_sums));
+  const std::vector<double> sums = lane.download(row_sums);
+  return grid.reduce(std::accumulate(sums.begin(), sums.end(), 0.0), Reduction::sum);
+}
+
+void multiply_vector(DeviceContext& device, Placed matrix, Elements elements,
+                     VectorView<const double> x, VectorView<double> y) {
+  const Structure blocks = matrix.structure;
+  Kokkos::parallel_for(
+      "matrix times vector", device.teams(rows_of(blocks.row_sizes), backend::group_size),
+      KOKKOS_LAMBDA(const Team& team) {
+        const int row = team.league_rank();
+        const int height = blocks.row_sizes(row);
+        const Range in_row = blocks.blocks_in_row(row);
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, height), [&](int i) {
+          double sum = 0;
+          for (Index block = in_row.begin; block < in_row.end; ++block) {
+            const int column = blocks.columns(block);
+            for (int j = 0; j < blocks.column_sizes(column); ++j) {
+              const double value = matrix.values(blocks.offsets(block) + i + j * height);
+              sum += (elements == Elements::magnitudes ? fabs(value) : value) *
+                     x(matrix.column_corners(column) + j);
+            }
+          }
+          y(matrix.row_corners(row) + i) = sum;
+        });
+      });
+}
+
+}  // namespace
+
+double trace(const ProcessGrid& grid, const BlockMatrix& matrix) {
+  return sum_of<OnDiagonal>(grid, matrix);
+}
+
+double frobenius_norm(const ProcessGrid& grid, const BlockMatrix& matrix) {
+  return std::sqrt(sum_of<Square>(grid, matrix));
+}
+
+double infinity_norm(const ProcessGrid& grid, const BlockMatrix& matrix) {
+  const std::vector<double> ones(extent_of(matrix.column_blocking.host_sizes), 1);
+  const std::vector<double> sums = times(grid, matrix, ones, Elements::magnitudes);
+  return sums.empty() ? 0 : *std::max_element(sums.begin(), sums.end());
+}
+
+double occupancy(const ProcessGrid& grid, const BlockMatrix& matrix) {
+  const double elements = static_cast<double>(extent_of(matrix.row_blocking.host_sizes)) *
+                          static_cast<double>(extent_of(matrix.column_blocking.host_sizes));
+  return grid.reduce(static_cast<double>(matrix.values.size()), Reduction::sum) /
+         std::max(elements, 1.0);
+}
+
+Index total_blocks(const ProcessGrid& grid, const BlockMatrix& matrix) {
+  return grid.reduce(std::vector{matrix.blocks()}, Reduction::sum).front();
+}
+
+Checksums checksums(const ProcessGrid& grid, const BlockMatrix& matrix) {
+  return {sum_of<Square>(grid, matrix), sum_of<ByPosition>(grid, matrix)};
+}
+
+std::vector<double> times(const ProcessGrid& grid, const BlockMatrix& matrix,
+                          const std::vector<double>& vector, Elements elements) {
+  if (static_cast<Index>(vector.size()) != extent_of(matrix.column_blocking.host_sizes)) {
+    throw UsageError("the vector is not as long as the matrix is wide");
+  }
+  Runtime& runtime = grid.runtime();
+  auto lane = index_lane(runtime);
+  const auto result = runtime.vector<double>("result", extent_of(matrix.row_blocking.host_sizes));
+  lane.submit("matrix times vector", multiply_vector, placed(runtime, matrix), elements,
+              in(runtime.vector_from("vector", vector, lane)), out(result));
+  return grid.reduce(lane.download(result), Reduction::sum);
+}
+
+}  // namespace runnel::blocksparse

@@ -1,0 +1,18 @@
+// Matrices made of some of another's blocks. If that is all of them, nothing is copied.
+#pragma once
+
+#include "blocksparse/matrix/matrix.hpp"
+
+namespace runnel::blocksparse {
+
+using Flags = std::vector<std::uint8_t>;
+
+/// `keep` has a flag for each block.
+BlockMatrix kept_blocks(Runtime& runtime, const BlockMatrix& matrix,
+                        const Vector<std::uint8_t>& keep);
+
+/// The blocks whose row and column are both flagged.
+BlockMatrix blocks_within(Runtime& runtime, const BlockMatrix& matrix, const Flags& rows,
+                          const Flags& columns);
+
+}  // namespace runnel::blocksparse

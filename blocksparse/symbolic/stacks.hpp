@@ -1,0 +1,98 @@
+// Stacks: the block products of a multiply, found on the device and grouped by shape.
+//
+// C's blocks are cut into tiles of at most 32 x 32. One group of threads computes a whole tile,
+// adding its products in ascending k, so there are no atomics and every run gives the same bits.
+// A stack is the tiles of one shape in a batch of block rows.
+#pragma once
+
+#include <array>
+
+#include "blocksparse/statistics.hpp"
+#include "blocksparse/symbolic/factors.hpp"
+#include "blocksparse/symbolic/stack_entries.hpp"
+
+namespace runnel::blocksparse {
+
+inline constexpr int tile_size = 32;
+inline constexpr int size_step = 8;
+inline constexpr int size_classes = tile_size / size_step;
+inline constexpr int shapes = size_classes * size_classes;
+
+KOKKOS_INLINE_FUNCTION int size_class(int size) {
+  return (smaller(size, +tile_size) - 1) / size_step;
+}
+
+KOKKOS_INLINE_FUNCTION int shape_of(int row_class, int column_class) {
+  return row_class * size_classes + column_class;
+}
+
+/// What the host needs to know of a block row of C to plan the batches.
+struct RowWork {
+  Index blocks;
+  Index values;
+  Index products;
+  Index flops;
+  Index tiles[size_classes];  ///< By the class of their columns.
+};
+
+/// Block rows whose stacks are in memory together.
+struct Batch {
+  Range rows;
+  Range blocks;
+  Range values;
+  Index products = 0;
+  std::array<Index, shapes> tiles_by_shape{};
+
+  Index tiles() const;
+  /// The size of `sort_tiles`' workspace.
+  Index buckets() const;
+};
+
+/// Cuts the rows into batches whose stacks take about `batch_bytes`, or one row if that is more.
+std::vector<Batch> plan_batches(const std::vector<RowWork>& rows, const std::vector<int>& row_sizes,
+                                Index batch_bytes);
+
+/// `census` is what `count_products` gives.
+Statistics statistics_of(const Factors& factors, const std::vector<Index>& census,
+                         const std::vector<RowWork>& rows, const std::vector<Batch>& batches);
+
+// Task bodies. Products that fall outside C's pattern are left out.
+
+/// Products counted by the kinds of their m, n and k. The kind of k varies fastest.
+struct Census {
+  VectorView<const std::uint8_t> m_kinds;
+  VectorView<const std::uint8_t> n_kinds;
+  VectorView<const std::uint8_t> k_kinds;
+  VectorView<Index> counts;
+};
+
+/// Adds to `counts` the products of each block of C. They and the census must start at zero.
+void count_products(DeviceContext& device, Operands operands, Structure c, VectorView<int> counts,
+                    VectorView<Index> product_starts, VectorView<RowWork> work, Census census);
+
+/// Lists a batch's products, block of C after block. It counts the batch's `counts` down to zero.
+void list_products(DeviceContext& device, Operands operands, Structure c, Batch batch,
+                   VectorView<const Index> product_starts, VectorView<int> counts,
+                   VectorView<Product> products);
+
+/// Lists a batch's tiles, shape after shape. `buckets` must be zero.
+void sort_tiles(DeviceContext& device, Structure c, Structure old_c, bool keep_old, Batch batch,
+                VectorView<const Index> product_starts, VectorView<int> buckets,
+                VectorView<Tile> tiles);
+
+/// One stack, and what it reads and writes.
+struct Stack {
+  VectorView<const Tile> tiles;
+  VectorView<const Product> products;
+  VectorView<const double> a;
+  VectorView<const double> b;
+  VectorView<const double> old_c;
+  VectorView<double> c;
+  double alpha;
+  double beta;
+  bool is_packed;  ///< Whether A and B are, as packing.hpp describes.
+};
+
+void run_stack(DeviceContext& device, int shape, bool matrix_instructions, Stack stack);
+
+}  // namespace runnel::blocksparse

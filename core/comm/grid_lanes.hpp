@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+
+#include "core/comm/process_grid.hpp"
+#include "core/runtime_views.hpp"
+
+namespace runnel {
+
+/// A comm lane among some of a grid's ranks. Among one rank there is none, and a collective has
+/// nothing to do. Empty regions are empty on both sides, and are not sent.
+class Ranks {
+ public:
+  Ranks() = default;
+  explicit Ranks(CommLane lane) : lane_(std::move(lane)) {}
+
+  template <class Buffer>
+  void broadcast(std::string_view name, const Buffer& buffer, int root) {
+    if (!lane_ || buffer.size() == 0) return;
+    if (lane_->rank() == root) return lane_->submit(name, Broadcast{root}, in(buffer));
+    lane_->submit(name, Broadcast{root}, out(buffer));
+  }
+
+  template <class Buffer>
+  void all_reduce(std::string_view name, const Buffer& buffer,
+                  Reduction reduction = Reduction::sum) {
+    if (lane_ && buffer.size() > 0) lane_->submit(name, AllReduce{reduction}, inout(buffer));
+  }
+
+  template <class Buffer>
+  void send(std::string_view name, const Buffer& buffer, int to) {
+    if (buffer.size() > 0) submit(name, Send{to}, in(buffer));
+  }
+
+  template <class Buffer>
+  void receive(std::string_view name, const Buffer& buffer, int from) {
+    if (buffer.size() > 0) submit(name, Receive{from}, out(buffer));
+  }
+
+  /// Any other comm task. Like `send` and `receive`, it throws UsageError among one rank.
+  template <class... Arguments>
+  void submit(std::string_view name, const Arguments&... arguments) {
+    if (!lane_) throw UsageError("'" + std::string(name) + "' has no other rank to talk to");
+    lane_->submit(name, arguments...);
+  }
+
+  CommStatistics statistics() const { return lane_ ? lane_->statistics() : CommStatistics(); }
+
+ private:
+  std::optional<CommLane> lane_;
+};
+
+struct GridLanes {
+  Ranks all;
+  Ranks row;
+  Ranks column;
+  Ranks second_column;  ///< For messages that must not queue ahead of those on `column`.
+};
+
+}  // namespace runnel

@@ -1,0 +1,51 @@
+#include "core/device/device_context.hpp"
+
+#include "core/device/blas_calls.hpp"
+#include "core/device/portable_blas.hpp"
+
+namespace runnel {
+
+DeviceContext::DeviceContext(void* native_stream, Kernels kernels)
+    : native_stream_(native_stream),
+      kernels_(kernels),
+      space_(backend::execution_space_on(native_stream)),
+      limits_(backend::device_limits()) {}
+
+// Made on first use, since a handle takes memory and time that most lanes need not spend.
+backend::Blas* DeviceContext::vendor_blas() {
+  if (!blas_ && kernels_ == Kernels::tuned) blas_ = backend::make_blas(native_stream_);
+  return blas_.get();
+}
+
+template <class T>
+void DeviceContext::gemm(Op op_a, Op op_b, double alpha, const detail::ConstLike<MatrixView<T>>& a,
+                         const detail::ConstLike<MatrixView<T>>& b, double beta,
+                         const MatrixView<T>& c, Rounding rounding) {
+  const auto call = detail::gemm_call(op_a, op_b, alpha, a, b, beta, c, rounding);
+  if (c.size() == 0) return;
+  if (backend::Blas* blas = vendor_blas()) return blas->run(call);
+  detail::portable_gemm<T>(*this, call.alpha, detail::oriented(a, op_a), detail::oriented(b, op_b),
+                           call.beta, detail::oriented(c, Op::none));
+}
+
+template <class T>
+void DeviceContext::trsm(Triangular form, const detail::ConstLike<MatrixView<T>>& t,
+                         const MatrixView<T>& b) {
+  const auto call = detail::trsm_call(form, t, b);
+  if (b.size() == 0) return;
+  if (backend::Blas* blas = vendor_blas()) return blas->run(call);
+  detail::portable_trsm<T>(*this, form, t, b);
+}
+
+template void DeviceContext::gemm(Op, Op, double, const MatrixView<const double>&,
+                                  const MatrixView<const double>&, double,
+                                  const MatrixView<double>&, Rounding);
+template void DeviceContext::gemm(Op, Op, double, const MatrixView<const float>&,
+                                  const MatrixView<const float>&, double, const MatrixView<float>&,
+                                  Rounding);
+template void DeviceContext::trsm(Triangular, const MatrixView<const double>&,
+                                  const MatrixView<double>&);
+template void DeviceContext::trsm(Triangular, const MatrixView<const float>&,
+                                  const MatrixView<float>&);
+
+}  // namespace runnel

@@ -1,0 +1,105 @@
+// The engine's care of buffers' memory.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backends/devices.hpp"
+#include "core/engine/engine.hpp"
+#include "core/engine/kokkos_calls.hpp"
+#include "support/text.hpp"
+
+namespace runnel::detail {
+
+namespace {
+
+bool unused(const std::shared_ptr<Storage>& storage) {
+  return storage.use_count() == 1 && storage->uses.all_finished();
+}
+
+}  // namespace
+
+Region Engine::allocate(const Shape& shape) {
+  require_usable();
+  if (shape.rows < 0 || shape.columns < 0) {
+    throw UsageError(
+        fmt::format("buffer '{}' cannot be {} x {}", shape.name, shape.rows, shape.columns));
+  }
+  const double bytes = static_cast<double>(shape.rows) * static_cast<double>(shape.columns) *
+                       static_cast<double>(shape.element_bytes);
+  constexpr double more_than_any_machine = 0x1p52;
+  const auto wanted = static_cast<std::size_t>(std::clamp(bytes, 1.0, more_than_any_machine));
+  Allocation memory = recycle(shape.memory, wanted);
+  if (!memory.owner && bytes < more_than_any_machine) memory = allocate_anew(shape, wanted);
+  if (!memory.owner) {
+    const bool on_device = shape.memory == Memory::device;
+    const std::size_t free = on_device ? backend::free_device_bytes() : backend::free_host_bytes();
+    throw EnvironmentError(fmt::format(
+        "buffer '{}' needs {} of {} memory, and {} is free", shape.name, format_bytes(bytes),
+        on_device ? "device" : "host", format_bytes(static_cast<double>(free))));
+  }
+  Region region = wrap(shape, memory.owner.get(), shape.rows, memory.owner);
+  region.storage->allocation.bytes = memory.bytes;
+  return region;
+}
+
+// Freeing waits for the whole device, so a loop that drops and makes buffers gets the same memory.
+Allocation Engine::recycle(Memory memory, std::size_t bytes) {
+  auto& storages = resources_->storages;
+  const auto fit = std::find_if(storages.begin(), storages.end(), [&](const auto& storage) {
+    const std::size_t capacity = storage->allocation.bytes;
+    return storage->memory == memory && capacity >= bytes && capacity <= bytes + bytes / 4 &&
+           unused(storage);
+  });
+  if (fit == storages.end()) return {};
+  Allocation allocation = std::move((*fit)->allocation);
+  storages.erase(fit);
+  return allocation;
+}
+
+Allocation Engine::allocate_anew(const Shape& shape, std::size_t bytes) {
+  // Unused memory goes back once it has failed to serve requests for a good part of its size. The
+  // host's and the device's are judged apart, or each one's misses would evict the other's.
+  auto& storages = resources_->storages;
+  const auto is_spare = [&](const auto& storage) {
+    return storage->memory == shape.memory && unused(storage);
+  };
+  std::size_t spare_bytes = 0;
+  for (const auto& storage : storages) {
+    if (is_spare(storage)) spare_bytes += storage->allocation.bytes;
+  }
+  std::size_t& missed = bytes_not_recycled_[static_cast<int>(shape.memory)];
+  if ((missed += bytes) > spare_bytes / 4) {
+    missed = 0;
+    storages.erase(std::remove_if(storages.begin(), storages.end(), is_spare), storages.end());
+  }
+
+  auto owner = detail::allocate(shape.name, shape.memory, bytes);
+  if (!owner) {
+    drain();  // Unfinished tasks may be all that keeps some buffers alive.
+    owner = detail::allocate(shape.name, shape.memory, bytes);
+  }
+  return {owner, bytes};
+}
+
+Region Engine::wrap(const Shape& shape, void* data, Index stride, std::shared_ptr<void> owner) {
+  require_usable();
+  const auto storage = std::make_shared<Storage>(
+      Storage{shape.name, shape.memory, static_cast<std::byte*>(data), shape.element_bytes, stride,
+              Allocation{std::move(owner)}, id_, LiveUses()});
+  resources_->storages.push_back(storage);
+  return {storage, {{0, shape.rows}, {0, shape.columns}}};
+}
+
+void Engine::release_unused_storage() {
+  require_usable();
+  auto& storages = resources_->storages;
+  bytes_not_recycled_ = {};
+  storages.erase(std::remove_if(storages.begin(), storages.end(), unused), storages.end());
+}
+
+void Engine::require_own(const Storage& storage) const {
+  if (storage.engine_id == id_) return;
+  throw UsageError(fmt::format("buffer '{}' belongs to another runtime", storage.name));
+}
+
+}  // namespace runnel::detail

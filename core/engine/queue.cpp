@@ -1,0 +1,99 @@
+#include "core/engine/queue.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backends/streams.hpp"
+#include "core/engine/kokkos_calls.hpp"
+#include "support/error.hpp"
+
+namespace runnel::detail {
+namespace {
+
+class ProfilerLabel {
+ public:
+  ProfilerLabel(const std::string& name, bool may_call_kokkos) : may_call_kokkos_(may_call_kokkos) {
+    backend::push_profiler_range(name.c_str());
+    if (may_call_kokkos_) push_tools_region(name);
+  }
+  ProfilerLabel(const ProfilerLabel&) = delete;
+  ProfilerLabel& operator=(const ProfilerLabel&) = delete;
+  ~ProfilerLabel() {
+    if (may_call_kokkos_) pop_tools_region();
+    backend::pop_profiler_range();
+  }
+
+ private:
+  bool may_call_kokkos_;
+};
+
+}  // namespace
+
+Queue::Queue(LaneKind kind, std::string name, Trace* trace)
+    : kind_(kind), name_(std::move(name)), trace_(trace) {
+  if (tracing()) track_ = trace_->add_track(name_);
+}
+
+void Queue::push(Task task, const std::vector<Use>& uses) {
+  // A later task can depend on the previous one without depending on this one only if some use of
+  // the previous one stays live. Only then does it need an event, so a chain of tasks records none.
+  const auto superseded = [&](const Use& earlier) {
+    return std::any_of(uses.begin(), uses.end(),
+                       [&](const Use& use) { return use.supersedes(earlier); });
+  };
+  if (!std::all_of(latest_uses_.begin(), latest_uses_.end(), superseded)) expect(submitted());
+  latest_uses_ = uses;
+  tasks_.push_back(std::move(task));
+}
+
+bool Queue::start_ready() {
+  const Sequence before = started_;
+  while (started_ < submitted()) {
+    Task& next = task(started_ + 1);
+    const auto allows = [this](const Dependency& need) { return allows_start(need); };
+    if (!std::all_of(next.needs.begin(), next.needs.end(), allows)) break;
+    ++started_;
+    start(next);
+  }
+  return started_ != before;
+}
+
+std::function<void()> Queue::take_body(Task& task) const {
+  // The task stays in the deque, at the same address, until it has finished.
+  return [this, &name = task.name, body = std::move(task.body)] {
+    const ProfilerLabel label(name, kind_ != LaneKind::host);
+    const auto message = [&](const char* cause) {
+      return fmt::format("task '{}' on lane '{}' failed: {}", name, name_, cause);
+    };
+    try {
+      body();
+    } catch (const std::exception& error) {
+      throw TaskError(exit_code_of(error), message(error.what()));
+    } catch (...) {
+      throw TaskError(ExitCode::environment, message("it threw something that is no exception"));
+    }
+  };
+}
+
+void Queue::finish_next(double begin, double end) {
+  if (tracing()) trace_->add_span(track_, std::move(tasks_.front().name), begin, end);
+  tasks_.pop_front();
+  ++finished_;
+}
+
+std::string Queue::describe_wait() const {
+  if (tasks_.empty()) return fmt::format("lane '{}' is idle", name_);
+  const Task& oldest = tasks_.front();
+  std::string awaited;
+  for (const Dependency& need : oldest.needs) {
+    if (need.queue->finished() >= need.sequence) continue;
+    awaited += fmt::format("{} task '{}' on lane '{}'", awaited.empty() ? "awaits" : " and",
+                           need.queue->task(need.sequence).name, need.queue->name());
+  }
+  if (awaited.empty()) awaited = kind_ == LaneKind::comm ? "awaits its messages" : "is running";
+  return fmt::format("lane '{}': task '{}' {} ({} unfinished)", name_, oldest.name, awaited,
+                     tasks_.size());
+}
+
+}  // namespace runnel::detail

@@ -1,0 +1,94 @@
+#include "core/job/job.hpp"
+
+#include <fmt/core.h>
+
+#include "backends/build_info.hpp"
+#include "core/engine/kokkos_calls.hpp"
+#include "core/job/placement.hpp"
+#include "support/text.hpp"
+
+namespace runnel {
+namespace {
+
+/// Runs the step on every rank. If it fails on any, all throw the first such rank's error.
+template <class Step>
+void on_every_rank(Step step) {
+  std::string problem;
+  try {
+    step();
+  } catch (const Error& error) {
+    problem = fmt::format("rank {} on {}: {}", world_rank(), host_name(), error.what());
+  }
+  for (const std::string& reported : detail::all_gather(problem, MPI_COMM_WORLD)) {
+    if (!reported.empty()) throw EnvironmentError(reported);
+  }
+}
+
+struct Choice {
+  int index = 0;
+  std::string note;  ///< On the node's idle GPUs, for its first rank to give.
+};
+
+// MPI says which ranks share a node. Launchers' variables differ, and can be inherited.
+Choice choose_device(const std::vector<DeviceInfo>& devices, bool may_share) {
+  MPI_Comm node = MPI_COMM_NULL;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  int local_rank = 0;
+  MPI_Comm_rank(node, &local_rank);
+  std::string uuids;
+  for (const DeviceInfo& device : devices) uuids += device.uuid + " ";
+  std::vector<std::vector<std::string>> visible;
+  for (const std::string& list : detail::all_gather(uuids, node))
+    visible.push_back(split_words(list));
+  MPI_Comm_free(&node);
+  return {detail::assign_devices(visible, may_share)[local_rank],
+          local_rank == 0 ? detail::idle_devices_note(visible) : ""};
+}
+
+void open_device(int index, const DeviceInfo& device) {
+  try {
+    backend::select_device(index);
+  } catch (const EnvironmentError& error) {
+    throw EnvironmentError(fmt::format("cannot use {} ({}, compute mode {}): {}", device.name,
+                                       device.uuid, device.compute_mode, error.what()));
+  }
+}
+
+}  // namespace
+
+Job::Job(const JobOptions& options) {
+  if (detail::kokkos_is_running()) {
+    throw UsageError("Kokkos already has a device, so a Job cannot choose one; leave the Job out");
+  }
+  std::vector<DeviceInfo> devices;
+  on_every_rank([&] { devices = detail::find_devices(); });
+  Choice choice;
+  const int& index = choice.index;
+  on_every_rank([&] {
+    if (build::has_gpu) choice = choose_device(devices, options.share_devices);
+    device_ = devices[index];
+    if (build::has_gpu) choice.index += detail::first_allowed_device();
+    detail::require_architecture(
+        {build::target, build::architecture, build::targets_by_architecture}, device_,
+        options.allow_arch_mismatch);
+    open_device(index, device_);
+  });
+  detail::start_kokkos(index);
+
+  const std::string device =
+      build::has_gpu
+          ? fmt::format("GPU {}, {} ({}, {})", index, device_.name, device_.architecture,
+                        device_.uuid)
+          : fmt::format("no GPU, {}, {} thread(s)", device_.name, detail::kokkos_threads());
+  placement_ = detail::all_gather(fmt::format("rank {} on {}: {}{}{}", world_rank(), host_name(),
+                                              device, choice.note.empty() ? "" : "; ", choice.note),
+                                  MPI_COMM_WORLD);
+}
+
+Job::~Job() { detail::stop_kokkos(); }
+
+int Job::host_threads() { return detail::kokkos_threads(); }
+
+bool Job::arch_mismatch() const { return device_.architecture != build::architecture; }
+
+}  // namespace runnel

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "backends/devices.hpp"
+#include "core/job/mpi_session.hpp"
+
+namespace runnel {
+
+using backend::DeviceInfo;
+
+struct JobOptions {
+  bool share_devices = false;        ///< Lets several ranks use one GPU.
+  bool allow_arch_mismatch = false;  ///< Runs a build for an older NVIDIA card from its PTX.
+};
+
+/// Starts MPI, gives each rank a GPU of its own, and starts Kokkos on it. Every rank makes one.
+/// If any rank has no suitable GPU, all throw the same EnvironmentError.
+///
+/// A program that starts MPI and Kokkos itself needs no Job.
+class Job {
+ public:
+  explicit Job(const JobOptions& options = {});
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+  ~Job();
+
+  const DeviceInfo& device() const { return device_; }
+  /// The threads of Kokkos on the host.
+  static int host_threads();
+  /// Whether the device is another than the one that this program was built for.
+  bool arch_mismatch() const;
+  /// A line for each rank, with its host and its device.
+  const std::vector<std::string>& placement() const { return placement_; }
+
+ private:
+  MpiSession mpi_;
+  DeviceInfo device_;
+  std::vector<std::string> placement_;
+};
+
+}  // namespace runnel

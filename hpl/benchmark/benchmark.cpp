@@ -1,0 +1,123 @@
+#include "hpl/benchmark/benchmark.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "backends/build_info.hpp"
+#include "hpl/benchmark/random_system.hpp"
+#include "support/stopwatch.hpp"
+#include "support/text.hpp"
+
+namespace runnel::hpl {
+namespace {
+
+bool fits(const Problem& problem, const Budget& budget, bool resident) {
+  const MemoryPlan plan = plan_memory(problem, budget.device_bytes, budget.all_on_host);
+  const double on_host = plan.host_bytes + (build::has_gpu ? 0 : plan.device_bytes);
+  return problem.n == 0 || (plan.device_bytes <= budget.device_bytes &&
+                            on_host <= budget.host_bytes && !(resident && plan.offloads));
+}
+
+// A GPU loads each kernel at its first launch, which would count against the first test. A system
+// of a few blocks launches nearly the same ones.
+template <class Real>
+void warm_up(const ProcessGrid& grid, Index n, Index block_size, LuOptions options) {
+  if (!build::has_gpu || grid.runtime().options().kernels != Kernels::tuned || n < 1000) return;
+  options.on_progress = nullptr;
+  const RandomSystem system(grid, std::min(n, 3 * block_size * std::max(grid.p(), grid.q())));
+  Lu<Real> lu(grid, static_cast<Index>(system.b().size()), block_size, options);
+  system.generate(lu, block_size);
+  solve(grid, lu, system.b(), true);
+}
+
+/// Adds its time to the result. Returns nothing if the precision was too low to reach a solution.
+template <class Real>
+std::optional<Values> timed_solve(const ProcessGrid& grid, const RandomSystem& system,
+                                  Index block_size, const Settings& settings, Result& result) {
+  const LuOptions& options = settings.lu;
+  const auto n = static_cast<Index>(system.b().size());
+  warm_up<Real>(grid, n, block_size, options);
+  Lu<Real> lu(grid, n, block_size, options);
+  system.generate(lu, block_size);
+  grid.runtime().drain();
+  result.offloaded =
+      grid.reduce(lu.offloads() ? 1 : 0, Reduction::max) > 0;  // The ranks start together.
+
+  const Stopwatch clock;
+  std::optional<Values> x;
+  if constexpr (std::is_same_v<Real, double>) {
+    x = solve(grid, lu, system.b(), true);
+  } else {
+    result.refinement.emplace();
+    try {
+      x = solve(grid, lu, system.b(), true);
+      result.refinement = refine({[&](const Values& v) { return system.times(v); },
+                                  [&](const Values& v) { return solve(grid, lu, v, false); },
+                                  [&](const Values& v) { return system.scaled_residual(v); }},
+                                 system.b(), *x);
+    } catch (const SingularMatrix&) {
+      // It need not be singular in double precision.
+    }
+    if (!result.refinement->converged) x.reset();
+  }
+  const double seconds = clock.seconds();
+  if (settings.on_timed) settings.on_timed(seconds);
+  result.exposure = exposure_of(grid.runtime().timeline(seconds));
+  result.seconds += grid.reduce(seconds, Reduction::max);
+  const double flops = flops_of(n);
+  result.gflops = flops / result.seconds * 1e-9;
+  result.cpu_share = n > 0 ? grid.reduce(lu.host_flops(), Reduction::sum) / flops : 0;
+  return x;
+}
+
+}  // namespace
+
+Index default_block_size(Index n, int ranks) {
+  if (!build::has_gpu) return 256;
+  return n < 12'000 ? 512 : n < 24'000 || ranks > 1 ? 1024 : 2048;
+}
+
+Index largest_size(Problem problem, const Budget& budget, bool resident) {
+  Range open{0, std::numeric_limits<int>::max()};
+  while (open.size() > 1) {
+    problem.n = open.begin + open.size() / 2;
+    (fits(problem, budget, resident) ? open.begin : open.end) = problem.n;
+  }
+  const Index n = open.begin;
+  return n < problem.block_size ? n : n / problem.block_size * problem.block_size;
+}
+
+void require_memory(const Problem& problem, const Budget& budget) {
+  if (fits(problem, budget, false)) return;
+  const MemoryPlan plan = plan_memory(problem, budget.device_bytes, budget.all_on_host);
+  throw EnvironmentError(fmt::format(
+      "N = {} with NB = {} on {} x {} ranks needs {} on each one's device and {} on its host, "
+      "where {} and {} are "
+      "available; N = {} would fit",
+      problem.n, problem.block_size, problem.p, problem.q, format_bytes(plan.device_bytes),
+      format_bytes(plan.host_bytes), format_bytes(budget.device_bytes),
+      format_bytes(budget.host_bytes), largest_size(problem, budget, false)));
+}
+
+Result run_benchmark(const ProcessGrid& grid, Index n, Index block_size, const Settings& settings) {
+  const RandomSystem system(grid, n);
+  Result result;
+  std::optional<Values> x;
+  if (settings.precision != Precision::fp64) {
+    Settings mixed = settings;
+    if (settings.precision == Precision::mixed_tf32) mixed.lu.rounding = Rounding::tf32;
+    x = timed_solve<float>(grid, system, block_size, mixed, result);
+  }
+  if (!x) x = timed_solve<double>(grid, system, block_size, settings, result);
+  result.solution = std::move(x.value());
+
+  if (is_checked(settings.threshold)) {
+    result.residual = system.scaled_residual(result.solution);
+    result.status = judge(*result.residual, settings.threshold);
+  }
+  return result;
+}
+
+}  // namespace runnel::hpl

@@ -1,0 +1,66 @@
+// One HPL test: generate, solve against the clock, and check.
+#pragma once
+
+#include <optional>
+
+#include "hpl/benchmark/exposure.hpp"
+#include "hpl/benchmark/flops.hpp"
+#include "hpl/lu.hpp"
+#include "hpl/memory_plan.hpp"
+#include "hpl/solve/refinement.hpp"
+#include "support/status.hpp"
+
+namespace runnel::hpl {
+
+/// The mixed ones factor in single precision and refine. Their results are not HPL results.
+enum class Precision { fp64, mixed, mixed_tf32 };
+
+struct Settings {
+  double threshold = 16;  ///< Zero or less skips the check.
+  Precision precision = Precision::fp64;
+  LuOptions lu;
+  /// Called with this rank's time, as soon as the clock has stopped.
+  std::function<void(double)> on_timed = nullptr;
+};
+
+struct Result {
+  Status status = Status::unchecked;
+  double seconds = 0;
+  double gflops = 0;
+  std::optional<double> residual;
+  /// For mixed precision. If it did not converge, the time includes a second solve in double.
+  std::optional<Refinement> refinement = std::nullopt;
+  double cpu_share = 0;  ///< Of the flops, done on host lanes.
+  bool offloaded = false;
+  Exposure exposure = {};  ///< This rank's, if the runtime keeps a timeline.
+  Values solution = {};
+};
+
+/// The block size for a user who names none.
+Index default_block_size(Index n, int ranks = 1);
+
+/// What each rank may use.
+struct Budget {
+  double device_bytes;
+  double host_bytes;
+  bool all_on_host = false;
+};
+
+/// The largest N, in whole blocks where possible, that fits: on the devices alone, or at all.
+Index largest_size(Problem problem, const Budget& budget, bool resident);
+
+/// Throws EnvironmentError, with the largest N that would fit, unless the problem does.
+void require_memory(const Problem& problem, const Budget& budget);
+
+/// Collective over the grid. Every rank gets the same status, time and residual.
+Result run_benchmark(const ProcessGrid& grid, Index n, Index block_size,
+                     const Settings& settings = {});
+
+inline bool is_checked(double threshold) { return threshold > 0; }
+
+/// Whether a scaled residual passes. NaN never does.
+inline Status judge(double residual, double threshold) {
+  return residual < threshold ? Status::passed : Status::failed;
+}
+
+}  // namespace runnel::hpl

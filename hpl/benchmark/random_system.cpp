@@ -1,0 +1,132 @@
+#include "hpl/benchmark/random_system.hpp"
+
+#include <cmath>
+
+#include "hpl/update/trailing.hpp"
+#include "support/stopwatch.hpp"
+
+namespace runnel::hpl {
+namespace {
+
+constexpr int threads_per_row = 128;
+
+template <class Real>
+void generate_part(DeviceContext& device, Distribution rows, Distribution columns,
+                   Index first_column, MatrixView<Real> by_rows) {
+  Kokkos::parallel_for(
+      "generate", device.teams(columns_of(by_rows), threads_per_row),
+      KOKKOS_LAMBDA(const Team& team) {
+        const Index i = team.league_rank();
+        const Index row = rows.global_of(i);
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, rows_of(by_rows)), [&](Index j) {
+          by_rows(j, i) =
+              static_cast<Real>(random_element(row, columns.global_of(first_column + j)));
+        });
+      });
+}
+
+void sum_rows(DeviceContext& device, Index first_row, bool of_magnitudes,
+              VectorView<const double> x, VectorView<double> sums) {
+  Kokkos::parallel_for(
+      "sum rows", device.teams(rows_of(sums), threads_per_row), KOKKOS_LAMBDA(const Team& team) {
+        const Index i = team.league_rank();
+        double total = 0;
+        Kokkos::parallel_reduce(
+            Kokkos::TeamThreadRange(team, rows_of(x)),
+            [&](Index j, double& sum) {
+              const double element = random_element(first_row + i, j);
+              sum += of_magnitudes ? fabs(element) : element * x(j);
+            },
+            total);
+        if (team.team_rank() == 0) sums(i) = total;
+      });
+}
+
+double largest_magnitude(const Values& values) {
+  double largest = 0;
+  for (const double value : values) {
+    if (!std::isfinite(value)) return std::nan("");
+    largest = larger(largest, std::abs(value));
+  }
+  return largest;
+}
+
+}  // namespace
+
+RandomSystem::RandomSystem(ProcessGrid grid, Index n) : grid_(std::move(grid)), b_(n) {
+  for (Index i = 0; i < n; ++i) b_[i] = random_element(i, n);
+  norm_ = largest_magnitude(row_sums(b_, true));
+}
+
+template <class Real>
+void RandomSystem::generate(Lu<Real>& lu, Index block_size) const {
+  for (const auto& [first_column, by_rows] : lu.load_in_place()) {
+    grid_.runtime()
+        .device_lane("lu: update")
+        .submit("generate", generate_part<Real>, row_distribution(grid_, block_size),
+                column_distribution(grid_, block_size), first_column, out(by_rows));
+  }
+}
+
+Values RandomSystem::row_sums(const Values& x, bool of_magnitudes) const {
+  Runtime& runtime = grid_.runtime();
+  auto lane = runtime.device_lane("lu: update");
+  const auto n = static_cast<Index>(x.size());
+  const int ranks = grid_.p() * grid_.q();
+  const Range own{n * grid_.rank() / ranks, n * (grid_.rank() + 1) / ranks};
+  const auto sums = runtime.vector<double>("row sums", n);
+  lane.fill(sums, 0);
+  lane.submit("residual", sum_rows, own.begin, of_magnitudes, in(runtime.vector_from("x", x, lane)),
+              out(sums.slice(own)));
+  grid_.lanes().all.all_reduce("row sums", sums);
+  return lane.download(sums);
+}
+
+Values RandomSystem::times(const Values& x) const { return row_sums(x, false); }
+
+double RandomSystem::scaled_residual(const Values& x) const {
+  if (x.empty()) return 0;
+  Values errors = times(x);
+  for (std::size_t i = 0; i < x.size(); ++i) errors[i] -= b_[i];
+  constexpr double eps = 0x1p-53;
+  return largest_magnitude(errors) / (eps * (norm_ * largest_magnitude(x) + largest_magnitude(b_)) *
+                                      static_cast<double>(x.size()));
+}
+
+template <class Real>
+Values solve(const ProcessGrid& grid, Lu<Real>& lu, const Values& b, bool factor_first) {
+  auto lane = grid.runtime().device_lane("lu: solve", Priority::high);
+  const auto x = grid.runtime().matrix<Real>("x", static_cast<Index>(b.size()), 1);
+  lane.upload(std::vector<Real>(b.begin(), b.end()), x);
+  factor_first ? lu.factor_and_solve(x) : lu.solve(x);
+  const std::vector<Real> solution = lane.download(x);
+  return {solution.begin(), solution.end()};
+}
+
+double measure_gemm(Runtime& runtime) {
+  const Index side = build::has_gpu ? 8192 : 2048;
+  const Index depth = side / 4;
+  auto lane = runtime.device_lane("lu: update");
+  const auto l = runtime.matrix<double>("L", side, depth);
+  const auto a = runtime.matrix<double>("A", side, side);
+  for (const auto& matrix : {l, a}) {
+    lane.submit("generate", generate_part<double>, Distribution{}, Distribution{}, Index{0},
+                out(matrix));
+  }
+  double best = HUGE_VAL;
+  for (int attempt = 0; attempt < 4; ++attempt) {
+    runtime.wait(a);
+    const Stopwatch clock;
+    lane.submit("measure gemm", subtract_product<double>, in(l), in(l), inout(a), Rounding::none);
+    runtime.wait(a);
+    best = smaller(best, clock.seconds());
+  }
+  return 2e-9 * static_cast<double>(side * side * depth) / best;
+}
+
+template void RandomSystem::generate(Lu<double>&, Index) const;
+template void RandomSystem::generate(Lu<float>&, Index) const;
+template Values solve(const ProcessGrid&, Lu<double>&, const Values&, bool);
+template Values solve(const ProcessGrid&, Lu<float>&, const Values&, bool);
+
+}  // namespace runnel::hpl

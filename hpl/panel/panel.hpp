@@ -1,0 +1,30 @@
+// LU of a tall column-major panel on the device. The pivots never visit the host.
+#pragma once
+
+#include "backends/mailbox.hpp"
+#include "core/device/device_context.hpp"
+
+namespace runnel::hpl {
+
+Index mailboxes_needed();
+
+/// Factors the panel, whose corner lies on the matrix's diagonal at `first_row`, and gives pivots
+/// as rows of the whole matrix. The mailboxes must have been zeroed before the first panel.
+template <class Real>
+void factor_columns(DeviceContext& device, MatrixView<Real> panel, VectorView<int> pivots,
+                    VectorView<backend::Mailbox> mailboxes, Index first_row);
+
+/// The step at the bottom of the recursion. It factors the panel's columns [begin, end), applies
+/// their swaps to the whole panel, and solves for U in columns [end, solved_end).
+template <class Real>
+struct Leaf {
+  MatrixView<Real> panel;
+  VectorView<int> pivots;
+  VectorView<backend::Mailbox> mailboxes;
+  int first_row;
+  int begin;
+  int end;
+  int solved_end;
+};
+
+}  // namespace runnel::hpl

@@ -1,0 +1,110 @@
+#include "md/domain/decomposition.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace runnel::md {
+namespace {
+
+constexpr Int3 directions{3, 3, 3};
+
+Int3 count_cells(const System& system, Int3 ranks) {
+  // A few atoms in a vast box get larger cells, so that memory follows the number of atoms.
+  const double most_cells = std::min(4 * static_cast<double>(system.atoms.size()) + 1e5, 1e8);
+  double width = system.list_range();
+  const auto along = [&](int axis) {
+    return std::max(1.0, std::floor(system.box.length(axis) / width));
+  };
+  while (along(0) * along(1) * along(2) > most_cells) width *= 1.25;
+  // Equal bricks are worth slightly wider cells.
+  return along_axes<Int3>([&](int axis) {
+    const auto cells = static_cast<int>(along(axis));
+    return cells < ranks[axis] ? cells : cells - cells % ranks[axis];
+  });
+}
+
+}  // namespace
+
+Int3 processor_grid(const Box& box, int ranks) {
+  Int3 best{};
+  double least_surface = HUGE_VAL;
+  for (int x = 1; x <= ranks; ++x) {
+    for (int y = 1; x * y <= ranks; ++y) {
+      if (ranks % (x * y) != 0) continue;
+      const Int3 grid{x, y, ranks / (x * y)};
+      const auto side = along_axes<Vec3>([&](int axis) { return box.length(axis) / grid[axis]; });
+      const double surface = side.x * side.y + side.x * side.z + side.y * side.z;
+      if (surface >= least_surface * (1 - 1e-12)) continue;
+      best = grid;
+      least_surface = surface;
+    }
+  }
+  return best;
+}
+
+Decomposition::Decomposition(const System& system, int ranks, int rank)
+    : box_(system.box), ranks_(processor_grid(box_, ranks)), place_(ranks_.place_of(rank)) {
+  cells_ = count_cells(system, ranks_);
+  reach_ = along_axes<Int3>([&](int axis) {
+    return static_cast<int>(std::ceil(system.list_range() / box_.length(axis)));
+  });
+  busy_ranks_ = along_axes<Int3>([&](int axis) { return std::min(ranks_[axis], cells_[axis]); });
+  if (!busy_ranks_.contains(place_)) return;
+
+  own_ = brick_at(place_);
+  for (int direction = 0; direction < directions.volume(); ++direction) {
+    const int other = ranks_.index_of(neighbor(direction));
+    const auto known = [&](const Peer& peer) { return peer.rank == other; };
+    if (other == rank || std::any_of(peers_.begin(), peers_.end(), known)) continue;
+    const Brick theirs = brick_at(neighbor(direction));
+    peers_.push_back({other, cells_needed(theirs, own_), cells_needed(own_, theirs)});
+  }
+}
+
+Brick Decomposition::brick_at(Int3 place) const {
+  const auto cells = along_axes<Int3>([&](int axis) { return cells_[axis] / busy_ranks_[axis]; });
+  return {along_axes<Int3>([&](int axis) { return place[axis] * cells[axis]; }), cells};
+}
+
+Int3 Decomposition::neighbor(int direction) const {
+  const Int3 place = place_ + directions.place_of(direction) + busy_ranks_ - Int3{1, 1, 1};
+  return along_axes<Int3>([&](int axis) { return place[axis] % busy_ranks_[axis]; });
+}
+
+std::vector<Int3> Decomposition::cells_needed(const Brick& by, const Brick& from) const {
+  std::array<std::vector<int>, 3> needed;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int cell = from.first[axis]; cell < from.first[axis] + from.cells[axis]; ++cell) {
+      const int past_rim = (cell - (by.first[axis] - 1) + cells_[axis]) % cells_[axis];
+      if (past_rim < by.cells[axis] + 2) needed[axis].push_back(cell);
+    }
+  }
+  std::vector<Int3> cells;
+  for (const int z : needed[2]) {
+    for (const int y : needed[1]) {
+      for (const int x : needed[0]) cells.push_back({x, y, z});
+    }
+  }
+  return cells;
+}
+
+std::vector<int> Decomposition::peers_by_direction() const {
+  std::vector<int> places(directions.volume(), -1);
+  for (int direction = 0; direction < directions.volume(); ++direction) {
+    for (std::size_t peer = 0; peer < peers_.size(); ++peer) {
+      if (peers_[peer].rank == ranks_.index_of(neighbor(direction)))
+        places[direction] = static_cast<int>(peer);
+    }
+  }
+  return places;
+}
+
+bool Decomposition::owns(const Point& position) const {
+  // Only roughly, and for one rank alone. The first migration settles it.
+  return own_.cells.contains(along_axes<Int3>([&](int axis) {
+    const double cell = (position[axis] - box_.low[axis]) / box_.length(axis) * cells_[axis];
+    return (cell > 0 ? static_cast<int>(std::min(cell, cells_[axis] - 1.0)) : 0) - own_.first[axis];
+  }));
+}
+
+}  // namespace runnel::md

@@ -1,0 +1,56 @@
+// The box as a grid of cells at least as wide as the neighbour list's range, and each rank's brick
+// of those cells.
+#pragma once
+
+#include <vector>
+
+#include "md/model/system.hpp"
+
+namespace runnel::md {
+
+/// The ranks along each axis that give bricks the least surface.
+Int3 processor_grid(const Box& box, int ranks);
+
+struct Brick {
+  Int3 first;
+  Int3 cells;
+};
+
+/// A rank whose brick touches this one's. Both list the cells between them in the same order.
+struct Peer {
+  int rank;
+  std::vector<Int3> sent_cells;
+  std::vector<Int3> ghost_cells;
+};
+
+class Decomposition {
+ public:
+  Decomposition(const System& system, int ranks, int rank);
+
+  Int3 cells() const { return cells_; }
+  /// In cells. Above 1 only where the box is shorter than the range, and so is not divided.
+  Int3 reach() const { return reach_; }
+  /// Empty where an axis has more ranks than cells.
+  const Brick& own() const { return own_; }
+  const std::vector<Peer>& peers() const { return peers_; }
+
+  /// For each of the 27 steps from (-1, -1, -1) to (1, 1, 1), a place in `peers`, or -1.
+  std::vector<int> peers_by_direction() const;
+  bool owns(const Point& position) const;
+
+ private:
+  Brick brick_at(Int3 place) const;
+  Int3 neighbor(int direction) const;
+  std::vector<Int3> cells_needed(const Brick& by, const Brick& from) const;
+
+  Box box_;
+  Int3 ranks_;
+  Int3 place_;
+  Int3 cells_{};
+  Int3 reach_{};
+  Int3 busy_ranks_{};
+  Brick own_{};
+  std::vector<Peer> peers_;
+};
+
+}  // namespace runnel::md

@@ -1,0 +1,95 @@
+#include "md/domain/migration.hpp"
+
+#include "md/domain/routes.hpp"
+
+namespace runnel::md {
+namespace {
+
+constexpr int stays = -1;
+
+/// Here a Bin's slot is a place among the peers.
+void choose_peers(DeviceContext& device, CellGrid grid, ParticleViews<Writable> atoms,
+                  VectorView<const int> peers_by_direction, VectorView<Bin> bins,
+                  VectorView<int> counts, VectorView<Signals> signals, int step) {
+  device.for_each(
+      "clear counts", rows_of(counts), KOKKOS_LAMBDA(Index peer) {
+        counts(peer) = 0;
+        if (peer == 0) signals(0).far_traveller = 0;
+      });
+  device.for_each(
+      "choose peers", rows_of(bins), KOKKOS_LAMBDA(Index atom) {
+        bins(atom).slot = stays;
+        if (atoms.tags(atom).id == Tag::departed) return;
+        Int3 cell{};
+        if (!grid.wrap_into_cell(atoms, atom, cell))
+          return signals(0).report_fault(step, atoms.tags(atom).id);
+        if (grid.own.cells.contains(cell)) return;
+
+        // The shorter way round the box.
+        const auto way = [&](int axis) {
+          const int width = grid.own.cells[axis];
+          const int ahead = (cell[axis] + grid.cells[axis]) % grid.cells[axis];
+          if (ahead < width) return 1;
+          const int above = ahead - width;
+          const int below = grid.cells[axis] - 1 - ahead;
+          if (smaller(above, below) >= width) signals(0).far_traveller = 1;
+          return above <= below ? 2 : 0;
+        };
+        const int peer = peers_by_direction(Int3{3, 3, 3}.index_of({way(0), way(1), way(2)}));
+        bins(atom) = {peer, Kokkos::atomic_fetch_add(&counts(peer), 1)};
+      });
+}
+
+void pack_leavers(DeviceContext& device, ParticleViews<Writable> atoms, VectorView<const Bin> bins,
+                  VectorView<const int> counts, VectorView<AtomRecord> outbox) {
+  device.for_each(
+      "pack leavers", rows_of(bins), KOKKOS_LAMBDA(Index atom) {
+        const Bin bin = bins(atom);
+        if (bin.slot == stays) return;
+        int place = bin.arrival;
+        for (int peer = 0; peer < bin.slot; ++peer) place += counts(peer);
+        outbox(place) = atoms.get(atom);
+        atoms.tags(atom).id = Tag::departed;
+      });
+}
+
+}  // namespace
+
+Migration::Migration(const ProcessGrid& ranks, DeviceLane lane, const Decomposition& domains)
+    : ranks_(ranks),
+      lane_(std::move(lane)),
+      peers_(domains.peers()),
+      peers_by_direction_(
+          ranks.runtime().vector_from("peers", domains.peers_by_direction(), lane_)),
+      counts_(ranks.runtime().vector<int>("leavers", static_cast<Index>(peers_.size()))),
+      bins_(ranks.runtime(), "destinations"),
+      outbox_(ranks.runtime(), "leaving atoms"),
+      inbox_(ranks.runtime(), "arriving atoms") {}
+
+Index Migration::migrate(const CellGrid& grid, Particles& atoms, SignalBox& signals, int step) {
+  Index held = atoms.own;
+  const std::vector<Index> one_each(peers_.size(), 1);
+  // An atom that has jumped over a brick is handed on in further rounds.
+  for (bool again = ranks_.ranks() > 1; again;) {
+    const auto bins = bins_.vector(atoms.own);
+    lane_.submit("choose peers", choose_peers, grid, atoms.change(), in(peers_by_direction_),
+                 out(bins), out(counts_), inout(signals.on_device()), step);
+    again = signals.agree().far_traveller != 0;
+
+    const std::vector<int> leaving = lane_.download(counts_);
+    const std::vector<int> arriving = Routes(peers_, one_each, one_each).exchange(ranks_, leaving);
+    const Routes routes(peers_, {leaving.begin(), leaving.end()},
+                        {arriving.begin(), arriving.end()});
+    const auto outbox = outbox_.vector(routes.sent());
+    const auto inbox = inbox_.vector(routes.received());
+    lane_.submit("pack leavers", pack_leavers, atoms.change(), in(bins), in(counts_), out(outbox));
+    ranks_.lanes().all.submit("migrate", routes, in(outbox), out(inbox), Index{1});
+    atoms.make_room(lane_, atoms.own + routes.received());
+    lane_.submit("unpack arrivals", unpack_records, in(inbox), atoms.own, atoms.change());
+    atoms.own += routes.received();
+    held += routes.received() - routes.sent();
+  }
+  return held;
+}
+
+}  // namespace runnel::md

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "md/domain/cells.hpp"
+
+namespace runnel::md {
+
+/// Hands atoms that have left the brick to the ranks that own their cells.
+class Migration {
+ public:
+  Migration(const ProcessGrid& ranks, DeviceLane lane, const Decomposition& domains);
+
+  /// Collective. Marks the atoms that leave as departed, and appends those that arrive. Returns the
+  /// number that this rank now has.
+  Index migrate(const CellGrid& grid, Particles& atoms, SignalBox& signals, int step);
+
+ private:
+  const ProcessGrid& ranks_;
+  DeviceLane lane_;
+  const std::vector<Peer>& peers_;
+  Vector<int> peers_by_direction_;
+  Vector<int> counts_;
+  Growing<Bin> bins_;
+  Growing<AtomRecord> outbox_;
+  Growing<AtomRecord> inbox_;
+};
+
+}  // namespace runnel::md

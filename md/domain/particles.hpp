@@ -1,0 +1,116 @@
+// A rank's atoms on the device: its own in the order of their cells, then ghosts of other ranks'.
+#pragma once
+
+#include <cstdint>
+
+#include "md/domain/growing.hpp"
+#include "md/model/system.hpp"
+
+namespace runnel::md {
+
+// Vectors are kept as matrices with a column for each axis, so that neighbours' loads coalesce.
+
+template <class View>
+KOKKOS_INLINE_FUNCTION Vec3 load(const View& vectors, Index atom) {
+  return {vectors(atom, 0), vectors(atom, 1), vectors(atom, 2)};
+}
+
+KOKKOS_INLINE_FUNCTION void store(const MatrixView<double>& vectors, Index atom, Vec3 value) {
+  vectors(atom, 0) = value.x;
+  vectors(atom, 1) = value.y;
+  vectors(atom, 2) = value.z;
+}
+
+inline Vec3 lengths_of(const Box& box) { return {box.length(0), box.length(1), box.length(2)}; }
+
+struct Tag {
+  static constexpr int departed = -1;
+
+  int id;  ///< The atom's place in the System, or `departed`.
+  std::int16_t type;
+  std::int16_t crossings[3];
+};
+
+/// All that moves with an atom.
+struct AtomRecord {
+  Vec3 position;
+  Vec3 velocity;
+  double charge;
+  Tag tag;
+};
+
+template <class T>
+using Writable = T;
+template <class T>
+using ReadOnly = const T;
+
+template <template <class> class Qualified>
+struct ParticleViews {
+  MatrixView<Qualified<double>> positions;
+  MatrixView<Qualified<double>> velocities;
+  VectorView<Qualified<Tag>> tags;
+  VectorView<Qualified<double>> charges;  ///< Empty unless the pair style uses them.
+
+  KOKKOS_INLINE_FUNCTION AtomRecord get(Index atom) const {
+    return {load(positions, atom), load(velocities, atom), rows_of(charges) > 0 ? charges(atom) : 0,
+            tags(atom)};
+  }
+
+  KOKKOS_INLINE_FUNCTION void set(Index atom, const AtomRecord& record) const {
+    store(positions, atom, record.position);
+    store(velocities, atom, record.velocity);
+    if (rows_of(charges) > 0) charges(atom) = record.charge;
+    tags(atom) = record.tag;
+  }
+};
+
+/// The buffers have room beyond the atoms.
+class Particles {
+ public:
+  Particles(Runtime& runtime, Index atoms, bool charged);
+
+  /// Keeps the own atoms.
+  void make_room(DeviceLane& lane, Index atoms);
+
+  Range own_rows() const { return {0, own}; }
+  Range ghost_rows() const { return {own, own + ghosts}; }
+  Range all_rows() const { return {0, own + ghosts}; }
+
+  auto read() const {
+    return bundle<ParticleViews<ReadOnly>>(in(positions), in(velocities), in(tags), in(charges));
+  }
+  auto change() const {
+    return bundle<ParticleViews<Writable>>(inout(positions), inout(velocities), inout(tags),
+                                           inout(charges));
+  }
+
+  Matrix<double> positions;
+  Matrix<double> velocities;
+  Vector<Tag> tags;
+  Vector<double> charges;
+  Index own = 0;
+  Index ghosts = 0;
+
+ private:
+  Runtime* runtime_;
+};
+
+// Task bodies, for atoms that travel.
+
+void pack_records(DeviceContext& device, ParticleViews<ReadOnly> atoms,
+                  VectorView<const int> chosen, VectorView<AtomRecord> records);
+void unpack_records(DeviceContext& device, VectorView<const AtomRecord> records, Index first_atom,
+                    ParticleViews<Writable> atoms);
+
+/// An atom in some periodic copy of the box. With these, a rank needs no ghosts of its own atoms.
+struct alignas(8) Image {
+  int atom;
+  std::int8_t shift[3];
+  std::uint8_t type;
+
+  KOKKOS_INLINE_FUNCTION Vec3 position(const MatrixView<const double>& positions, Vec3 box) const {
+    return load(positions, atom) + Vec3{shift[0] * box.x, shift[1] * box.y, shift[2] * box.z};
+  }
+};
+
+}  // namespace runnel::md

@@ -1,0 +1,127 @@
+// What a pair style works with.
+//
+// A style is a functor from a Distance and two Sites to a PairTerm, which is zero beyond the
+// cutoff. CPUs vectorise it only if it has no branch. It has the three `uses_` flags of a Loop,
+// and `own_term(atom, site)`, an atom's own energy.
+#pragma once
+
+#include "md/forces/pair/pair_loop.hpp"
+#include "md/integrate/tallies.hpp"
+#include "md/neighbors/neighbors.hpp"
+#include "md/timings.hpp"
+
+namespace runnel::md {
+
+struct PairTerm {
+  double force_over_distance = 0;
+  double van_der_waals = 0;
+  double coulomb = 0;
+};
+
+template <class Pair, bool Tallies>
+struct ForceLoop {
+  static constexpr bool uses_types = Pair::uses_types;
+  static constexpr bool uses_scalars = Pair::uses_scalars;
+  static constexpr bool uses_root = Pair::uses_root;
+  static constexpr int axes = 3;
+  static constexpr int sums = axes + (Tallies ? tally_columns : 0);
+
+  Pair pair;
+  Verlet verlet;
+  MatrixView<double> tallies;
+
+  KOKKOS_INLINE_FUNCTION void add(double (&sum)[sums], Vec3 apart, Distance distance, Site own,
+                                  Site other) const {
+    const PairTerm term = pair(distance, own, other);
+    RUNNEL_UNROLL
+    for (int axis = 0; axis < axes; ++axis) sum[axis] += apart[axis] * term.force_over_distance;
+    if constexpr (Tallies) {
+      sum[axes + van_der_waals] += term.van_der_waals;
+      sum[axes + coulomb] += term.coulomb;
+      RUNNEL_UNROLL
+      for (int c = 0; c < components; ++c) {
+        sum[axes + virial + c] += component_of_square(apart, c) * term.force_over_distance;
+      }
+    }
+  }
+
+  KOKKOS_INLINE_FUNCTION void finish(int atom, Site own, Vec3 position,
+                                     const double (&sum)[sums]) const {
+    if constexpr (Tallies) {
+      // A pair is shared between its two atoms.
+      const PairTerm alone = pair.own_term(atom, own);
+      RUNNEL_UNROLL
+      for (int c = 0; c < tally_columns; ++c) {
+        tallies(atom, c) = sum[axes + c] / 2 + (c == van_der_waals ? alone.van_der_waals
+                                                : c == coulomb     ? alone.coulomb
+                                                                   : 0);
+      }
+    }
+    verlet.take_force(atom, own.type, position, {sum[0], sum[1], sum[2]});
+  }
+};
+
+/// One evaluation of the forces.
+struct ForceStep {
+  DeviceLane& lane;
+  const System& system;
+  const Particles& particles;
+  const Neighbors& neighbors;
+  Halo& halo;
+  PhaseClock<Phase>& clock;
+  VerletArgument verlet;
+  Matrix<double> tallies;
+  Stage stage;
+
+  /// Runs the loop over the interior tiles while ghosts are on their way, and then over the others.
+  template <class Loop, class Argument>
+  void submit_loop(const char* name, const Argument& loop, const Vector<double>& scalars) {
+    const double cutoff = system.pair.longest_cutoff();
+    const auto atoms = [&](Range rows) {
+      return bundle<LoopAtoms>(in(particles.positions.slice(rows)), in(particles.tags),
+                               in(scalars.slice(Loop::uses_scalars ? rows : Range{})),
+                               lengths_of(system.box), cutoff * cutoff);
+    };
+    const CellLayout& layout = neighbors.layout();
+    const std::optional<TileList>& list = neighbors.tiles();
+    const auto over_tiles = [&](Range chosen, Range rows) {
+      if (chosen.empty()) return;
+      const auto views = bundle<TileListViews<ReadOnly>>(in(list->halo_starts), in(list->halos),
+                                                         in(list->packs), in(neighbors.counts()));
+      lane.submit(
+          name, loop_over_tiles<Loop>, loop, atoms(rows),
+          bundle<Tiles>(layout.grid.tile.volume(), halo_shape(layout.grid).volume(), list->sizes,
+                        chosen, in(layout.tile_order), in(neighbors.slot_starts()), views));
+    };
+
+    if (list) over_tiles({0, layout.interior_tiles}, particles.own_rows());
+    if (particles.ghosts > 0) {
+      clock.enter(Phase::comm, lane.timestamp());
+      clock.enter(Phase::pair, lane.timestamp(in(particles.positions.slice(particles.ghost_rows())),
+                                              in(scalars)));
+    }
+    if (list)
+      return over_tiles({layout.interior_tiles, layout.grid.tiles.volume()}, particles.all_rows());
+    lane.submit(name, loop_over_global_list<Loop>, loop, atoms(particles.all_rows()),
+                in(neighbors.global()), in(neighbors.counts()));
+  }
+
+  template <class Pair, class Argument>
+  void submit_forces(const Argument& pair, const Vector<double>& scalars) {
+    const auto submit = [&](auto with_tallies) {
+      using Loop = ForceLoop<Pair, decltype(with_tallies)::value>;
+      submit_loop<Loop>("forces", bundle<Loop>(pair, verlet, inout(tallies)), scalars);
+    };
+    stage.tallies ? submit(std::true_type()) : submit(std::false_type());
+  }
+};
+
+/// A pair style, with its tables on the device.
+using Forces = std::function<void(ForceStep&)>;
+
+Forces lj_cut_forces(Runtime& runtime, DeviceLane& lane, const System& system);
+Forces coul_cut_forces(Runtime& runtime, DeviceLane& lane, const System& system);
+Forces coul_dsf_forces(Runtime& runtime, DeviceLane& lane, const System& system);
+Forces eam_forces(Runtime& runtime, DeviceLane& lane, const System& system);
+
+}  // namespace runnel::md

@@ -1,0 +1,212 @@
+// The loop over each atom's neighbours that every pair style shares.
+#pragma once
+
+#include "md/forces/pair/pair_batch.hpp"
+#include "md/neighbors/tile_list.hpp"
+
+namespace runnel::md {
+
+struct LoopAtoms {
+  MatrixView<const double> positions;
+  VectorView<const Tag> tags;
+  VectorView<const double> scalars;
+  Vec3 box;
+  double longest_cutoff2;
+
+  template <class Loop>
+  KOKKOS_INLINE_FUNCTION Site site(int atom) const {
+    return {Loop::uses_types ? tags(atom).type : 0, Loop::uses_scalars ? scalars(atom) : 0};
+  }
+};
+
+struct Tiles {
+  int cells_in_tile;
+  int cells_in_halo;
+  ListSizes sizes;
+  Range chosen;  ///< Places in `order`.
+  VectorView<const int> order;
+  VectorView<const int> slot_starts;
+  TileListViews<ReadOnly> list;
+};
+
+/// Gathering positions from the cache is what limits a plain force loop. Here a block loads its
+/// tile's halo once, and gathers from shared memory.
+template <class Loop>
+struct TileKernel {
+  using Block = backend::Block;
+  using Sums = double[Loop::sums];
+  static constexpr int max_threads = most_threads_per_tile;
+  static constexpr int min_blocks = Loop::sums > 3 ? 1 : 2;
+
+  Loop loop;
+  LoopAtoms atoms;
+  Tiles tiles;
+  int lanes;  ///< Threads for each atom, a power of two. Small systems need them to fill the card.
+
+  /// In pairs of values, since wide gathers meet fewer bank conflicts for their bytes.
+  struct Staged {
+    struct alignas(16) XY {
+      double x;
+      double y;
+    };
+    struct alignas(Loop::uses_scalars ? 16 : 8) Rest {
+      double z_and_scalar[Loop::uses_scalars ? 2 : 1];
+    };
+    XY* xy;
+    Rest* rest;
+    std::uint8_t* types;
+
+    RUNNEL_DEVICE void put(int place, Vec3 position, Site site) const {
+      xy[place] = {position.x, position.y};
+      Rest own{{position.z}};
+      if constexpr (Loop::uses_scalars) own.z_and_scalar[1] = site.scalar;
+      rest[place] = own;
+      if constexpr (Loop::uses_types) types[place] = site.type;
+    }
+
+    RUNNEL_DEVICE Vec3 get(int place, Site& site) const {
+      const XY first = xy[place];
+      const Rest second = rest[place];
+      site = {Loop::uses_types ? types[place] : 0,
+              Loop::uses_scalars ? second.z_and_scalar[Loop::uses_scalars] : 0};
+      return {first.x, first.y, second.z_and_scalar[0]};
+    }
+  };
+
+  RUNNEL_DEVICE void operator()(Block block) const {
+    const auto chosen = static_cast<int>(tiles.chosen.begin + block.index());
+    const int tile = rows_of(tiles.order) > 0 ? tiles.order(chosen) : chosen;
+    const int first_atom = tiles.slot_starts(tile * tiles.cells_in_tile);
+    const int end_atom = tiles.slot_starts((tile + 1) * tiles.cells_in_tile);
+    if (first_atom == end_atom) return;
+    const Staged halo = stage_halo(block, tile);
+    block.barrier();
+
+    const int lane = block.thread() & (lanes - 1);
+    for (int first = first_atom; first < end_atom; first += block.threads() / lanes) {
+      const int atom = first + block.thread() / lanes;
+      const bool present = atom < end_atom;
+      const Vec3 position = present ? load(atoms.positions, atom) : Vec3{};
+      const Site own = present ? atoms.site<Loop>(atom) : Site{};
+      Sums sums = {};
+      if constexpr (build::has_gpu) {
+        if (present) sum_pairs(atom, lane, position, own, halo, sums);
+      } else {
+        sum_close_pairs(atom, position, own, halo, sums);
+      }
+      for (int distance = 1; distance < lanes; distance *= 2) {
+        RUNNEL_UNROLL
+        for (int i = 0; i < Loop::sums; ++i) sums[i] += Block::from_partner(sums[i], distance);
+      }
+      if (present && lane == 0) loop.finish(atom, own, position, sums);
+    }
+  }
+
+  RUNNEL_DEVICE Staged stage_halo(Block block, int tile) const {
+    const int room = 1 + tiles.sizes.largest_halo;
+    Staged halo{block.shared<typename Staged::XY>(), nullptr, nullptr};
+    halo.rest = reinterpret_cast<typename Staged::Rest*>(halo.xy + room);
+    halo.types = reinterpret_cast<std::uint8_t*>(halo.rest + room);
+
+    constexpr int in_flight = build::has_gpu ? 4 : 1;
+    const Index start = tiles.list.halo_starts(Index{tile} * tiles.cells_in_halo);
+    const auto count =
+        static_cast<int>(tiles.list.halo_starts(Index{tile + 1} * tiles.cells_in_halo) - start);
+    for (int first = block.thread(); first < count; first += in_flight * block.threads()) {
+      Image images[in_flight];
+      Vec3 positions[in_flight];
+      Site sites[in_flight];
+      RUNNEL_UNROLL
+      for (int k = 0; k < in_flight; ++k) {
+        images[k] = tiles.list.halos(start + smaller(first + k * block.threads(), count - 1));
+      }
+      RUNNEL_UNROLL
+      for (int k = 0; k < in_flight; ++k) {
+        positions[k] = images[k].position(atoms.positions, atoms.box);
+        sites[k] = {images[k].type, Loop::uses_scalars ? atoms.scalars(images[k].atom) : 0};
+      }
+      RUNNEL_UNROLL
+      for (int k = 0; k < in_flight; ++k) {
+        const int place = 1 + first + k * block.threads();
+        if (place <= count) halo.put(place, positions[k], sites[k]);
+      }
+    }
+    if (block.thread() == 0) halo.put(0, {far_away, 0, 0}, {});
+    return halo;
+  }
+
+  static RUNNEL_DEVICE int place_in(NeighborPack pack, int k) {
+    return static_cast<std::uint16_t>(pack >> (k * place_bits));
+  }
+
+  RUNNEL_DEVICE void sum_pairs(int atom, int lane, Vec3 position, Site own, const Staged& halo,
+                               Sums& sums) const {
+    const int count = tiles.list.pack_counts(atom);
+    const NeighborPack* packs = &tiles.list.packs(atom, 0);
+    const std::size_t stride = tiles.list.packs.stride(1);
+    NeighborPack next = lane < count ? packs[lane * stride] : 0;
+    for (int index = lane; index < count; index += lanes) {
+      const NeighborPack pack = next;
+      if (index + lanes < count) next = packs[(index + lanes) * stride];
+      RUNNEL_UNROLL
+      for (int k = 0; k < neighbors_per_pack; ++k) {
+        Site other{};
+        const Vec3 apart = position - halo.get(place_in(pack, k), other);
+        loop.add(sums, apart, distance_for<Loop>(apart.squared()), own, other);
+      }
+    }
+  }
+
+  /// A CPU lists the pairs within the cutoff, without a branch that it would mispredict.
+  RUNNEL_DEVICE void sum_close_pairs(int atom, Vec3 position, Site own, const Staged& halo,
+                                     Sums& sums) const {
+    const int count = tiles.list.pack_counts(atom);
+    for (int index = 0; index < count;) {
+      PairBatch<Loop> batch;
+      for (; index < count && batch.has_room_for(neighbors_per_pack); ++index) {
+        const NeighborPack pack = tiles.list.packs(atom, index);
+        for (int k = 0; k < neighbors_per_pack; ++k) {
+          Site other{};
+          const Vec3 apart = position - halo.get(place_in(pack, k), other);
+          batch.offer(apart, other, atoms.longest_cutoff2);
+        }
+      }
+      batch.add_to(sums, loop, own);
+    }
+  }
+};
+
+template <class Loop>
+void loop_over_tiles(DeviceContext& device, Loop loop, LoopAtoms atoms, Tiles tiles) {
+  const Index atoms_per_multiprocessor =
+      rows_of(tiles.list.pack_counts) / device.limits().multiprocessors;
+  const int lanes = !build::has_gpu || atoms_per_multiprocessor >= 256 ? 1
+                    : atoms_per_multiprocessor >= 64                   ? 2
+                                                                       : 4;
+  device.launch("tile pairs",
+                {tiles.chosen.size(), threads_for_tile(tiles.sizes.largest_tile * lanes),
+                 (1 + tiles.sizes.largest_halo) * staged_bytes(Loop::uses_scalars)},
+                TileKernel<Loop>{loop, atoms, tiles, lanes});
+}
+
+/// The portable twin.
+template <class Loop>
+void loop_over_global_list(DeviceContext& device, Loop loop, LoopAtoms atoms,
+                           MatrixView<const Image> neighbors, VectorView<const int> counts) {
+  device.for_each(
+      "global pairs", rows_of(counts), KOKKOS_LAMBDA(Index i) {
+        const auto atom = static_cast<int>(i);
+        const Vec3 position = load(atoms.positions, atom);
+        const Site own = atoms.site<Loop>(atom);
+        double sums[Loop::sums] = {};
+        for (int k = 0; k < counts(atom); ++k) {
+          const Image other = neighbors(atom, k);
+          const Vec3 apart = position - other.position(atoms.positions, atoms.box);
+          loop.add(sums, apart, distance_for<Loop>(apart.squared()), own,
+                   Site{other.type, Loop::uses_scalars ? atoms.scalars(other.atom) : 0});
+        }
+        loop.finish(atom, own, position, sums);
+      });
+}
+
+}  // namespace runnel::md

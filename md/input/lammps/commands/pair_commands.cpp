@@ -1,0 +1,153 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+
+#include "md/input/lammps/commands/commands.hpp"
+
+namespace runnel::md {
+namespace {
+
+void pair_style(ScriptState& state, Words& words) {
+  const std::vector<std::string>& names = pair_style_names();
+  const auto style = static_cast<PairStyle>(
+      1 + (std::find(names.begin(), names.end(), words.style(names)) - names.begin()));
+  PairSettings& pair = state.system.pair;
+  if (style != pair.style) {
+    const std::size_t types = pair.given.size();
+    pair = {};
+    pair.style = style;
+    pair.given.assign(types, std::vector<std::optional<LennardJones>>(types));
+    state.funcfl_by_type.clear();
+  }
+  if (pair.is_embedded_atom()) return;
+
+  if (style == PairStyle::lj_cut_coul_dsf) pair.damping = words.non_negative("the damping");
+  pair.default_cutoff = words.positive("the cutoff");
+  if (pair.uses_charges()) {
+    pair.default_coulomb_cutoff =
+        words.done() ? pair.default_cutoff : words.positive("the Coulomb cutoff");
+  }
+  for (auto& row : pair.given) {
+    for (auto& given : row) {
+      if (given) given = pair.coefficients_from({given->epsilon, given->sigma});
+    }
+  }
+}
+
+/// As LAMMPS does, it also looks in the folders of LAMMPS_POTENTIALS.
+const std::string& read_potential(const ScriptState& state, const std::string& name) {
+  try {
+    return state.script->read(name);
+  } catch (const InputError&) {
+    const char* variable = std::getenv("LAMMPS_POTENTIALS");
+    std::string folders = variable != nullptr ? variable : "";
+    while (!folders.empty()) {
+      const std::filesystem::path folder = folders.substr(0, folders.find(':'));
+      folders.erase(0, folder.native().size() + 1);
+      try {
+        return state.script->read(folder / std::filesystem::path(name).filename());
+      } catch (const InputError&) {
+        continue;
+      }
+    }
+    throw;
+  }
+}
+
+void funcfl_coeff(ScriptState& state, Range types, const std::string& name) {
+  System& system = state.system;
+  if (types.empty())
+    throw InputError("pair_style eam takes a file for each type, as in 'pair_coeff 1 1 FILE'");
+  const Funcfl file = parse_funcfl(name, read_potential(state, name), system.units, system.types());
+  for (Index type = types.begin; type < types.end; ++type) {
+    state.funcfl_by_type[type] = file;
+    system.masses[type] = file.mass;
+  }
+  if (static_cast<int>(state.funcfl_by_type.size()) < system.types()) return;
+  std::vector<Funcfl> files;
+  for (const auto& entry : state.funcfl_by_type) files.push_back(entry.second);
+  system.pair.eam = std::make_shared<EamTables>(combine(files));
+}
+
+void setfl_coeff(ScriptState& state, Words& words) {
+  System& system = state.system;
+  const std::string name = words.word("the file");
+  Setfl file = parse_setfl(name, read_potential(state, name), system.units,
+                           system.pair.style == PairStyle::eam_fs);
+  for (int type = 0; type < system.types(); ++type) {
+    const std::string element =
+        words.choice(fmt::format("the element of type {}", type + 1), file.elements);
+    const auto place =
+        std::find(file.elements.begin(), file.elements.end(), element) - file.elements.begin();
+    file.tables.element_of_type.push_back(static_cast<int>(place));
+    system.masses[type] = file.masses[place];
+  }
+  system.pair.eam = std::make_shared<EamTables>(std::move(file.tables));
+}
+
+void pair_coeff(ScriptState& state, Words& words) {
+  PairSettings& pair = state.system.pair;
+  require(state.has_box(), "create_box");
+  require(pair.style != PairStyle::none, "pair_style");
+  const int types = state.system.types();
+  Range first = words.types(types);
+  Range second = words.types(types);
+  if (first.size() == 1 && second.size() == 1 && first.begin > second.begin)
+    std::swap(first, second);
+  if (first.begin >= second.end) throw InputError("the first type must not be above the second");
+
+  if (pair.style == PairStyle::eam) {
+    const Range both{std::max(first.begin, second.begin), std::min(first.end, second.end)};
+    return funcfl_coeff(state, both, words.word("the file"));
+  }
+  if (pair.is_embedded_atom()) {
+    if (first.size() < types || second.size() < types)
+      throw InputError("this style takes 'pair_coeff * *'");
+    return setfl_coeff(state, words);
+  }
+  std::vector<double> values{words.real("epsilon"), words.real("sigma")};
+  while (!words.done() && values.size() < 2 + pair.most_cutoffs())
+    values.push_back(words.real("a cutoff"));
+  const LennardJones coefficients = pair.coefficients_from(values);
+  for (Index i = first.begin; i < first.end; ++i) {
+    for (Index j = std::max(i, second.begin); j < second.end; ++j) pair.given[i][j] = coefficients;
+  }
+}
+
+void pair_modify(ScriptState& state, Words& words) {
+  PairSettings& pair = state.system.pair;
+  require(pair.style != PairStyle::none, "pair_style");
+  while (!words.done()) {
+    const std::string keyword = words.choice("the keyword", {"mix", "shift", "tail"});
+    if (keyword == "shift") {
+      pair.shift = words.yes_or_no("shift");
+    } else if (keyword == "tail") {
+      words.choice("tail", {"no"});
+    } else {
+      const std::string rule = words.choice("mix", {"geometric", "arithmetic", "sixthpower"});
+      pair.mixing = rule == "geometric"    ? Mixing::geometric
+                    : rule == "arithmetic" ? Mixing::arithmetic
+                                           : Mixing::sixthpower;
+    }
+  }
+}
+
+}  // namespace
+
+void require_complete_pair_style(const ScriptState& state) {
+  const PairSettings& pair = state.system.pair;
+  require(pair.style != PairStyle::none, "pair_style");
+  require(state.system.has_charges || !pair.uses_charges(), "atom_style charge");
+  if (pair.is_embedded_atom()) return require(pair.eam != nullptr, "a pair_coeff for every type");
+  for (int type = 0; type < state.system.types(); ++type) {
+    require(pair.given[type][type].has_value(), fmt::format("pair_coeff {0} {0}", type + 1));
+  }
+}
+
+Commands pair_commands() {
+  return {{"pair_style", pair_style}, {"pair_coeff", pair_coeff}, {"pair_modify", pair_modify}};
+}
+
+}  // namespace runnel::md

@@ -1,0 +1,252 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "md/domain/decomposition.hpp"
+#include "md/input/lammps/bounds.hpp"
+#include "md/input/lammps/commands/commands.hpp"
+#include "md/input/lammps/data_file.hpp"
+#include "md/input/velocities.hpp"
+
+namespace runnel::md {
+namespace {
+
+constexpr double unbounded = 1e20;
+
+void require_no_box(const ScriptState& state) {
+  if (state.has_box()) throw InputError("this command cannot come after create_box or read_data");
+}
+
+void units(ScriptState& state, Words& words) {
+  require_no_box(state);
+  System& system = state.system;
+  system.units = Units::named(words.choice("the unit style", {"lj", "metal", "real"})).value();
+  system.timestep = system.units.default_timestep;
+  system.neighbor.skin = system.units.default_skin;
+}
+
+void atom_style(ScriptState& state, Words& words) {
+  require_no_box(state);
+  state.system.has_charges = words.style({"atomic", "charge"}) == "charge";
+}
+
+/// These only tune LAMMPS's own tables.
+void atom_modify(ScriptState& /*state*/, Words& words) {
+  while (!words.done()) {
+    if (words.choice("the keyword", {"map", "sort"}) == "sort") words.non_negative("the interval");
+    words.word("the value");
+  }
+}
+
+void dimension(ScriptState& /*state*/, Words& words) { words.choice("the dimension", {"3"}); }
+
+void boundary(ScriptState& /*state*/, Words& words) {
+  for (int axis = 0; axis < 3; ++axis) words.choice("the boundary", {"p", "pp"});
+}
+
+void lattice(ScriptState& state, Words& words) {
+  const std::string style = words.choice("the style", {"sc", "bcc", "fcc", "hcp", "diamond"});
+  state.lattice = Lattice::named(style, words.positive("the scale"), state.system.units.reduced());
+  state.print(fmt::format("Lattice spacing in x,y,z = {:.8g} {:.8g} {:.8g}",
+                          state.lattice->spacing(0), state.lattice->spacing(1),
+                          state.lattice->spacing(2)));
+}
+
+void region(ScriptState& state, Words& words) {
+  const std::string name = words.word("the id");
+  words.choice("the style", {"block"});
+  Box block;
+  for (int axis = 0; axis < 3; ++axis) {
+    block.low[axis] = words.take("INF") ? -unbounded : words.real("a bound");
+    block.high[axis] = words.take("INF") ? unbounded : words.real("a bound");
+    if (block.length(axis) < 0) throw InputError("a lower bound is above its upper bound");
+  }
+  const bool in_cells =
+      !words.take("units") || words.choice("units", {"lattice", "box"}) == "lattice";
+  for (int axis = 0; in_cells && state.lattice && axis < 3; ++axis) {
+    block.low[axis] *= state.lattice->spacing(axis);
+    block.high[axis] *= state.lattice->spacing(axis);
+  }
+  if (!state.regions.insert({name, block}).second)
+    throw InputError("region " + name + " already exists");
+}
+
+const Box& named_region(const ScriptState& state, Words& words) {
+  const std::string name = words.word("the region");
+  require(state.regions.count(name) > 0, "region " + name);
+  return state.regions.at(name);
+}
+
+void print_box(const ScriptState& state, const char* heading) {
+  const Box& box = state.system.box;
+  const Int3 grid = processor_grid(box, state.script->ranks);
+  state.print(fmt::format("{} = ({:.8g}) to ({:.8g})\n  {} by {} by {} MPI processor grid", heading,
+                          fmt::join(box.low, " "), fmt::join(box.high, " "), grid.x, grid.y,
+                          grid.z));
+}
+
+/// While a script is only being checked, atoms are counted and not kept.
+void count_atoms(ScriptState& state, double atoms, double largest_id) {
+  if (std::max(atoms, largest_id) > most_atoms) {
+    throw InputError(fmt::format("{:g} atoms or ids are more than the limit of {}",
+                                 std::max(atoms, largest_id), most_atoms));
+  }
+  state.demand.atoms = static_cast<Index>(atoms);
+  state.largest_id = largest_id;
+}
+
+void create_box(ScriptState& state, Words& words) {
+  require_no_box(state);
+  const Index types = words.integer("the number of types", 1, most_types);
+  const Box& box = named_region(state, words);
+  for (int axis = 0; axis < 3; ++axis) require_sound_length(box, axis);
+  state.system.box = box;
+  state.system.set_types(static_cast<int>(types));
+  print_box(state, "Created orthogonal box");
+}
+
+void create_atoms(ScriptState& state, Words& words) {
+  require(state.has_box(), "create_box");
+  System& system = state.system;
+  const auto type = static_cast<int>(words.integer("the type", 1, system.types()) - 1);
+  const Box everywhere{{-unbounded, -unbounded, -unbounded}, {unbounded, unbounded, unbounded}};
+  const Box within = words.choice("the style", {"box", "region"}) == "box"
+                         ? everywhere
+                         : named_region(state, words);
+  require(state.lattice.has_value(), "lattice");
+
+  const double count = state.lattice->count_sites(system.box, within);
+  count_atoms(state, static_cast<double>(state.demand.atoms) + count, state.largest_id + count);
+  if (state.checking()) return;
+  for (const Point& site : state.lattice->sites(system.box, within)) {
+    system.atoms.append(system.atoms.next_id(), site, type);
+  }
+  state.print(fmt::format("Created {:.0f} atoms", count));
+}
+
+void read_data_file(ScriptState& state, Words& words) {
+  require_no_box(state);
+  const std::string name = words.word("the file");
+  words.require_done();
+  System system = state.system;
+  read_data(name, state.script->read(name), system);
+  count_atoms(state, static_cast<double>(system.atoms.size()),
+              static_cast<double>(system.atoms.next_id() - 1));
+  if (state.checking()) system.atoms = {};
+  state.system = std::move(system);
+  print_box(state, "Reading data file ...\n  orthogonal box");
+  state.print(fmt::format("  {} atoms", state.demand.atoms));
+}
+
+void replicate(ScriptState& state, Words& words) {
+  require(state.has_box(), "create_box");
+  const auto copies =
+      along_axes<Int3>([&](int) { return static_cast<int>(words.integer("a count", 1, 1 << 20)); });
+  words.take("bbox");
+  const double count = 1.0 * copies.x * copies.y * copies.z;
+  count_atoms(state, count * static_cast<double>(state.demand.atoms),
+              count * std::max(state.largest_id, 1.0));
+
+  System& system = state.system;
+  const Box small = system.box;
+  const Atoms old = std::exchange(system.atoms, {});
+  for (int axis = 0; axis < 3; ++axis) {
+    system.box.high[axis] = small.low[axis] + copies[axis] * small.length(axis);
+    require_sound_length(system.box, axis);
+  }
+  for (int copy = 0; copy < copies.volume() && old.size() > 0; ++copy) {
+    for (Index atom = 0; atom < old.size(); ++atom) {
+      Point position = small.unwrapped(old.positions[atom], old.crossings[atom]);
+      for (int axis = 0; axis < 3; ++axis)
+        position[axis] += copies.place_of(copy)[axis] * small.length(axis);
+      system.atoms.append(old.ids[atom] + Index{copy} * old.ids.back(), position, old.types[atom],
+                          old.charges[atom]);
+      system.atoms.velocities.back() = old.velocities[atom];
+      system.box.wrap(system.atoms.positions.back(), system.atoms.crossings.back());
+    }
+  }
+  print_box(state, "Replicating atoms ...\n  orthogonal box");
+  state.print(fmt::format("  {} atoms", state.demand.atoms));
+}
+
+void set(ScriptState& state, Words& words) {
+  require(state.has_box(), "create_box");
+  Range types{0, state.system.types()};
+  if (words.choice("the style", {"type", "group"}) == "type") {
+    types = words.types(state.system.types());
+  } else {
+    words.choice("the group", {"all"});
+  }
+  words.choice("the keyword", {"charge"});
+  const double charge = words.real("the charge");
+  require(state.system.has_charges, "atom_style charge");
+  Atoms& atoms = state.system.atoms;
+  for (Index atom = 0; atom < atoms.size(); ++atom) {
+    if (atoms.types[atom] >= types.begin && atoms.types[atom] < types.end)
+      atoms.charges[atom] = charge;
+  }
+}
+
+void mass(ScriptState& state, Words& words) {
+  require(state.has_box(), "create_box");
+  auto& masses = state.system.masses;
+  const Range types = words.types(state.system.types());
+  std::fill(masses.begin() + types.begin, masses.begin() + types.end, words.positive("the mass"));
+}
+
+void velocity(ScriptState& state, Words& words) {
+  words.choice("the group", {"all"});
+  words.choice("the style", {"create"});
+  VelocitySettings settings;
+  settings.temperature = words.non_negative("the temperature");
+  settings.seed =
+      static_cast<int>(words.integer("the seed", 1, std::numeric_limits<int>::max() - 1));
+  while (!words.done()) {
+    const std::string keyword = words.choice("the keyword", {"loop", "dist", "mom", "rot", "sum"});
+    if (keyword == "loop") {
+      settings.seed_by_position = words.choice("loop", {"all", "geom"}) == "geom";
+    } else if (keyword == "dist") {
+      settings.gaussian = words.choice("dist", {"uniform", "gaussian"}) == "gaussian";
+    } else if (keyword == "mom") {
+      settings.zero_momentum = words.yes_or_no("mom");
+    } else {
+      words.choice(keyword, {"no"});
+    }
+  }
+  require(state.demand.atoms > 1, "creating two or more atoms");
+  require_masses(state);
+  Demand& demand = state.demand;
+  if (settings.seed_by_position && demand.runs > 0 && !demand.first_irreproducible_run) {
+    demand.first_irreproducible_run = demand.runs;
+  }
+  if (!state.checking()) create_velocities(state.system, settings);
+}
+
+}  // namespace
+
+void require_masses(const ScriptState& state) {
+  for (int type = 0; type < state.system.types(); ++type) {
+    require(state.system.masses[type] > 0, fmt::format("the mass of type {}", type + 1));
+  }
+}
+
+Commands setup_commands() {
+  return {{"units", units},
+          {"atom_style", atom_style},
+          {"dimension", dimension},
+          {"boundary", boundary},
+          {"lattice", lattice},
+          {"region", region},
+          {"create_box", create_box},
+          {"create_atoms", create_atoms},
+          {"mass", mass},
+          {"velocity", velocity},
+          {"atom_modify", atom_modify},
+          {"read_data", read_data_file},
+          {"replicate", replicate},
+          {"set", set}};
+}
+
+}  // namespace runnel::md

@@ -1,0 +1,197 @@
+#include "md/input/lammps/data_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+#include <set>
+#include <unordered_set>
+
+#include "md/input/lammps/bounds.hpp"
+#include "support/located.hpp"
+
+namespace runnel::md {
+namespace {
+
+using Fields = std::vector<std::string>;
+
+constexpr std::array bound_names{"xlo xhi", "ylo yhi", "zlo zhi"};
+constexpr Index largest_id = std::numeric_limits<int>::max();
+constexpr Index most_crossings = std::numeric_limits<std::int16_t>::max();
+
+std::string joined(const Fields& words, std::size_t first) {
+  return fmt::format("{}",
+                     fmt::join(words.begin() + std::min(first, words.size()), words.end(), " "));
+}
+
+class DataReader {
+ public:
+  DataReader(const std::string& name, std::string_view text, System& system)
+      : lines_(name, text), system_(system) {}
+
+  void read() {
+    lines_.advance();  // The title.
+    system_.box = {{-0.5, -0.5, -0.5}, {0.5, 0.5, 0.5}};
+    Fields words = lines_.next_words('#');
+    for (; !words.empty() && parse_real(words[0]); words = lines_.next_words('#'))
+      read_header_line(words);
+    if (system_.types() == 0) lines_.fail("the header gives no number of atom types");
+    for (; !words.empty(); words = lines_.next_words('#')) read_section(joined(words, 0));
+    if (atom_count_ > 0 && sections_.count("Atoms") == 0) lines_.fail("there is no Atoms section");
+  }
+
+ private:
+  void read_header_line(const Fields& words) {
+    const auto axis =
+        std::find(bound_names.begin(), bound_names.end(), joined(words, 2)) - bound_names.begin();
+    if (axis < 3) {
+      system_.box.low[axis] = quantity(words[0], "a bound");
+      system_.box.high[axis] = quantity(words[1], "a bound");
+      located(lines_, [&] { require_sound_length(system_.box, static_cast<int>(axis)); });
+    } else if (joined(words, 1) == "atoms") {
+      atom_count_ = lines_.integer(words[0], "the number of atoms", 0, most_atoms);
+    } else if (joined(words, 1) == "atom types") {
+      system_.set_types(
+          static_cast<int>(lines_.integer(words[0], "the number of atom types", 1, most_types)));
+    } else if (!std::all_of(words.begin(), words.end(),
+                            [](auto& word) { return parse_real(word).value_or(0) == 0; })) {
+      // No bonds and no tilt are fine.
+      lines_.fail(
+          fmt::format("'{}' is not supported: the box is orthogonal, and atoms have no bonds",
+                      joined(words, 0)));
+    }
+  }
+
+  void read_section(const std::string& name) {
+    if (!sections_.insert(name).second)
+      lines_.fail(fmt::format("there is a second {} section", name));
+    const Index types = system_.types();
+    if (name == "Atoms") return read_atoms();
+    if (name == "Velocities") return read_velocities();
+    if (name == "Masses") return read_masses();
+    if (name == "Pair Coeffs") return read_coefficients(types, 1);
+    if (name == "PairIJ Coeffs") return read_coefficients(types * (types + 1) / 2, 2);
+    if (parse_real(split_words(name).front()))
+      lines_.fail("a section has more lines than the header says");
+    lines_.fail(fmt::format("the section '{}' is not supported", name));
+  }
+
+  Fields row(const char* section, std::initializer_list<std::size_t> lengths) {
+    Fields words = lines_.next_words('#');
+    if (words.empty() || !parse_real(words[0])) {
+      lines_.fail(fmt::format("the {} section has fewer lines than the header says", section));
+    }
+    if (std::find(lengths.begin(), lengths.end(), words.size()) == lengths.end()) {
+      lines_.fail(fmt::format("a line of {} has {} values, not {}", section,
+                              fmt::join(lengths, " or "), words.size()));
+    }
+    return words;
+  }
+
+  double quantity(const std::string& word, const char* what) const {
+    return located(lines_, [&] { return to_quantity(word, what); });
+  }
+
+  int type_in(const std::string& word) const {
+    return static_cast<int>(lines_.integer(word, "the type", 1, system_.types()) - 1);
+  }
+
+  Point point_in(const Fields& words, std::size_t first, const char* what) const {
+    return along_axes<Point>([&](int axis) { return quantity(words[first + axis], what); });
+  }
+
+  /// A section's heading may name the style that it was written for, after a '#'.
+  void require_style(const std::string& style) const {
+    const std::size_t sign = lines_.line().find('#');
+    const Fields hint =
+        sign == std::string::npos ? Fields() : split_words(lines_.line().substr(sign + 1));
+    if (hint.size() != 1 || without_accelerator_suffix(hint[0]) == style) return;
+    lines_.fail(
+        fmt::format("the section is for the style {}, but the script's is {}", hint[0], style));
+  }
+
+  void read_atoms() {
+    require_style(system_.atom_style());
+    const std::size_t first = system_.has_charges ? 3 : 2;
+    Atoms listed;
+    std::unordered_set<int> ids;
+    for (Index atom = 0; atom < atom_count_; ++atom) {
+      const Fields words = row("Atoms", {first + 3, first + 6});
+      const auto id = static_cast<int>(lines_.integer(words[0], "the id", 1, largest_id));
+      if (!ids.insert(id).second) lines_.fail(fmt::format("there is a second atom {}", id));
+      listed.append(id, point_in(words, first, "a coordinate"), type_in(words[1]),
+                    system_.has_charges ? quantity(words[2], "the charge") : 0);
+      for (std::size_t axis = 0; first + 3 + axis < words.size(); ++axis) {
+        listed.crossings.back()[axis] = static_cast<std::int16_t>(lines_.integer(
+            words[first + 3 + axis], "an image flag", -most_crossings, most_crossings));
+      }
+      system_.box.wrap(listed.positions.back(), listed.crossings.back());
+    }
+    std::vector<Index> order(listed.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::sort(order.begin(), order.end(),
+              [&](Index a, Index b) { return listed.ids[a] < listed.ids[b]; });
+    for (const Index atom : order) {
+      system_.atoms.append(listed.ids[atom], listed.positions[atom], listed.types[atom],
+                           listed.charges[atom]);
+      system_.atoms.crossings.back() = listed.crossings[atom];
+    }
+  }
+
+  void read_velocities() {
+    if (sections_.count("Atoms") == 0) lines_.fail("the Atoms section must come first");
+    const std::vector<int>& ids = system_.atoms.ids;
+    std::vector<bool> seen(ids.size());
+    for (Index atom = 0; atom < atom_count_; ++atom) {
+      const Fields words = row("Velocities", {4});
+      const Index id = lines_.integer(words[0], "the id", 1, largest_id);
+      const auto found = std::lower_bound(ids.begin(), ids.end(), id);
+      if (found == ids.end() || *found != id) lines_.fail(fmt::format("there is no atom {}", id));
+      if (seen[found - ids.begin()]) lines_.fail(fmt::format("atom {} already has a velocity", id));
+      seen[found - ids.begin()] = true;
+      system_.atoms.velocities[found - ids.begin()] = point_in(words, 1, "a velocity");
+    }
+  }
+
+  void read_masses() {
+    for (int line = 0; line < system_.types(); ++line) {
+      const Fields words = row("Masses", {2});
+      double& mass = system_.masses[type_in(words[0])];
+      if (mass != 0) lines_.fail(fmt::format("type {} already has a mass", words[0]));
+      mass = located(lines_, [&] { return to_positive_quantity(words[1], "the mass"); });
+    }
+  }
+
+  void read_coefficients(Index count, std::size_t types_named) {
+    PairSettings& pair = system_.pair;
+    if (pair.style == PairStyle::none || pair.is_embedded_atom()) {
+      lines_.fail("these coefficients need a Lennard-Jones pair_style before read_data");
+    }
+    require_style(pair.style_name());
+    for (Index line = 0; line < count; ++line) {
+      const std::size_t least = types_named + 2;
+      const Fields words = row("coefficients", {least, least + 1, least + pair.most_cutoffs()});
+      std::vector<double> values;
+      for (std::size_t i = types_named; i < words.size(); ++i)
+        values.push_back(quantity(words[i], "a coefficient"));
+      const int one = type_in(words[0]);
+      const int other = type_in(words[types_named - 1]);
+      pair.given[std::min(one, other)][std::max(one, other)] =
+          located(lines_, [&] { return pair.coefficients_from(values); });
+    }
+  }
+
+  LineReader lines_;
+  System& system_;
+  Index atom_count_ = 0;
+  std::set<std::string> sections_;
+};
+
+}  // namespace
+
+void read_data(const std::string& name, std::string_view text, System& system) {
+  DataReader(name, text, system).read();
+}
+
+}  // namespace runnel::md

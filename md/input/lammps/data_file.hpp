@@ -1,0 +1,15 @@
+// LAMMPS's data files, for atom styles atomic and charge.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "md/model/system.hpp"
+
+namespace runnel::md {
+
+/// Gives the system its box, types and atoms, and any masses and coefficients. Its atom style and
+/// pair style must be set. Throws InputError with the file, the line and the cause.
+void read_data(const std::string& name, std::string_view text, System& system);
+
+}  // namespace runnel::md

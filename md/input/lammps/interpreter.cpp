@@ -1,0 +1,127 @@
+#include "md/input/lammps/interpreter.hpp"
+
+#include <fmt/format.h>
+
+#include "md/input/lammps/commands/commands.hpp"
+#include "md/input/lammps/digest.hpp"
+#include "support/strings.hpp"
+
+namespace runnel::md {
+namespace {
+
+constexpr std::size_t most_problems_listed = 50;
+
+void variable(ScriptState& state, Words& words) {
+  const std::string name = words.word("the name");
+  const std::string style = words.choice("the style", {"index", "equal", "string"});
+  const std::string value = words.word("the value");
+  state.variables.define(name, style,
+                         style == "string" ? state.variables.substitute(value, true) : value);
+  if (style == "index") words.skip_rest();  // Without `next`, only the first value is ever used.
+}
+
+void print(ScriptState& state, Words& words) {
+  state.print(state.variables.substitute(words.word("the text"), true));
+}
+
+/// For the commands that only tune LAMMPS's own speed.
+void ignore(ScriptState& /*state*/, Words& words) { words.skip_rest(); }
+
+const Commands& all_commands() {
+  static const Commands commands = [] {
+    Commands all{{"variable", variable},
+                 {"print", print},
+                 {"package", ignore},
+                 {"suffix", ignore},
+                 {"newton", ignore}};
+    all.merge(setup_commands());
+    all.merge(pair_commands());
+    all.merge(output_commands());
+    all.merge(run_commands());
+    return all;
+  }();
+  return commands;
+}
+
+void begin(ScriptState& state, const Script& script, const Hooks* hooks) {
+  state.script = &script;
+  state.hooks = hooks;
+  state.variables.keyword_value = [&state](const std::string& keyword) {
+    if (state.checking() && needs_atoms(keyword)) state.variables.forgives_arithmetic = true;
+    return state.output.value_of(keyword, state.system, state.demand.atoms);
+  };
+  state.output.variable_value = [&state](const std::string& reference) {
+    return state.variables.evaluate_formula(reference);
+  };
+  for (const auto& [name, value] : script.variables) state.variables.define(name, "index", value);
+}
+
+void execute(ScriptState& state, const ScriptLine& line) {
+  const std::string text = state.variables.substitute(line.text);
+  Words words(text);
+  if (words.done()) return;
+  const auto command = all_commands().find(words.word("the command"));
+  if (command == all_commands().end()) throw InputError("this command is not supported");
+  state.digest = with_command(state.digest, text);
+  command->second(state, words);
+  words.require_done();
+}
+
+}  // namespace
+
+const std::string& Script::read(const std::string& name) const {
+  const auto known = fetched.find(name);
+  return known != fetched.end() ? known->second : fetched.emplace(name, fetch(name)).first->second;
+}
+
+double Demand::device_bytes(int ranks) const {
+  constexpr double bytes_per_atom = 290;
+  constexpr double bytes_per_neighbor = 2.6;
+  return static_cast<double>(atoms) / ranks *
+         (bytes_per_atom + bytes_per_neighbor * mean_neighbors);
+}
+
+double Demand::host_bytes() const {
+  constexpr double bytes_per_atom = 170;
+  return static_cast<double>(atoms) * bytes_per_atom;
+}
+
+Demand check_script(const Script& script) {
+  ScriptState state;
+  begin(state, script, nullptr);
+  std::vector<std::string> problems;
+  for (const ScriptLine& line : logical_lines(script.file)) {
+    const auto report = [&](const InputError& error) {
+      const bool guessed = state.variables.forgives_arithmetic && has_part(line.text, "$");
+      problems.push_back(script.file.locate(
+          line.number, fmt::format("{}: {}{}", split_words(line.text).front(), error.what(),
+                                   guessed ? " (with stand-ins for the runs' results)" : "")));
+    };
+    try {
+      execute(state, line);
+    } catch (const MissingPrerequisite& error) {
+      if (problems.empty()) report(error);
+    } catch (const InputError& error) {
+      report(error);
+    }
+    if (problems.size() < most_problems_listed) continue;
+    problems.push_back(script.file.locate(line.number, "the lines after this were not checked"));
+    break;
+  }
+  if (!problems.empty()) throw InputError(fmt::format("{}", fmt::join(problems, "\n")));
+  return state.demand;
+}
+
+void run_script(const Script& script, const Hooks& hooks) {
+  ScriptState state;
+  begin(state, script, &hooks);
+  for (const ScriptLine& line : logical_lines(script.file)) {
+    try {
+      execute(state, line);
+    } catch (const InputError& error) {  // A formula can fail on a run's results.
+      script.file.fail(line.number, error.what());
+    }
+  }
+}
+
+}  // namespace runnel::md

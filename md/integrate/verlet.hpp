@@ -1,0 +1,69 @@
+// Velocity Verlet, applied by the thread that has just summed an atom's force. On most steps the
+// force then never goes to memory, and a step is one kernel.
+#pragma once
+
+#include "md/domain/particles.hpp"
+#include "md/domain/signals.hpp"
+
+namespace runnel::md {
+
+struct Stage {
+  int step;            ///< Within the run.
+  bool finishes_step;  ///< The half kick that ends this step.
+  bool begins_next;    ///< The next step's half kick and drift. Without it, the forces are stored.
+  bool tallies;
+};
+
+struct TypeConstants {
+  double mass;
+  double half_kick;  ///< The change of velocity for a unit force.
+};
+
+struct Verlet {
+  MatrixView<double> next_positions;
+  MatrixView<double> velocities;
+  MatrixView<double> forces;
+  MatrixView<const double> listed_positions;  ///< Empty unless the skin is checked.
+  VectorView<const Tag> tags;
+  VectorView<const TypeConstants> constants;
+  VectorView<Signals> signals;
+  Vec3 box;
+  double timestep;
+  double half_skin_squared;
+  Stage stage;
+
+  KOKKOS_INLINE_FUNCTION void take_force(Index atom, int type, Vec3 position, Vec3 force) const {
+    const Vec3 kick = force * constants(type).half_kick;
+    Vec3 velocity = load(velocities, atom);
+    if (stage.finishes_step) velocity = velocity + kick;
+    if (stage.begins_next) return drift(atom, position, velocity + kick);
+    store(velocities, atom, velocity);
+    store(forces, atom, force);
+    require(atom, (velocity + kick).squared() < HUGE_VAL);
+  }
+
+  KOKKOS_INLINE_FUNCTION void drift(Index atom, Vec3 position, Vec3 velocity) const {
+    const Vec3 move = velocity * timestep;
+    store(velocities, atom, velocity);
+    store(next_positions, atom, position + move);
+    if (rows_of(listed_positions) > 0 &&
+        (position + move - load(listed_positions, atom)).squared() > half_skin_squared) {
+      signals(0).stale_at_step = stage.step + 1;
+    }
+    require(atom, fabs(move.x) < box.x && fabs(move.y) < box.y && fabs(move.z) < box.z);
+  }
+
+  /// `sound` must come from comparisons that a NaN fails.
+  KOKKOS_INLINE_FUNCTION void require(Index atom, bool sound) const {
+    if (!sound) signals(0).report_fault(stage.step, tags(atom).id);
+  }
+};
+
+/// A Verlet as a task's argument.
+using VerletArgument =
+    Bundle<Verlet, Access<double, 2, Memory::device>, Access<double, 2, Memory::device>,
+           Access<double, 2, Memory::device>, Access<const double, 2, Memory::device>,
+           Access<const Tag, 1, Memory::device>, Access<const TypeConstants, 1, Memory::device>,
+           Access<Signals, 1, Memory::device>, Vec3, double, double, Stage>;
+
+}  // namespace runnel::md

@@ -1,0 +1,13 @@
+// The portable neighbour list, in global memory. It is also the path for halos that no tile holds.
+#pragma once
+
+#include "md/domain/cells.hpp"
+
+namespace runnel::md {
+
+/// `neighbors` has a row for each atom. Signals the longest list; if that exceeds the row, the
+/// list must be built again.
+void build_global_list(DeviceContext& device, SortedAtoms atoms, MatrixView<Image> neighbors,
+                       VectorView<int> counts, VectorView<Signals> signals);
+
+}  // namespace runnel::md
