@@ -1,5 +1,5 @@
 #include "apps/cli/command_line.hpp"
-#include "support/memory.hpp"
+#include "runnel/support/memory.hpp"
 
 int main(int argc, char** argv) {
   runnel::explain_failed_allocations();

@@ -1,6 +1,6 @@
 // `runnel hpl` under the name that sites' scripts call.
 #include "apps/cli/command_line.hpp"
-#include "support/memory.hpp"
+#include "runnel/support/memory.hpp"
 
 int main(int argc, char** argv) {
   runnel::explain_failed_allocations();

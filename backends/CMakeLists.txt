@@ -49,4 +49,4 @@ elseif(RUNNEL_PLATFORM STREQUAL "amd")
 endif()
 
 runnel_targets_by_architecture(RUNNEL_TARGETS_BY_ARCHITECTURE)
-configure_file(build_info.hpp.in build_info.hpp)
+configure_file(build_info.hpp.in ${RUNNEL_GENERATED_HEADERS}/backends/build_info.hpp)

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "support/markers.hpp"
+#include "runnel/support/markers.hpp"
 
 namespace runnel::backend {
 

@@ -8,10 +8,10 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "backends/bits.hpp"
-#include "backends/build_info.hpp"
-#include "backends/kokkos.hpp"
-#include "support/index.hpp"
+#include "runnel/backends/bits.hpp"
+#include "runnel/backends/build_info.hpp"
+#include "runnel/backends/kokkos.hpp"
+#include "runnel/support/index.hpp"
 
 namespace runnel::backend {
 
@@ -25,7 +25,7 @@ struct Grid {
 }  // namespace runnel::backend
 
 #if RUNNEL_BACKEND_CUDA || RUNNEL_BACKEND_HIP
-#include "backends/gpu/blocks.hpp"
+#include "runnel/backends/gpu/blocks.hpp"
 #else
-#include "backends/host/blocks.hpp"
+#include "runnel/backends/host/blocks.hpp"
 #endif

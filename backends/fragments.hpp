@@ -5,7 +5,7 @@
 // each tile.
 #pragma once
 
-#include "support/markers.hpp"
+#include "runnel/support/markers.hpp"
 
 namespace runnel::backend {
 

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "backends/devices.hpp"
-#include "support/memory.hpp"
+#include "runnel/backends/devices.hpp"
+#include "runnel/support/memory.hpp"
 
 namespace runnel::backend {
 

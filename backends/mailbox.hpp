@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "backends/bits.hpp"
+#include "runnel/backends/bits.hpp"
 
 namespace runnel::backend {
 

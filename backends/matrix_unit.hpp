@@ -1,8 +1,8 @@
 // FP64 matrix instructions: a team of `lanes` threads adds A B to square tiles held in registers.
 #pragma once
 
-#include "backends/build_info.hpp"
-#include "backends/fragments.hpp"
+#include "runnel/backends/build_info.hpp"
+#include "runnel/backends/fragments.hpp"
 
 namespace runnel::backend {
 

@@ -1,5 +1,5 @@
 // Where there is no vendor profiler to tell, Kokkos Tools still sees every task.
-#include "backends/streams.hpp"
+#include "runnel/backends/streams.hpp"
 
 namespace runnel::backend {
 

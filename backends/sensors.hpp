@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include "backends/devices.hpp"
+#include "runnel/backends/devices.hpp"
 
 namespace runnel::backend {
 

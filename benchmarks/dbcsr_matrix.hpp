@@ -3,7 +3,7 @@
 
 #include <dbcsr.h>
 
-#include "blocksparse/multiply.hpp"
+#include "runnel/blocksparse/multiply.hpp"
 
 class DbcsrMatrix {
  public:

@@ -5,10 +5,10 @@
 #include <cstdio>
 #include <runnel/runnel.hpp>
 
-#include "hpl/benchmark/benchmark.hpp"
-#include "hpl/benchmark/random_system.hpp"
-#include "support/statistics.hpp"
-#include "support/stopwatch.hpp"
+#include "runnel/hpl/benchmark/benchmark.hpp"
+#include "runnel/hpl/benchmark/random_system.hpp"
+#include "runnel/support/statistics.hpp"
+#include "runnel/support/stopwatch.hpp"
 
 using namespace runnel;
 

@@ -6,10 +6,10 @@
 #include <iostream>
 
 #include "benchmarks/dbcsr_matrix.hpp"
-#include "blocksparse/benchmark/generator.hpp"
-#include "blocksparse/benchmark/presets.hpp"
 #include "runnel/blocksparse.hpp"
-#include "support/stopwatch.hpp"
+#include "runnel/blocksparse/benchmark/generator.hpp"
+#include "runnel/blocksparse/benchmark/presets.hpp"
+#include "runnel/support/stopwatch.hpp"
 
 using namespace runnel;
 using namespace runnel::blocksparse;

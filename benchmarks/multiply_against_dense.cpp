@@ -9,16 +9,16 @@
 #include <optional>
 #include <sstream>
 
-#include "backends/devices.hpp"
-#include "backends/matrix_unit.hpp"
 #include "benchmarks/square_case.hpp"
-#include "blocksparse/benchmark/verification.hpp"
-#include "blocksparse/dense/dense_plan.hpp"
+#include "runnel/backends/devices.hpp"
+#include "runnel/backends/matrix_unit.hpp"
+#include "runnel/blocksparse/benchmark/verification.hpp"
+#include "runnel/blocksparse/dense/dense_plan.hpp"
 #include "runnel/runnel.hpp"
-#include "support/hash.hpp"
-#include "support/statistics.hpp"
-#include "support/stopwatch.hpp"
-#include "support/text.hpp"
+#include "runnel/support/hash.hpp"
+#include "runnel/support/statistics.hpp"
+#include "runnel/support/stopwatch.hpp"
+#include "runnel/support/text.hpp"
 
 using namespace runnel;
 using namespace runnel::blocksparse;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "blocksparse/benchmark/generator.hpp"
+#include "runnel/blocksparse/benchmark/generator.hpp"
 
 /// A square multiply of DBCSR's random matrices with blocks of these sizes along each side.
 inline runnel::blocksparse::PerfCase square_case(const std::vector<int>& sizes, double occupancy) {

@@ -12,9 +12,9 @@
 #include <random>
 
 #include "benchmarks/square_case.hpp"
-#include "blocksparse/benchmark/verification.hpp"
+#include "runnel/blocksparse/benchmark/verification.hpp"
 #include "runnel/runnel.hpp"
-#include "support/stopwatch.hpp"
+#include "runnel/support/stopwatch.hpp"
 
 // dbcsr.h cannot be included beside acc_libsmm.h.
 extern "C" void c_dbcsr_init_lib_internal(MPI_Fint* communicator, int* output_unit);

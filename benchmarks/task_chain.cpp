@@ -2,8 +2,8 @@
 #include <cstdio>
 #include <runnel/runnel.hpp>
 
-#include "support/statistics.hpp"
-#include "support/stopwatch.hpp"
+#include "runnel/support/statistics.hpp"
+#include "runnel/support/stopwatch.hpp"
 
 using namespace runnel;
 

@@ -1,17 +1,17 @@
 // The multiply's whole schedule: SUMMA across the ranks, and batches of stacks on each.
-#include "blocksparse/multiply.hpp"
+#include "runnel/blocksparse/multiply.hpp"
 
 #include <cmath>
 #include <cstdint>
 
-#include "backends/devices.hpp"
-#include "blocksparse/dense/dense.hpp"
-#include "blocksparse/distribution/exchange.hpp"
-#include "blocksparse/distribution/panels.hpp"
-#include "blocksparse/kernels/packing.hpp"
-#include "blocksparse/matrix/algebra.hpp"
-#include "blocksparse/symbolic/pattern.hpp"
-#include "blocksparse/symbolic/stacks.hpp"
+#include "runnel/backends/devices.hpp"
+#include "runnel/blocksparse/dense/dense.hpp"
+#include "runnel/blocksparse/distribution/exchange.hpp"
+#include "runnel/blocksparse/distribution/panels.hpp"
+#include "runnel/blocksparse/kernels/packing.hpp"
+#include "runnel/blocksparse/matrix/algebra.hpp"
+#include "runnel/blocksparse/symbolic/pattern.hpp"
+#include "runnel/blocksparse/symbolic/stacks.hpp"
 
 namespace runnel::blocksparse {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "backends/blas.hpp"
-#include "blocksparse/matrix/matrix.hpp"
-#include "blocksparse/statistics.hpp"
-#include "core/comm/process_grid.hpp"
+#include "runnel/backends/blas.hpp"
+#include "runnel/blocksparse/matrix/matrix.hpp"
+#include "runnel/blocksparse/statistics.hpp"
+#include "runnel/core/comm/process_grid.hpp"
 
 namespace runnel::blocksparse {
 

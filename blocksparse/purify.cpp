@@ -1,13 +1,13 @@
-#include "blocksparse/purify.hpp"
+#include "runnel/blocksparse/purify.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "blocksparse/distribution/exchange.hpp"
-#include "blocksparse/distribution/ownership.hpp"
-#include "blocksparse/matrix/algebra.hpp"
-#include "blocksparse/matrix/measures.hpp"
+#include "runnel/blocksparse/distribution/exchange.hpp"
+#include "runnel/blocksparse/distribution/ownership.hpp"
+#include "runnel/blocksparse/matrix/algebra.hpp"
+#include "runnel/blocksparse/matrix/measures.hpp"
 
 namespace runnel::blocksparse {
 namespace {

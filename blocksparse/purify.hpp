@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "blocksparse/multiply.hpp"
+#include "runnel/blocksparse/multiply.hpp"
 
 namespace runnel::blocksparse {
 

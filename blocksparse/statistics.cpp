@@ -1,11 +1,11 @@
-#include "blocksparse/statistics.hpp"
+#include "runnel/blocksparse/statistics.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <numeric>
 
-#include "backends/build_info.hpp"
+#include "runnel/backends/build_info.hpp"
 
 namespace runnel::blocksparse {
 namespace {

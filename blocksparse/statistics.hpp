@@ -4,8 +4,8 @@
 #include <map>
 #include <string>
 
-#include "blocksparse/matrix/matrix.hpp"
-#include "core/comm/process_grid.hpp"
+#include "runnel/blocksparse/matrix/matrix.hpp"
+#include "runnel/core/comm/process_grid.hpp"
 
 namespace runnel::blocksparse {
 

@@ -28,17 +28,14 @@ if(RUNNEL_BUNDLED)
 endif()
 
 function(runnel_install_libraries)
-  # Headers include each other as "core/...", and programs include them as "runnel/...".
   set(headers ${CMAKE_INSTALL_INCLUDEDIR}/runnel)
-  install(DIRECTORY include/runnel/ support backends core hpl blocksparse md DESTINATION ${headers}
-          FILES_MATCHING PATTERN *.hpp)
-  install(FILES ${PROJECT_BINARY_DIR}/support/version.hpp DESTINATION ${headers}/support)
-  install(FILES ${PROJECT_BINARY_DIR}/backends/build_info.hpp DESTINATION ${headers}/backends)
+  set(roots ${PROJECT_SOURCE_DIR}/include/runnel ${RUNNEL_LINKED_HEADERS} ${RUNNEL_GENERATED_HEADERS})
+  configure_file(cmake/InstallHeaders.cmake.in ${staged}/InstallHeaders.cmake @ONLY)
+  install(SCRIPT ${staged}/InstallHeaders.cmake)
 
   foreach(name headers support backend core hpl blocksparse md)
     set_target_properties(runnel_${name} PROPERTIES EXPORT_NAME ${name})
-    install(TARGETS runnel_${name} EXPORT Runnel
-            INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${headers})
+    install(TARGETS runnel_${name} EXPORT Runnel INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
     # What is only headers has been compiled in, so users of the package need not have it.
     get_property(links TARGET runnel_${name} PROPERTY INTERFACE_LINK_LIBRARIES)
     list(FILTER links EXCLUDE REGEX "nlohmann_json::")

@@ -18,10 +18,21 @@ endif()
 # Kokkos 3 names the GPU driver without using it. Left out, a program starts on a login node.
 add_link_options(LINKER:--as-needed)
 
+# Every header of the libraries is included as "runnel/...", so that no other name reaches a user's
+# include path. Links give the source folders those names.
+set(RUNNEL_LINKED_HEADERS ${PROJECT_BINARY_DIR}/include/runnel)
+set(RUNNEL_GENERATED_HEADERS ${PROJECT_BINARY_DIR}/generated/runnel)
+file(MAKE_DIRECTORY ${RUNNEL_LINKED_HEADERS})
+foreach(part support backends core hpl blocksparse md)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${part} ${RUNNEL_LINKED_HEADERS}/${part} SYMBOLIC)
+endforeach()
+# The programs and tests find their own headers from the top. Users do not inherit this.
+include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+
 add_library(runnel_headers INTERFACE)
-target_include_directories(runnel_headers INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
-                           $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-                           $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}>)
+target_include_directories(runnel_headers INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                           $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
+                           $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/generated>)
 target_compile_features(runnel_headers INTERFACE cxx_std_17)
 target_link_libraries(runnel_headers INTERFACE Threads::Threads)
 if(RUNNEL_MINI_APPS)

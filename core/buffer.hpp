@@ -5,8 +5,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "core/engine/regions.hpp"
-#include "support/error.hpp"
+#include "runnel/core/engine/regions.hpp"
+#include "runnel/support/error.hpp"
 
 namespace runnel {
 

@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
-#include "core/device/device_context.hpp"
-#include "core/device/host_context.hpp"
-#include "core/engine/arguments.hpp"
-#include "core/engine/lane_handles.hpp"
+#include "runnel/core/device/device_context.hpp"
+#include "runnel/core/device/host_context.hpp"
+#include "runnel/core/engine/arguments.hpp"
+#include "runnel/core/engine/lane_handles.hpp"
 
 namespace runnel {
 

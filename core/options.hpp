@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-#include "backends/streams.hpp"
+#include "runnel/backends/streams.hpp"
 
 namespace runnel {
 

@@ -1,17 +1,17 @@
-#include "core/runtime.hpp"
+#include "runnel/core/runtime.hpp"
 
 #include <fmt/core.h>
 
 #include <filesystem>
 #include <iostream>
 
-#include "backends/devices.hpp"
-#include "core/comm/comm_queue.hpp"
-#include "core/engine/engine.hpp"
-#include "core/engine/host_queue.hpp"
-#include "core/engine/kokkos_calls.hpp"
-#include "core/job/mpi_session.hpp"
-#include "support/output_file.hpp"
+#include "runnel/backends/devices.hpp"
+#include "runnel/core/comm/comm_queue.hpp"
+#include "runnel/core/engine/engine.hpp"
+#include "runnel/core/engine/host_queue.hpp"
+#include "runnel/core/engine/kokkos_calls.hpp"
+#include "runnel/core/job/mpi_session.hpp"
+#include "runnel/support/output_file.hpp"
 
 namespace runnel {
 namespace {

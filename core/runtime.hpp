@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "core/buffer.hpp"
-#include "core/options.hpp"
-#include "core/trace/trace.hpp"
-#include "support/error.hpp"
+#include "runnel/core/buffer.hpp"
+#include "runnel/core/options.hpp"
+#include "runnel/core/trace/trace.hpp"
+#include "runnel/support/error.hpp"
 
 namespace runnel {
 

@@ -1,8 +1,8 @@
 // The members of Runtime that need Kokkos.
 #pragma once
 
-#include "core/lanes.hpp"
-#include "core/runtime.hpp"
+#include "runnel/core/lanes.hpp"
+#include "runnel/core/runtime.hpp"
 
 namespace runnel {
 

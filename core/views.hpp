@@ -1,8 +1,8 @@
 // The Views that bodies receive.
 #pragma once
 
-#include "backends/kokkos.hpp"
-#include "core/buffer.hpp"
+#include "runnel/backends/kokkos.hpp"
+#include "runnel/core/buffer.hpp"
 
 namespace runnel {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/comm/process_grid.hpp"
+#include "runnel/core/comm/process_grid.hpp"
 
 namespace runnel::hpl {
 

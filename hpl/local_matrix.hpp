@@ -1,9 +1,9 @@
 // A rank's part of the matrix, and of each step.
 #pragma once
 
-#include "hpl/lu.hpp"
-#include "hpl/memory_plan.hpp"
-#include "runnel/runnel.hpp"
+#include "runnel/core/comm/grid_lanes.hpp"
+#include "runnel/hpl/lu.hpp"
+#include "runnel/hpl/memory_plan.hpp"
 
 namespace runnel::hpl {
 

@@ -1,10 +1,10 @@
 // LU's whole schedule.
-#include "hpl/lu.hpp"
+#include "runnel/hpl/lu.hpp"
 
-#include "hpl/solve/substitution.hpp"
-#include "hpl/update/offload.hpp"
-#include "hpl/update/row_exchange.hpp"
-#include "support/text.hpp"
+#include "runnel/hpl/solve/substitution.hpp"
+#include "runnel/hpl/update/offload.hpp"
+#include "runnel/hpl/update/row_exchange.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::hpl {
 namespace {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "backends/blas.hpp"
-#include "hpl/distribution.hpp"
+#include "runnel/backends/blas.hpp"
+#include "runnel/hpl/distribution.hpp"
 
 namespace runnel::hpl {
 

@@ -1,8 +1,8 @@
-#include "hpl/memory_plan.hpp"
+#include "runnel/hpl/memory_plan.hpp"
 
 #include <algorithm>
 
-#include "backends/build_info.hpp"
+#include "runnel/backends/build_info.hpp"
 
 namespace runnel::hpl {
 

@@ -1,7 +1,7 @@
 // Where a rank's part of the matrix lives. What the device cannot hold stays in pinned host memory.
 #pragma once
 
-#include "hpl/distribution.hpp"
+#include "runnel/hpl/distribution.hpp"
 
 namespace runnel::hpl {
 

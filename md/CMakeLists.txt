@@ -6,7 +6,7 @@ runnel_library(md
           neighbors/neighbors.cpp neighbors/tile_list.cpp
   PLAIN timings.cpp domain/decomposition.cpp input/lattice.cpp input/velocities.cpp
         input/lammps/bounds.cpp input/lammps/data_file.cpp input/lammps/digest.cpp
-        input/lammps/eam_file.cpp input/lammps/expression.cpp input/lammps/interpreter.cpp
+        input/lammps/eam_file.cpp model/expression.cpp input/lammps/interpreter.cpp
         input/lammps/script.cpp input/lammps/variables.cpp input/lammps/commands/output_commands.cpp
         input/lammps/commands/pair_commands.cpp input/lammps/commands/run_commands.cpp
         input/lammps/commands/setup_commands.cpp model/eam_tables.cpp model/pair_settings.cpp

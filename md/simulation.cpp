@@ -1,13 +1,13 @@
 // MD's whole schedule.
-#include "md/simulation.hpp"
+#include "runnel/md/simulation.hpp"
 
 #include <limits>
 #include <numeric>
 
-#include "md/domain/transfer.hpp"
-#include "md/forces/force_step.hpp"
-#include "md/integrate/thermostat.hpp"
-#include "support/stopwatch.hpp"
+#include "runnel/md/domain/transfer.hpp"
+#include "runnel/md/forces/force_step.hpp"
+#include "runnel/md/integrate/thermostat.hpp"
+#include "runnel/support/stopwatch.hpp"
 
 namespace runnel::md {
 namespace {

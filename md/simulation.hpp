@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <functional>
 
-#include "md/model/system.hpp"
-#include "md/timings.hpp"
+#include "runnel/md/model/system.hpp"
+#include "runnel/md/timings.hpp"
 
 namespace runnel::md {
 

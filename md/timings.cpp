@@ -1,4 +1,4 @@
-#include "md/timings.hpp"
+#include "runnel/md/timings.hpp"
 
 #include <algorithm>
 

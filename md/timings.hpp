@@ -3,8 +3,8 @@
 
 #include <array>
 
-#include "core/comm/process_grid.hpp"
-#include "core/trace/timestamps.hpp"
+#include "runnel/core/comm/process_grid.hpp"
+#include "runnel/core/trace/timestamps.hpp"
 
 namespace runnel::md {
 

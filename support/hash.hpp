@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "support/markers.hpp"
+#include "runnel/support/markers.hpp"
 
 namespace runnel {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/text.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel {
 

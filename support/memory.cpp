@@ -1,4 +1,4 @@
-#include "support/memory.hpp"
+#include "runnel/support/memory.hpp"
 
 #include <sys/resource.h>
 #include <unistd.h>

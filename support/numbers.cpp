@@ -1,10 +1,10 @@
-#include "support/numbers.hpp"
+#include "runnel/support/numbers.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "support/text.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel {
 namespace {

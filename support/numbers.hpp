@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "support/index.hpp"
+#include "runnel/support/index.hpp"
 
 namespace runnel {
 

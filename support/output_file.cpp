@@ -1,4 +1,4 @@
-#include "support/output_file.hpp"
+#include "runnel/support/output_file.hpp"
 
 #include <unistd.h>
 
@@ -11,8 +11,8 @@
 #include <mutex>
 #include <system_error>
 
-#include "support/error.hpp"
-#include "support/strings.hpp"
+#include "runnel/support/error.hpp"
+#include "runnel/support/strings.hpp"
 
 namespace runnel {
 namespace {

@@ -1,4 +1,4 @@
-#include "support/table.hpp"
+#include "runnel/support/table.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "support/text.hpp"
+#include "runnel/support/text.hpp"
 
 #include <fmt/core.h>
 
@@ -11,9 +11,9 @@
 #include <fstream>
 #include <system_error>
 
-#include "support/located.hpp"
-#include "support/memory.hpp"
-#include "support/numbers.hpp"
+#include "runnel/support/located.hpp"
+#include "runnel/support/memory.hpp"
+#include "runnel/support/numbers.hpp"
 
 namespace runnel {
 namespace {

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "support/error.hpp"
-#include "support/index.hpp"
+#include "runnel/support/error.hpp"
+#include "runnel/support/index.hpp"
 
 namespace runnel {
 

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "core/job/job.hpp"
+#include "runnel/core/job/job.hpp"
 
 int main(int argc, char** argv) try {
   testing::InitGoogleTest(&argc, argv);

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "core/options.hpp"
-#include "support/text.hpp"
+#include "runnel/core/options.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::test {
 

@@ -1,7 +1,6 @@
 #include <map>
-#include <set>
 
-#include "support/strings.hpp"
+#include "runnel/support/strings.hpp"
 #include "tests/programs.hpp"
 
 namespace runnel::test {
@@ -35,17 +34,37 @@ TEST(Layering, VendorCodeIsOnlyInBackends) {
 }
 
 TEST(Layering, IncludesPointOneWay) {
-  const std::set<std::string> runtime{"support", "backends", "core", "runnel"};
-  const std::map<std::string, std::set<std::string>> allowed{
-      {"support", {}},  {"backends", {"support"}}, {"core", {"support", "backends"}},
-      {"hpl", runtime}, {"blocksparse", runtime},  {"md", runtime}};
-  const std::string directive = "#include \"";
+  const std::string runtime = "runnel/(support|backends|core)/";
+  const std::string md_model = "runnel/(support/|md/model/)";
+  const std::string md_outside = md_model + "|runnel/md/(simulation.hpp|output/)";
+  const std::map<std::string, std::string> allowed{
+      {"support", "runnel/support/"},
+      {"backends", "runnel/(support|backends)/"},
+      {"core", runtime},
+      {"hpl", runtime + "|runnel/hpl/"},
+      {"blocksparse", runtime + "|runnel/blocksparse/"},
+      {"md", runtime + "|runnel/md/"},
+      {"md/model", md_model},
+      {"md/output", md_outside},
+      {"md/input", md_outside + "|runnel/md/input/"},
+      {"apps/site", "apps/site/|runnel/support/"}};
   for (const auto& layer : allowed) {
+    const auto within = testing::ContainsRegex("\"(" + layer.second + ")");
     for_each_line(layer.first, [&](const std::string& line) {
-      if (!starts_with(line, directive)) return;
-      const std::string part = line.substr(directive.size(), line.find('/') - directive.size());
-      EXPECT_TRUE(part == layer.first || layer.second.count(part) > 0) << line;
+      if (starts_with(line, "#include \"")) {
+        EXPECT_THAT(line, within);
+      }
     });
+  }
+}
+
+TEST(Layering, EnginesKnowNothingOfTheirInputsAndBenchmarks) {
+  const auto outer = testing::ContainsRegex("#include .*/(benchmark|io|input|output)/");
+  for (const char* folder :
+       {"hpl/panel", "hpl/update", "hpl/solve", "blocksparse/matrix", "blocksparse/symbolic",
+        "blocksparse/kernels", "blocksparse/dense", "blocksparse/distribution", "md/domain",
+        "md/neighbors", "md/forces", "md/integrate", "md/verify"}) {
+    for_each_line(folder, [&](const std::string& line) { EXPECT_THAT(line, testing::Not(outer)); });
   }
 }
 

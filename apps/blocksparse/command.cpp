@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "apps/blocksparse/record.hpp"
-#include "blocksparse/benchmark/verification.hpp"
-#include "support/output_file.hpp"
-#include "support/stopwatch.hpp"
+#include "runnel/blocksparse/benchmark/verification.hpp"
+#include "runnel/support/output_file.hpp"
+#include "runnel/support/stopwatch.hpp"
 
 namespace runnel::apps {
 namespace {

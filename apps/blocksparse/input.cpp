@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include "blocksparse/benchmark/generator.hpp"
-#include "blocksparse/benchmark/host_footprint.hpp"
-#include "blocksparse/benchmark/presets.hpp"
-#include "blocksparse/distribution/exchange.hpp"
-#include "blocksparse/io/block_sizes.hpp"
-#include "blocksparse/io/matrix_market.hpp"
+#include "runnel/blocksparse/benchmark/generator.hpp"
+#include "runnel/blocksparse/benchmark/host_footprint.hpp"
+#include "runnel/blocksparse/benchmark/presets.hpp"
+#include "runnel/blocksparse/distribution/exchange.hpp"
+#include "runnel/blocksparse/io/block_sizes.hpp"
+#include "runnel/blocksparse/io/matrix_market.hpp"
 
 namespace runnel::apps {
 namespace {

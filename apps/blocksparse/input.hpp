@@ -2,9 +2,9 @@
 #pragma once
 
 #include "apps/cli/commands.hpp"
-#include "blocksparse/benchmark/benchmark.hpp"
-#include "blocksparse/benchmark/footprint.hpp"
-#include "blocksparse/io/perf_file.hpp"
+#include "runnel/blocksparse/benchmark/benchmark.hpp"
+#include "runnel/blocksparse/benchmark/footprint.hpp"
+#include "runnel/blocksparse/io/perf_file.hpp"
 
 namespace runnel::apps {
 

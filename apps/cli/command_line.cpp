@@ -12,10 +12,10 @@
 #include "apps/cli/job_options.hpp"
 #include "apps/doctor/doctor.hpp"
 #include "apps/suite/options.hpp"
-#include "backends/build_info.hpp"
-#include "blocksparse/benchmark/presets.hpp"
-#include "hpl/benchmark/input.hpp"
-#include "support/strings.hpp"
+#include "runnel/backends/build_info.hpp"
+#include "runnel/blocksparse/benchmark/presets.hpp"
+#include "runnel/hpl/benchmark/input.hpp"
+#include "runnel/support/strings.hpp"
 
 namespace runnel::apps {
 namespace {

@@ -3,7 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <cctype>
 
-#include "support/strings.hpp"
+#include "runnel/support/strings.hpp"
 
 namespace runnel::apps {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "support/table.hpp"
-#include "support/text.hpp"
+#include "runnel/support/table.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::apps {
 

@@ -8,9 +8,9 @@
 #include "apps/doctor/chart.hpp"
 #include "apps/doctor/topology.hpp"
 #include "apps/session/gpu_aware.hpp"
-#include "backends/build_info.hpp"
-#include "core/comm/ring_check.hpp"
-#include "hpl/benchmark/benchmark.hpp"
+#include "runnel/backends/build_info.hpp"
+#include "runnel/core/comm/ring_check.hpp"
+#include "runnel/hpl/benchmark/benchmark.hpp"
 
 namespace runnel::apps {
 namespace {

@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "apps/doctor/topology.hpp"
-#include "core/job/mpi_session.hpp"
-#include "core/job/placement.hpp"
-#include "support/error.hpp"
+#include "runnel/core/job/mpi_session.hpp"
+#include "runnel/core/job/placement.hpp"
+#include "runnel/support/error.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming)
 template <class T>

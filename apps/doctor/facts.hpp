@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "apps/session/environment.hpp"
-#include "backends/devices.hpp"
+#include "runnel/backends/devices.hpp"
 
 namespace runnel::apps {
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <map>
 
-#include "support/text.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::apps {
 namespace {

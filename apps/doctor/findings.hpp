@@ -2,8 +2,8 @@
 #pragma once
 
 #include "apps/doctor/facts.hpp"
-#include "core/job/job.hpp"
-#include "core/job/placement.hpp"
+#include "runnel/core/job/job.hpp"
+#include "runnel/core/job/placement.hpp"
 
 namespace runnel::apps {
 

@@ -1,7 +1,7 @@
 #include <hwloc.h>
 
 #include "apps/doctor/topology.hpp"
-#include "support/error.hpp"
+#include "runnel/support/error.hpp"
 
 namespace runnel::apps {
 namespace {

@@ -10,9 +10,9 @@
 #include "apps/hpl/summary.hpp"
 #include "apps/records/peaks.hpp"
 #include "apps/session/progress.hpp"
-#include "backends/build_info.hpp"
-#include "hpl/benchmark/random_system.hpp"
-#include "hpl/benchmark/report.hpp"
+#include "runnel/backends/build_info.hpp"
+#include "runnel/hpl/benchmark/random_system.hpp"
+#include "runnel/hpl/benchmark/report.hpp"
 
 namespace runnel::apps {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "hpl/benchmark/report.hpp"
-#include "support/hash.hpp"
+#include "runnel/hpl/benchmark/report.hpp"
+#include "runnel/support/hash.hpp"
 
 namespace runnel::apps {
 namespace {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "apps/records/record.hpp"
-#include "hpl/benchmark/benchmark.hpp"
-#include "hpl/benchmark/input.hpp"
+#include "runnel/hpl/benchmark/benchmark.hpp"
+#include "runnel/hpl/benchmark/input.hpp"
 
 namespace runnel::apps {
 

@@ -5,11 +5,11 @@
 
 #include "apps/cli/commands.hpp"
 #include "apps/md/record.hpp"
-#include "backends/build_info.hpp"
-#include "md/input/lammps/interpreter.hpp"
-#include "md/output/log.hpp"
-#include "support/output_file.hpp"
-#include "support/stopwatch.hpp"
+#include "runnel/backends/build_info.hpp"
+#include "runnel/md/input/lammps/interpreter.hpp"
+#include "runnel/md/output/log.hpp"
+#include "runnel/support/output_file.hpp"
+#include "runnel/support/stopwatch.hpp"
 
 namespace runnel::apps {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <cmath>
 
-#include "backends/build_info.hpp"
-#include "md/output/log.hpp"
-#include "md/verify/direct_sum.hpp"
+#include "runnel/backends/build_info.hpp"
+#include "runnel/md/output/log.hpp"
+#include "runnel/md/verify/direct_sum.hpp"
 
 namespace runnel::apps {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "apps/session/session.hpp"
-#include "md/input/lammps/interpreter.hpp"
+#include "runnel/md/input/lammps/interpreter.hpp"
 
 namespace runnel::apps {
 

@@ -6,8 +6,8 @@
 #include <thread>
 #include <vector>
 
-#include "backends/sensors.hpp"
-#include "support/stopwatch.hpp"
+#include "runnel/backends/sensors.hpp"
+#include "runnel/support/stopwatch.hpp"
 
 namespace runnel::apps {
 

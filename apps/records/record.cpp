@@ -8,8 +8,8 @@
 
 #include "apps/records/peaks.hpp"
 #include "apps/session/environment.hpp"
-#include "backends/build_info.hpp"
-#include "support/statistics.hpp"
+#include "runnel/backends/build_info.hpp"
+#include "runnel/support/statistics.hpp"
 
 namespace runnel::apps {
 namespace {

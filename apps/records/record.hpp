@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "core/job/job.hpp"
-#include "core/options.hpp"
-#include "support/index.hpp"
-#include "support/status.hpp"
+#include "runnel/core/job/job.hpp"
+#include "runnel/core/options.hpp"
+#include "runnel/support/index.hpp"
+#include "runnel/support/status.hpp"
 
 namespace runnel::apps {
 

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <string>
 
-#include "support/stopwatch.hpp"
+#include "runnel/support/stopwatch.hpp"
 
 namespace runnel::apps {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "apps/records/record.hpp"
-#include "backends/sensors.hpp"
-#include "core/comm/process_grid.hpp"
+#include "runnel/backends/sensors.hpp"
+#include "runnel/core/comm/process_grid.hpp"
 
 namespace runnel::apps {
 

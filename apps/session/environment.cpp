@@ -8,10 +8,10 @@
 #include <cstdlib>
 
 #include "apps/session/provenance.hpp"
-#include "backends/build_info.hpp"
-#include "backends/devices.hpp"
-#include "support/strings.hpp"
-#include "support/text.hpp"
+#include "runnel/backends/build_info.hpp"
+#include "runnel/backends/devices.hpp"
+#include "runnel/support/strings.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::apps {
 namespace {

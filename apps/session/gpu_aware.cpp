@@ -8,8 +8,8 @@
 #include <iostream>
 
 #include "apps/session/environment.hpp"
-#include "core/comm/ring_check.hpp"
-#include "core/job/mpi_session.hpp"
+#include "runnel/core/comm/ring_check.hpp"
+#include "runnel/core/job/mpi_session.hpp"
 
 namespace runnel::apps {
 namespace {

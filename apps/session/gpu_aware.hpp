@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/runtime.hpp"
+#include "runnel/core/runtime.hpp"
 
 namespace runnel::apps {
 

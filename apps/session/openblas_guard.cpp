@@ -9,8 +9,8 @@
 #include <charconv>
 #include <string_view>
 
-#include "backends/blas.hpp"
-#include "support/error.hpp"
+#include "runnel/backends/blas.hpp"
+#include "runnel/support/error.hpp"
 
 /// Null with another BLAS.
 extern "C" [[gnu::weak]] int openblas_get_parallel();

@@ -5,7 +5,7 @@
 
 #include <iostream>
 
-#include "core/job/mpi_session.hpp"
+#include "runnel/core/job/mpi_session.hpp"
 
 namespace runnel::apps {
 namespace {

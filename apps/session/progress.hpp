@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "support/stopwatch.hpp"
+#include "runnel/support/stopwatch.hpp"
 
 namespace runnel::apps {
 

@@ -9,8 +9,8 @@
 #include "apps/records/telemetry.hpp"
 #include "apps/session/environment.hpp"
 #include "apps/session/gpu_aware.hpp"
-#include "backends/blas.hpp"
-#include "support/output_file.hpp"
+#include "runnel/backends/blas.hpp"
+#include "runnel/support/output_file.hpp"
 
 namespace runnel::apps {
 namespace {

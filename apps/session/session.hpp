@@ -6,8 +6,8 @@
 #include "apps/records/meter.hpp"
 #include "apps/records/record.hpp"
 #include "apps/records/record_file.hpp"
-#include "core/comm/process_grid.hpp"
-#include "support/text.hpp"
+#include "runnel/core/comm/process_grid.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::apps {
 

@@ -5,9 +5,9 @@
 
 #include "apps/cli/decimal_options.hpp"
 #include "apps/site/commands.hpp"
-#include "support/error.hpp"
-#include "support/memory.hpp"
-#include "support/version.hpp"
+#include "runnel/support/error.hpp"
+#include "runnel/support/memory.hpp"
+#include "runnel/support/version.hpp"
 
 int main(int argc, char** argv) try {
   using namespace runnel;

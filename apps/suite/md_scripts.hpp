@@ -1,7 +1,7 @@
 #pragma once
 
 #include "apps/suite/workload.hpp"
-#include "md/input/lammps/interpreter.hpp"
+#include "runnel/md/input/lammps/interpreter.hpp"
 
 namespace runnel::apps {
 

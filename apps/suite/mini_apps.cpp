@@ -8,8 +8,8 @@
 #include "apps/md/record.hpp"
 #include "apps/suite/md_scripts.hpp"
 #include "apps/suite/pace.hpp"
-#include "blocksparse/benchmark/verification.hpp"
-#include "support/statistics.hpp"
+#include "runnel/blocksparse/benchmark/verification.hpp"
+#include "runnel/support/statistics.hpp"
 
 namespace runnel::apps {
 namespace {

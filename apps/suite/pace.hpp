@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "support/index.hpp"
+#include "runnel/support/index.hpp"
 
 namespace runnel::apps {
 

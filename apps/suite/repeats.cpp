@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/statistics.hpp"
+#include "runnel/support/statistics.hpp"
 
 namespace runnel::apps {
 namespace {

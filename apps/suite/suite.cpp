@@ -6,7 +6,7 @@
 
 #include "apps/suite/cases.hpp"
 #include "apps/suite/repeats.hpp"
-#include "support/output_file.hpp"
+#include "runnel/support/output_file.hpp"
 
 namespace runnel::apps {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "backends/blas.hpp"
-#include "support/error.hpp"
+#include "runnel/backends/blas.hpp"
+#include "runnel/support/error.hpp"
 
 namespace runnel::backend {
 namespace {

@@ -1,6 +1,6 @@
 #include <nvtx3/nvToolsExt.h>
 
-#include "backends/streams.hpp"
+#include "runnel/backends/streams.hpp"
 
 namespace runnel::backend {
 

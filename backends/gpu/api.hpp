@@ -1,13 +1,13 @@
 // One throwing spelling of the CUDA and HIP runtimes.
 #pragma once
 
-#include "backends/build_info.hpp"
-#include "support/error.hpp"
+#include "runnel/backends/build_info.hpp"
+#include "runnel/support/error.hpp"
 
 #if RUNNEL_BACKEND_HIP
-#include "backends/hip/api.hpp"
+#include "runnel/backends/hip/api.hpp"
 #else
-#include "backends/cuda/api.hpp"
+#include "runnel/backends/cuda/api.hpp"
 #endif
 
 namespace runnel::backend::gpu {

@@ -1,7 +1,7 @@
 // Blocks of GPU threads. Include backends/blocks.hpp.
 #pragma once
 
-#include "backends/gpu/api.hpp"
+#include "runnel/backends/gpu/api.hpp"
 
 #define RUNNEL_VECTORIZE
 

@@ -1,9 +1,9 @@
-#include "backends/devices.hpp"
+#include "runnel/backends/devices.hpp"
 
 #include <fmt/core.h>
 
-#include "backends/gpu/api.hpp"
-#include "support/strings.hpp"
+#include "runnel/backends/gpu/api.hpp"
+#include "runnel/support/strings.hpp"
 
 namespace runnel::backend {
 namespace {

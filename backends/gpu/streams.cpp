@@ -1,6 +1,6 @@
-#include "backends/streams.hpp"
+#include "runnel/backends/streams.hpp"
 
-#include "backends/gpu/api.hpp"
+#include "runnel/backends/gpu/api.hpp"
 
 namespace runnel::backend {
 namespace {

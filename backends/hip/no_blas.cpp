@@ -1,5 +1,5 @@
 // Without rocBLAS, dense algebra runs on the portable kernels, still on the GPU.
-#include "backends/blas.hpp"
+#include "runnel/backends/blas.hpp"
 
 namespace runnel::backend {
 

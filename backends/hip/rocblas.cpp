@@ -3,8 +3,8 @@
 #include <string>
 #include <type_traits>
 
-#include "backends/blas.hpp"
-#include "support/error.hpp"
+#include "runnel/backends/blas.hpp"
+#include "runnel/support/error.hpp"
 
 namespace runnel::backend {
 namespace {

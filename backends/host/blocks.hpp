@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "support/error.hpp"
+#include "runnel/support/error.hpp"
 
 /// Keeps a short loop whole for the vectoriser, which would not see it once it was unrolled.
 #define RUNNEL_VECTORIZE _Pragma("GCC unroll 1")

@@ -1,9 +1,9 @@
 #include <cblas.h>
 
-#include "backends/blas.hpp"
-#include "backends/build_info.hpp"
-#include "support/error.hpp"
-#include "support/memory.hpp"
+#include "runnel/backends/blas.hpp"
+#include "runnel/backends/build_info.hpp"
+#include "runnel/support/error.hpp"
+#include "runnel/support/memory.hpp"
 
 namespace runnel::backend {
 namespace {

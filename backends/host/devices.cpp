@@ -1,10 +1,10 @@
-#include "backends/devices.hpp"
+#include "runnel/backends/devices.hpp"
 
 #include <unistd.h>
 
 #include <fstream>
 
-#include "support/strings.hpp"
+#include "runnel/support/strings.hpp"
 
 namespace runnel::backend {
 namespace {

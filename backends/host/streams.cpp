@@ -1,6 +1,6 @@
 // Simulated streams: queues of run, record and wait commands that execute late and in any legal
 // order. A machine with no GPU then exercises the runtime's real event logic.
-#include "backends/streams.hpp"
+#include "runnel/backends/streams.hpp"
 
 #include <algorithm>
 #include <cstdint>
@@ -10,7 +10,7 @@
 #include <random>
 #include <vector>
 
-#include "support/stopwatch.hpp"
+#include "runnel/support/stopwatch.hpp"
 
 namespace runnel::backend {
 namespace {

@@ -1,7 +1,7 @@
 #include <cstdlib>
 
-#include "backends/sensors.hpp"
-#include "support/strings.hpp"
+#include "runnel/backends/sensors.hpp"
+#include "runnel/support/strings.hpp"
 
 namespace runnel::backend {
 

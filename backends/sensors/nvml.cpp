@@ -1,5 +1,5 @@
-#include "backends/sensors.hpp"
-#include "backends/sensors/library.hpp"
+#include "runnel/backends/sensors.hpp"
+#include "runnel/backends/sensors/library.hpp"
 
 namespace runnel::backend {
 namespace {

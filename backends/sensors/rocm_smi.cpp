@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "backends/sensors.hpp"
-#include "backends/sensors/library.hpp"
+#include "runnel/backends/sensors.hpp"
+#include "runnel/backends/sensors/library.hpp"
 
 namespace runnel::backend {
 namespace {

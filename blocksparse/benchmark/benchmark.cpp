@@ -1,8 +1,8 @@
-#include "blocksparse/benchmark/benchmark.hpp"
+#include "runnel/blocksparse/benchmark/benchmark.hpp"
 
 #include <algorithm>
 
-#include "support/stopwatch.hpp"
+#include "runnel/support/stopwatch.hpp"
 
 namespace runnel::blocksparse {
 

@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "blocksparse/multiply.hpp"
-#include "support/status.hpp"
+#include "runnel/blocksparse/multiply.hpp"
+#include "runnel/support/status.hpp"
 
 namespace runnel::blocksparse {
 

@@ -1,11 +1,11 @@
-#include "blocksparse/benchmark/footprint.hpp"
+#include "runnel/blocksparse/benchmark/footprint.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "blocksparse/multiply.hpp"
-#include "support/text.hpp"
+#include "runnel/blocksparse/multiply.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::blocksparse {
 

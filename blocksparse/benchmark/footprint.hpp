@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "support/index.hpp"
+#include "runnel/support/index.hpp"
 
 namespace runnel::blocksparse {
 

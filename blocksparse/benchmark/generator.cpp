@@ -1,11 +1,11 @@
-#include "blocksparse/benchmark/generator.hpp"
+#include "runnel/blocksparse/benchmark/generator.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <numeric>
 
-#include "blocksparse/distribution/ownership.hpp"
+#include "runnel/blocksparse/distribution/ownership.hpp"
 
 namespace runnel::blocksparse {
 namespace {

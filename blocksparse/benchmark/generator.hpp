@@ -1,9 +1,9 @@
 // The random matrices of DBCSR's performance driver, bit for bit.
 #pragma once
 
-#include "blocksparse/benchmark/benchmark.hpp"
-#include "blocksparse/benchmark/footprint.hpp"
-#include "blocksparse/io/perf_file.hpp"
+#include "runnel/blocksparse/benchmark/benchmark.hpp"
+#include "runnel/blocksparse/benchmark/footprint.hpp"
+#include "runnel/blocksparse/io/perf_file.hpp"
 
 namespace runnel::blocksparse {
 

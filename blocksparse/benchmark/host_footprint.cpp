@@ -1,8 +1,8 @@
-#include "blocksparse/benchmark/host_footprint.hpp"
+#include "runnel/blocksparse/benchmark/host_footprint.hpp"
 
 #include <utility>
 
-#include "support/hash.hpp"
+#include "runnel/support/hash.hpp"
 
 namespace runnel::blocksparse {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "blocksparse/benchmark/footprint.hpp"
-#include "blocksparse/multiply.hpp"
+#include "runnel/blocksparse/benchmark/footprint.hpp"
+#include "runnel/blocksparse/multiply.hpp"
 
 namespace runnel::blocksparse {
 

@@ -1,12 +1,12 @@
-#include "blocksparse/benchmark/presets.hpp"
+#include "runnel/blocksparse/benchmark/presets.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <map>
 
-#include "blocksparse/distribution/ownership.hpp"
-#include "support/hash.hpp"
+#include "runnel/blocksparse/distribution/ownership.hpp"
+#include "runnel/support/hash.hpp"
 
 namespace runnel::blocksparse {
 namespace {

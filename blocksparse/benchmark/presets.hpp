@@ -3,9 +3,9 @@
 
 #include <string>
 
-#include "blocksparse/benchmark/footprint.hpp"
-#include "blocksparse/matrix/matrix.hpp"
-#include "core/comm/process_grid.hpp"
+#include "runnel/blocksparse/benchmark/footprint.hpp"
+#include "runnel/blocksparse/matrix/matrix.hpp"
+#include "runnel/core/comm/process_grid.hpp"
 
 namespace runnel::blocksparse {
 

@@ -1,11 +1,11 @@
-#include "blocksparse/benchmark/verification.hpp"
+#include "runnel/blocksparse/benchmark/verification.hpp"
 
 #include <cmath>
 #include <limits>
 
-#include "blocksparse/distribution/exchange.hpp"
-#include "blocksparse/matrix/measures.hpp"
-#include "support/hash.hpp"
+#include "runnel/blocksparse/distribution/exchange.hpp"
+#include "runnel/blocksparse/matrix/measures.hpp"
+#include "runnel/support/hash.hpp"
 
 namespace runnel::blocksparse {
 

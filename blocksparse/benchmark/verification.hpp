@@ -1,6 +1,6 @@
 #pragma once
 
-#include "blocksparse/benchmark/benchmark.hpp"
+#include "runnel/blocksparse/benchmark/benchmark.hpp"
 
 namespace runnel::blocksparse {
 

@@ -1,9 +1,9 @@
-#include "blocksparse/dense/dense.hpp"
+#include "runnel/blocksparse/dense/dense.hpp"
 
-#include "backends/matrix_unit.hpp"
-#include "blocksparse/dense/dense_copies.hpp"
-#include "blocksparse/dense/depths.hpp"
-#include "blocksparse/symbolic/pattern.hpp"
+#include "runnel/backends/matrix_unit.hpp"
+#include "runnel/blocksparse/dense/dense_copies.hpp"
+#include "runnel/blocksparse/dense/depths.hpp"
+#include "runnel/blocksparse/symbolic/pattern.hpp"
 
 namespace runnel::blocksparse {
 namespace {

@@ -1,4 +1,4 @@
-#include "blocksparse/dense/dense_copies.hpp"
+#include "runnel/blocksparse/dense/dense_copies.hpp"
 
 namespace runnel::blocksparse {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <array>
 
-#include "blocksparse/dense/dense_plan.hpp"
-#include "blocksparse/matrix/structure.hpp"
+#include "runnel/blocksparse/dense/dense_plan.hpp"
+#include "runnel/blocksparse/matrix/structure.hpp"
 
 namespace runnel::blocksparse {
 

@@ -1,9 +1,9 @@
-#include "blocksparse/dense/dense_plan.hpp"
+#include "runnel/blocksparse/dense/dense_plan.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "blocksparse/symbolic/stack_entries.hpp"
+#include "runnel/blocksparse/symbolic/stack_entries.hpp"
 
 namespace runnel::blocksparse {
 namespace {

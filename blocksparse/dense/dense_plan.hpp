@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "blocksparse/multiply.hpp"
+#include "runnel/blocksparse/multiply.hpp"
 
 namespace runnel::blocksparse {
 

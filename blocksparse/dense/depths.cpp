@@ -1,4 +1,4 @@
-#include "blocksparse/dense/depths.hpp"
+#include "runnel/blocksparse/dense/depths.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -2,7 +2,7 @@
 // dense multiply pays, that is far cheaper than listing the block products.
 #pragma once
 
-#include "blocksparse/dense/dense_copies.hpp"
+#include "runnel/blocksparse/dense/dense_copies.hpp"
 
 namespace runnel::blocksparse {
 

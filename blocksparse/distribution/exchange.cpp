@@ -1,10 +1,10 @@
-#include "blocksparse/distribution/exchange.hpp"
+#include "runnel/blocksparse/distribution/exchange.hpp"
 
 #include <functional>
 
-#include "blocksparse/distribution/ownership.hpp"
-#include "blocksparse/distribution/parcel.hpp"
-#include "blocksparse/matrix/algebra.hpp"
+#include "runnel/blocksparse/distribution/ownership.hpp"
+#include "runnel/blocksparse/distribution/parcel.hpp"
+#include "runnel/blocksparse/matrix/algebra.hpp"
 
 namespace runnel::blocksparse {
 namespace {

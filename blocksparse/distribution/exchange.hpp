@@ -1,8 +1,8 @@
 // Moving blocks between the ranks of a grid. All of it is collective.
 #pragma once
 
-#include "blocksparse/matrix/matrix.hpp"
-#include "core/comm/process_grid.hpp"
+#include "runnel/blocksparse/matrix/matrix.hpp"
+#include "runnel/core/comm/process_grid.hpp"
 
 namespace runnel::blocksparse {
 

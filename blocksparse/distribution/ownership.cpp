@@ -1,4 +1,4 @@
-#include "blocksparse/distribution/ownership.hpp"
+#include "runnel/blocksparse/distribution/ownership.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -2,8 +2,8 @@
 // numbering, and only its own blocks.
 #pragma once
 
-#include "blocksparse/matrix/selection.hpp"
-#include "core/comm/process_grid.hpp"
+#include "runnel/blocksparse/matrix/selection.hpp"
+#include "runnel/core/comm/process_grid.hpp"
 
 namespace runnel::blocksparse {
 

@@ -1,4 +1,4 @@
-#include "blocksparse/distribution/panels.hpp"
+#include "runnel/blocksparse/distribution/panels.hpp"
 
 #include <utility>
 

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "blocksparse/distribution/ownership.hpp"
-#include "blocksparse/distribution/parcel.hpp"
+#include "runnel/blocksparse/distribution/ownership.hpp"
+#include "runnel/blocksparse/distribution/parcel.hpp"
 
 namespace runnel::blocksparse {
 

@@ -1,7 +1,7 @@
 // A block matrix as a message.
 #pragma once
 
-#include "blocksparse/matrix/structure.hpp"
+#include "runnel/blocksparse/matrix/structure.hpp"
 
 namespace runnel::blocksparse {
 

@@ -1,8 +1,8 @@
-#include "blocksparse/io/block_sizes.hpp"
+#include "runnel/blocksparse/io/block_sizes.hpp"
 
 #include <fmt/core.h>
 
-#include "blocksparse/matrix/matrix.hpp"
+#include "runnel/blocksparse/matrix/matrix.hpp"
 
 namespace runnel::blocksparse {
 

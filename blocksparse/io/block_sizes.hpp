@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "support/text.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::blocksparse {
 

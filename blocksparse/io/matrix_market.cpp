@@ -1,4 +1,4 @@
-#include "blocksparse/io/matrix_market.hpp"
+#include "runnel/blocksparse/io/matrix_market.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 #include <limits>
 #include <numeric>
 
-#include "support/text.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::blocksparse {
 namespace {

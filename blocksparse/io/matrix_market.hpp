@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "blocksparse/matrix/matrix.hpp"
+#include "runnel/blocksparse/matrix/matrix.hpp"
 
 namespace runnel::blocksparse {
 

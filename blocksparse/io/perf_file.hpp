@@ -3,9 +3,9 @@
 
 #include <optional>
 
-#include "blocksparse/matrix/measures.hpp"
-#include "blocksparse/multiply.hpp"
-#include "support/text.hpp"
+#include "runnel/blocksparse/matrix/measures.hpp"
+#include "runnel/blocksparse/multiply.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::blocksparse {
 

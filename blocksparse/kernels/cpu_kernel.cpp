@@ -1,5 +1,5 @@
 // The stack kernel for CPUs.
-#include "blocksparse/kernels/tile_kernel.hpp"
+#include "runnel/blocksparse/kernels/tile_kernel.hpp"
 
 namespace runnel::blocksparse {
 namespace {

@@ -1,6 +1,6 @@
-#include "backends/matrix_unit.hpp"
-#include "blocksparse/kernels/packing.hpp"
-#include "blocksparse/kernels/tile_kernel.hpp"
+#include "runnel/backends/matrix_unit.hpp"
+#include "runnel/blocksparse/kernels/packing.hpp"
+#include "runnel/blocksparse/kernels/tile_kernel.hpp"
 
 namespace runnel::blocksparse {
 namespace {

@@ -1,6 +1,6 @@
-#include "blocksparse/kernels/packing.hpp"
+#include "runnel/blocksparse/kernels/packing.hpp"
 
-#include "backends/matrix_unit.hpp"
+#include "runnel/backends/matrix_unit.hpp"
 
 namespace runnel::blocksparse {
 namespace {

@@ -2,8 +2,8 @@
 // aligned run of memory, where a column-major block gives it eight short ones.
 #pragma once
 
-#include "blocksparse/multiply.hpp"
-#include "blocksparse/symbolic/factors.hpp"
+#include "runnel/blocksparse/multiply.hpp"
+#include "runnel/blocksparse/symbolic/factors.hpp"
 
 namespace runnel::blocksparse {
 

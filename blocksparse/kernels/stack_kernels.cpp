@@ -1,7 +1,7 @@
 // The choice of a stack's kernel, and the portable one.
-#include "backends/matrix_unit.hpp"
-#include "blocksparse/kernels/tile_kernel.hpp"
-#include "core/device/team_gemm.hpp"
+#include "runnel/backends/matrix_unit.hpp"
+#include "runnel/blocksparse/kernels/tile_kernel.hpp"
+#include "runnel/core/device/team_gemm.hpp"
 
 namespace runnel::blocksparse {
 namespace {

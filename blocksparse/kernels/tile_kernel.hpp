@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "blocksparse/symbolic/stacks.hpp"
+#include "runnel/blocksparse/symbolic/stacks.hpp"
 
 namespace runnel::blocksparse {
 

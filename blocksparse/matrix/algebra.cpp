@@ -1,6 +1,6 @@
-#include "blocksparse/matrix/algebra.hpp"
+#include "runnel/blocksparse/matrix/algebra.hpp"
 
-#include "blocksparse/symbolic/pattern.hpp"
+#include "runnel/blocksparse/symbolic/pattern.hpp"
 
 namespace runnel::blocksparse {
 namespace {

@@ -1,7 +1,7 @@
 // Operations on the blocks that one rank holds. They need no messages.
 #pragma once
 
-#include "blocksparse/matrix/matrix.hpp"
+#include "runnel/blocksparse/matrix/matrix.hpp"
 
 namespace runnel::blocksparse {
 

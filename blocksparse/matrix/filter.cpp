@@ -1,7 +1,7 @@
 // Block norms, and the two filters that use them: on products, and on a result's blocks.
-#include "blocksparse/matrix/algebra.hpp"
-#include "blocksparse/matrix/selection.hpp"
-#include "blocksparse/symbolic/factors.hpp"
+#include "runnel/blocksparse/matrix/algebra.hpp"
+#include "runnel/blocksparse/matrix/selection.hpp"
+#include "runnel/blocksparse/symbolic/factors.hpp"
 
 namespace runnel::blocksparse {
 namespace {

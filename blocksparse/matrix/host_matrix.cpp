@@ -1,6 +1,6 @@
 #include <numeric>
 
-#include "blocksparse/matrix/matrix.hpp"
+#include "runnel/blocksparse/matrix/matrix.hpp"
 
 namespace runnel::blocksparse {
 

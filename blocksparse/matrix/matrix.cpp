@@ -1,9 +1,9 @@
-#include "blocksparse/matrix/matrix.hpp"
+#include "runnel/blocksparse/matrix/matrix.hpp"
 
 #include <algorithm>
 #include <map>
 
-#include "blocksparse/matrix/structure.hpp"
+#include "runnel/blocksparse/matrix/structure.hpp"
 
 namespace runnel::blocksparse {
 namespace {

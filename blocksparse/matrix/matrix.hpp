@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/runtime.hpp"
+#include "runnel/core/runtime.hpp"
 
 namespace runnel::blocksparse {
 

@@ -1,10 +1,10 @@
-#include "blocksparse/matrix/measures.hpp"
+#include "runnel/blocksparse/matrix/measures.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "blocksparse/matrix/structure.hpp"
+#include "runnel/blocksparse/matrix/structure.hpp"
 
 namespace runnel::blocksparse {
 namespace {

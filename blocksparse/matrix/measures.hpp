@@ -2,8 +2,8 @@
 // same answer.
 #pragma once
 
-#include "blocksparse/matrix/matrix.hpp"
-#include "core/comm/process_grid.hpp"
+#include "runnel/blocksparse/matrix/matrix.hpp"
+#include "runnel/core/comm/process_grid.hpp"
 
 namespace runnel::blocksparse {
 

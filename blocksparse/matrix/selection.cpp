@@ -1,6 +1,6 @@
-#include "blocksparse/matrix/selection.hpp"
+#include "runnel/blocksparse/matrix/selection.hpp"
 
-#include "blocksparse/matrix/structure.hpp"
+#include "runnel/blocksparse/matrix/structure.hpp"
 
 namespace runnel::blocksparse {
 namespace {

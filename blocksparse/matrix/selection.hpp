@@ -1,7 +1,7 @@
 // Matrices made of some of another's blocks. If that is all of them, nothing is copied.
 #pragma once
 
-#include "blocksparse/matrix/matrix.hpp"
+#include "runnel/blocksparse/matrix/matrix.hpp"
 
 namespace runnel::blocksparse {
 

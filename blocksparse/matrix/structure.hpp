@@ -1,8 +1,8 @@
 // What kernels see of a block matrix.
 #pragma once
 
-#include "blocksparse/matrix/matrix.hpp"
-#include "runnel/runnel.hpp"
+#include "runnel/blocksparse/matrix/matrix.hpp"
+#include "runnel/core/comm/grid_lanes.hpp"
 
 namespace runnel::blocksparse {
 

@@ -1,8 +1,8 @@
 // The two factors of a product, and DBCSR's rule for which of their block products to skip.
 #pragma once
 
-#include "blocksparse/matrix/structure.hpp"
-#include "core/comm/process_grid.hpp"
+#include "runnel/blocksparse/matrix/structure.hpp"
+#include "runnel/core/comm/process_grid.hpp"
 
 namespace runnel::blocksparse {
 

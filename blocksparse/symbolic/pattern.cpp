@@ -1,6 +1,6 @@
 // A row's columns are marked in a bitmap in shared memory, which both merges and sorts them. One
 // pass counts the bits, and a second lists them.
-#include "blocksparse/symbolic/pattern.hpp"
+#include "runnel/blocksparse/symbolic/pattern.hpp"
 
 namespace runnel::blocksparse {
 namespace {

@@ -1,8 +1,8 @@
 // Finding, on the device, which blocks a result has.
 #pragma once
 
-#include "blocksparse/dense/depths.hpp"
-#include "blocksparse/symbolic/factors.hpp"
+#include "runnel/blocksparse/dense/depths.hpp"
+#include "runnel/blocksparse/symbolic/factors.hpp"
 
 namespace runnel::blocksparse {
 

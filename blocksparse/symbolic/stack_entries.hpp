@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "support/index.hpp"
+#include "runnel/support/index.hpp"
 
 namespace runnel::blocksparse {
 

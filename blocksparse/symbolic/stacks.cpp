@@ -1,4 +1,4 @@
-#include "blocksparse/symbolic/stacks.hpp"
+#include "runnel/blocksparse/symbolic/stacks.hpp"
 
 #include <limits>
 #include <numeric>

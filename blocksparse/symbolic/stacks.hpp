@@ -7,9 +7,9 @@
 
 #include <array>
 
-#include "blocksparse/statistics.hpp"
-#include "blocksparse/symbolic/factors.hpp"
-#include "blocksparse/symbolic/stack_entries.hpp"
+#include "runnel/blocksparse/statistics.hpp"
+#include "runnel/blocksparse/symbolic/factors.hpp"
+#include "runnel/blocksparse/symbolic/stack_entries.hpp"
 
 namespace runnel::blocksparse {
 

@@ -1,4 +1,4 @@
-#include "core/comm/comm_queue.hpp"
+#include "runnel/core/comm/comm_queue.hpp"
 
 #include <fmt/core.h>
 

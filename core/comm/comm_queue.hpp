@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/comm/messages.hpp"
-#include "core/engine/queue.hpp"
+#include "runnel/core/comm/messages.hpp"
+#include "runnel/core/engine/queue.hpp"
 
 namespace runnel::detail {
 

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "core/comm/process_grid.hpp"
-#include "core/runtime_views.hpp"
+#include "runnel/core/comm/process_grid.hpp"
+#include "runnel/core/runtime_views.hpp"
 
 namespace runnel {
 

@@ -1,4 +1,4 @@
-#include "core/comm/messages.hpp"
+#include "runnel/core/comm/messages.hpp"
 
 #include <fmt/core.h>
 

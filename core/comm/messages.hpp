@@ -8,8 +8,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "support/error.hpp"
-#include "support/index.hpp"
+#include "runnel/support/error.hpp"
+#include "runnel/support/index.hpp"
 
 namespace runnel {
 

@@ -1,7 +1,7 @@
-#include "core/comm/process_grid.hpp"
+#include "runnel/core/comm/process_grid.hpp"
 
-#include "core/comm/grid_lanes.hpp"
-#include "core/job/mpi_session.hpp"
+#include "runnel/core/comm/grid_lanes.hpp"
+#include "runnel/core/job/mpi_session.hpp"
 
 namespace runnel {
 

@@ -3,9 +3,9 @@
 #include <memory>
 #include <vector>
 
-#include "core/comm/messages.hpp"
-#include "core/runtime.hpp"
-#include "support/grid.hpp"
+#include "runnel/core/comm/messages.hpp"
+#include "runnel/core/runtime.hpp"
+#include "runnel/support/grid.hpp"
 
 namespace runnel {
 

@@ -1,8 +1,8 @@
-#include "core/comm/ring_check.hpp"
+#include "runnel/core/comm/ring_check.hpp"
 
 #include <numeric>
 
-#include "core/runtime_views.hpp"
+#include "runnel/core/runtime_views.hpp"
 
 namespace runnel {
 namespace {

@@ -1,8 +1,8 @@
-#include "core/comm/staging.hpp"
+#include "runnel/core/comm/staging.hpp"
 
 #include <algorithm>
 
-#include "core/engine/engine.hpp"
+#include "runnel/core/engine/engine.hpp"
 
 namespace runnel::detail {
 namespace {

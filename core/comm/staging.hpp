@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 
-#include "core/engine/lane_handles.hpp"
+#include "runnel/core/engine/lane_handles.hpp"
 
 namespace runnel::detail {
 

@@ -4,9 +4,9 @@
 #include <limits>
 #include <string>
 
-#include "backends/blas.hpp"
-#include "core/views.hpp"
-#include "support/error.hpp"
+#include "runnel/backends/blas.hpp"
+#include "runnel/core/views.hpp"
+#include "runnel/support/error.hpp"
 
 namespace runnel::detail {
 

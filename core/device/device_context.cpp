@@ -1,7 +1,7 @@
-#include "core/device/device_context.hpp"
+#include "runnel/core/device/device_context.hpp"
 
-#include "core/device/blas_calls.hpp"
-#include "core/device/portable_blas.hpp"
+#include "runnel/core/device/blas_calls.hpp"
+#include "runnel/core/device/portable_blas.hpp"
 
 namespace runnel {
 

@@ -2,11 +2,11 @@
 
 #include <memory>
 
-#include "backends/blas.hpp"
-#include "backends/blocks.hpp"
-#include "backends/devices.hpp"
-#include "core/options.hpp"
-#include "core/views.hpp"
+#include "runnel/backends/blas.hpp"
+#include "runnel/backends/blocks.hpp"
+#include "runnel/backends/devices.hpp"
+#include "runnel/core/options.hpp"
+#include "runnel/core/views.hpp"
 
 namespace runnel {
 

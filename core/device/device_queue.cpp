@@ -1,10 +1,10 @@
-#include "core/device/device_queue.hpp"
+#include "runnel/core/device/device_queue.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "support/error.hpp"
+#include "runnel/support/error.hpp"
 
 namespace runnel::detail {
 

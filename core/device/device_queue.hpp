@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "backends/streams.hpp"
-#include "core/engine/queue.hpp"
+#include "runnel/backends/streams.hpp"
+#include "runnel/core/engine/queue.hpp"
 
 namespace runnel {
 

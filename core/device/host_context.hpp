@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/device/blas_calls.hpp"
+#include "runnel/core/device/blas_calls.hpp"
 
 namespace runnel {
 

@@ -1,6 +1,6 @@
-#include "core/device/portable_blas.hpp"
+#include "runnel/core/device/portable_blas.hpp"
 
-#include "core/device/team_gemm.hpp"
+#include "runnel/core/device/team_gemm.hpp"
 
 #include <KokkosBatched_Trsm_Decl.hpp>
 #include <KokkosBatched_Trsm_Serial_Impl.hpp>

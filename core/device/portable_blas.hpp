@@ -1,7 +1,7 @@
 // GEMM and TRSM from Kokkos Kernels' batched kernels, which run on any lane in every version.
 #pragma once
 
-#include "core/device/device_context.hpp"
+#include "runnel/core/device/device_context.hpp"
 
 namespace runnel::detail {
 

@@ -3,7 +3,7 @@
 #include <KokkosBatched_Gemm_Decl.hpp>
 #include <KokkosBatched_Gemm_Team_Impl.hpp>
 
-#include "core/device/portable_blas.hpp"
+#include "runnel/core/device/portable_blas.hpp"
 
 namespace runnel::detail {
 

@@ -4,8 +4,8 @@
 #include <tuple>
 #include <vector>
 
-#include "core/engine/lane_handles.hpp"
-#include "core/views.hpp"
+#include "runnel/core/engine/lane_handles.hpp"
+#include "runnel/core/views.hpp"
 
 namespace runnel::detail {
 

@@ -1,14 +1,14 @@
-#include "core/engine/engine.hpp"
+#include "runnel/core/engine/engine.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <atomic>
 
-#include "core/device/device_queue.hpp"
-#include "core/engine/kokkos_calls.hpp"
-#include "core/job/mpi_session.hpp"
-#include "support/error.hpp"
+#include "runnel/core/device/device_queue.hpp"
+#include "runnel/core/engine/kokkos_calls.hpp"
+#include "runnel/core/job/mpi_session.hpp"
+#include "runnel/support/error.hpp"
 
 namespace runnel::detail {
 namespace {

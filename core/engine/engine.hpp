@@ -7,8 +7,8 @@
 #include <string_view>
 #include <thread>
 
-#include "core/engine/queue.hpp"
-#include "core/options.hpp"
+#include "runnel/core/engine/queue.hpp"
+#include "runnel/core/options.hpp"
 
 namespace runnel::detail {
 

@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
-#include "backends/devices.hpp"
-#include "core/engine/engine.hpp"
-#include "core/engine/kokkos_calls.hpp"
-#include "support/text.hpp"
+#include "runnel/backends/devices.hpp"
+#include "runnel/core/engine/engine.hpp"
+#include "runnel/core/engine/kokkos_calls.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::detail {
 

@@ -1,4 +1,4 @@
-#include "core/engine/host_queue.hpp"
+#include "runnel/core/engine/host_queue.hpp"
 
 namespace runnel::detail {
 

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <thread>
 
-#include "core/engine/queue.hpp"
+#include "runnel/core/engine/queue.hpp"
 
 namespace runnel::detail {
 

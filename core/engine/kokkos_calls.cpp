@@ -1,6 +1,6 @@
-#include "core/engine/kokkos_calls.hpp"
+#include "runnel/core/engine/kokkos_calls.hpp"
 
-#include "core/device/device_context.hpp"
+#include "runnel/core/device/device_context.hpp"
 
 namespace runnel::detail {
 namespace {

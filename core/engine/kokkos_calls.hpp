@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "core/engine/regions.hpp"
-#include "core/options.hpp"
+#include "runnel/core/engine/regions.hpp"
+#include "runnel/core/options.hpp"
 
 namespace runnel {
 

@@ -1,11 +1,11 @@
-#include "core/engine/lane_handles.hpp"
+#include "runnel/core/engine/lane_handles.hpp"
 
 #include <fmt/core.h>
 
-#include "core/comm/comm_queue.hpp"
-#include "core/comm/staging.hpp"
-#include "core/device/device_queue.hpp"
-#include "core/engine/engine.hpp"
+#include "runnel/core/comm/comm_queue.hpp"
+#include "runnel/core/comm/staging.hpp"
+#include "runnel/core/device/device_queue.hpp"
+#include "runnel/core/engine/engine.hpp"
 
 namespace runnel::detail {
 

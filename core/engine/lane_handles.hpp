@@ -5,9 +5,9 @@
 #include <memory>
 #include <string_view>
 
-#include "core/comm/messages.hpp"
-#include "core/engine/regions.hpp"
-#include "core/trace/timestamps.hpp"
+#include "runnel/core/comm/messages.hpp"
+#include "runnel/core/engine/regions.hpp"
+#include "runnel/core/trace/timestamps.hpp"
 
 namespace runnel {
 

@@ -1,12 +1,12 @@
-#include "core/engine/queue.hpp"
+#include "runnel/core/engine/queue.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "backends/streams.hpp"
-#include "core/engine/kokkos_calls.hpp"
-#include "support/error.hpp"
+#include "runnel/backends/streams.hpp"
+#include "runnel/core/engine/kokkos_calls.hpp"
+#include "runnel/support/error.hpp"
 
 namespace runnel::detail {
 namespace {

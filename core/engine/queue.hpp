@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "core/engine/regions.hpp"
-#include "core/trace/trace.hpp"
+#include "runnel/core/engine/regions.hpp"
+#include "runnel/core/trace/trace.hpp"
 
 namespace runnel::detail {
 

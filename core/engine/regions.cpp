@@ -1,11 +1,11 @@
-#include "core/engine/regions.hpp"
+#include "runnel/core/engine/regions.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "core/engine/queue.hpp"
-#include "support/error.hpp"
+#include "runnel/core/engine/queue.hpp"
+#include "runnel/support/error.hpp"
 
 namespace runnel::detail {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "support/index.hpp"
+#include "runnel/support/index.hpp"
 
 namespace runnel {
 

@@ -1,11 +1,11 @@
-#include "core/job/job.hpp"
+#include "runnel/core/job/job.hpp"
 
 #include <fmt/core.h>
 
-#include "backends/build_info.hpp"
-#include "core/engine/kokkos_calls.hpp"
-#include "core/job/placement.hpp"
-#include "support/text.hpp"
+#include "runnel/backends/build_info.hpp"
+#include "runnel/core/engine/kokkos_calls.hpp"
+#include "runnel/core/job/placement.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "backends/devices.hpp"
-#include "core/job/mpi_session.hpp"
+#include "runnel/backends/devices.hpp"
+#include "runnel/core/job/mpi_session.hpp"
 
 namespace runnel {
 

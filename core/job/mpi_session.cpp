@@ -1,4 +1,4 @@
-#include "core/job/mpi_session.hpp"
+#include "runnel/core/job/mpi_session.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -11,7 +11,7 @@
 #include <iostream>
 #include <numeric>
 
-#include "support/error.hpp"
+#include "runnel/support/error.hpp"
 
 namespace runnel {
 

@@ -1,4 +1,4 @@
-#include "core/job/placement.hpp"
+#include "runnel/core/job/placement.hpp"
 
 #include <fmt/core.h>
 
@@ -8,9 +8,9 @@
 #include <numeric>
 #include <set>
 
-#include "backends/build_info.hpp"
-#include "support/strings.hpp"
-#include "support/text.hpp"
+#include "runnel/backends/build_info.hpp"
+#include "runnel/support/strings.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::detail {
 namespace {

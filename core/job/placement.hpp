@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "backends/devices.hpp"
+#include "runnel/backends/devices.hpp"
 
 namespace runnel::detail {
 

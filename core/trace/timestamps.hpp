@@ -6,8 +6,8 @@
 #include <memory>
 #include <utility>
 
-#include "backends/streams.hpp"
-#include "support/error.hpp"
+#include "runnel/backends/streams.hpp"
+#include "runnel/support/error.hpp"
 
 namespace runnel {
 

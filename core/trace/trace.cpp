@@ -1,4 +1,4 @@
-#include "core/trace/trace.hpp"
+#include "runnel/core/trace/trace.hpp"
 
 #include <algorithm>
 #include <cmath>

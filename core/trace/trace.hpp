@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "support/stopwatch.hpp"
+#include "runnel/support/stopwatch.hpp"
 
 namespace runnel {
 

@@ -1,14 +1,14 @@
-#include "hpl/benchmark/benchmark.hpp"
+#include "runnel/hpl/benchmark/benchmark.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <limits>
 
-#include "backends/build_info.hpp"
-#include "hpl/benchmark/random_system.hpp"
-#include "support/stopwatch.hpp"
-#include "support/text.hpp"
+#include "runnel/backends/build_info.hpp"
+#include "runnel/hpl/benchmark/random_system.hpp"
+#include "runnel/support/stopwatch.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::hpl {
 namespace {

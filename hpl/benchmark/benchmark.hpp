@@ -3,12 +3,12 @@
 
 #include <optional>
 
-#include "hpl/benchmark/exposure.hpp"
-#include "hpl/benchmark/flops.hpp"
-#include "hpl/lu.hpp"
-#include "hpl/memory_plan.hpp"
-#include "hpl/solve/refinement.hpp"
-#include "support/status.hpp"
+#include "runnel/hpl/benchmark/exposure.hpp"
+#include "runnel/hpl/benchmark/flops.hpp"
+#include "runnel/hpl/lu.hpp"
+#include "runnel/hpl/memory_plan.hpp"
+#include "runnel/hpl/solve/refinement.hpp"
+#include "runnel/support/status.hpp"
 
 namespace runnel::hpl {
 

@@ -1,4 +1,4 @@
-#include "hpl/benchmark/exposure.hpp"
+#include "runnel/hpl/benchmark/exposure.hpp"
 
 #include <algorithm>
 #include <array>

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/trace/trace.hpp"
+#include "runnel/core/trace/trace.hpp"
 
 namespace runnel::hpl {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/index.hpp"
+#include "runnel/support/index.hpp"
 
 namespace runnel::hpl {
 

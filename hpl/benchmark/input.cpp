@@ -1,4 +1,4 @@
-#include "hpl/benchmark/input.hpp"
+#include "runnel/hpl/benchmark/input.hpp"
 
 #include <fmt/core.h>
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "support/text.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::hpl {
 

@@ -1,9 +1,9 @@
-#include "hpl/benchmark/random_system.hpp"
+#include "runnel/hpl/benchmark/random_system.hpp"
 
 #include <cmath>
 
-#include "hpl/update/trailing.hpp"
-#include "support/stopwatch.hpp"
+#include "runnel/hpl/update/trailing.hpp"
+#include "runnel/support/stopwatch.hpp"
 
 namespace runnel::hpl {
 namespace {

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "hpl/lu.hpp"
-#include "hpl/solve/refinement.hpp"
-#include "support/hash.hpp"
+#include "runnel/hpl/lu.hpp"
+#include "runnel/hpl/solve/refinement.hpp"
+#include "runnel/support/hash.hpp"
 
 namespace runnel::hpl {
 

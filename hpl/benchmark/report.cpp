@@ -1,11 +1,11 @@
-#include "hpl/benchmark/report.hpp"
+#include "runnel/hpl/benchmark/report.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
-#include "backends/build_info.hpp"
+#include "runnel/backends/build_info.hpp"
 
 namespace runnel::hpl {
 namespace {

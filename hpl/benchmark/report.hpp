@@ -3,8 +3,8 @@
 
 #include <ostream>
 
-#include "hpl/benchmark/benchmark.hpp"
-#include "hpl/benchmark/input.hpp"
+#include "runnel/hpl/benchmark/benchmark.hpp"
+#include "runnel/hpl/benchmark/input.hpp"
 
 namespace runnel::hpl {
 

@@ -1,9 +1,9 @@
-#include "hpl/panel/panel.hpp"
+#include "runnel/hpl/panel/panel.hpp"
 
 #include <cmath>
 #include <utility>
 
-#include "hpl/panel/register_leaf.hpp"
+#include "runnel/hpl/panel/register_leaf.hpp"
 
 namespace runnel::hpl {
 namespace {

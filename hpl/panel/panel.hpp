@@ -1,8 +1,8 @@
 // LU of a tall column-major panel on the device. The pivots never visit the host.
 #pragma once
 
-#include "backends/mailbox.hpp"
-#include "core/device/device_context.hpp"
+#include "runnel/backends/mailbox.hpp"
+#include "runnel/core/device/device_context.hpp"
 
 namespace runnel::hpl {
 

@@ -6,9 +6,9 @@
 
 #include <vector>
 
-#include "hpl/local_matrix.hpp"
-#include "hpl/panel/panel.hpp"
-#include "hpl/update/rows.hpp"
+#include "runnel/hpl/local_matrix.hpp"
+#include "runnel/hpl/panel/panel.hpp"
+#include "runnel/hpl/update/rows.hpp"
 
 namespace runnel::hpl {
 

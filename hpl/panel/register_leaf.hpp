@@ -2,8 +2,8 @@
 
 #include <climits>
 
-#include "hpl/panel/panel.hpp"
-#include "hpl/update/rows.hpp"
+#include "runnel/hpl/panel/panel.hpp"
+#include "runnel/hpl/update/rows.hpp"
 
 namespace runnel::hpl {
 

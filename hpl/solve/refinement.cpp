@@ -1,4 +1,4 @@
-#include "hpl/solve/refinement.hpp"
+#include "runnel/hpl/solve/refinement.hpp"
 
 #include <cmath>
 #include <numeric>

@@ -4,8 +4,8 @@
 // updates are then local, and only the rows of one diagonal block are ever sent.
 #pragma once
 
-#include "hpl/local_matrix.hpp"
-#include "hpl/update/rows.hpp"
+#include "runnel/hpl/local_matrix.hpp"
+#include "runnel/hpl/update/rows.hpp"
 
 namespace runnel::hpl {
 

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <utility>
 
-#include "hpl/update/row_exchange.hpp"
-#include "hpl/update/share_tuner.hpp"
-#include "hpl/update/trailing.hpp"
-#include "support/stopwatch.hpp"
+#include "runnel/hpl/update/row_exchange.hpp"
+#include "runnel/hpl/update/share_tuner.hpp"
+#include "runnel/hpl/update/trailing.hpp"
+#include "runnel/support/stopwatch.hpp"
 
 namespace runnel::hpl {
 

@@ -2,7 +2,7 @@
 // rows.
 #pragma once
 
-#include "hpl/panel/panels.hpp"
+#include "runnel/hpl/panel/panels.hpp"
 
 namespace runnel::hpl {
 

@@ -1,4 +1,4 @@
-#include "hpl/update/rows.hpp"
+#include "runnel/hpl/update/rows.hpp"
 
 namespace runnel::hpl {
 namespace {

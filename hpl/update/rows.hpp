@@ -1,7 +1,7 @@
 // Task bodies that move a matrix's rows about.
 #pragma once
 
-#include "core/device/device_context.hpp"
+#include "runnel/core/device/device_context.hpp"
 
 namespace runnel::hpl {
 

@@ -1,7 +1,7 @@
 // The arithmetic on the columns right of a panel. It works on transposes, as the matrix is stored.
 #pragma once
 
-#include "hpl/local_matrix.hpp"
+#include "runnel/hpl/local_matrix.hpp"
 
 namespace runnel::hpl {
 

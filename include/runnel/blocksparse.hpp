@@ -1,11 +1,11 @@
 // Distributed block-sparse matrices, on the runtime. See docs/blocksparse.md.
 #pragma once
 
-#include "blocksparse/distribution/exchange.hpp"
-#include "blocksparse/distribution/ownership.hpp"
-#include "blocksparse/io/matrix_market.hpp"
-#include "blocksparse/matrix/algebra.hpp"
-#include "blocksparse/matrix/measures.hpp"
-#include "blocksparse/multiply.hpp"
-#include "blocksparse/purify.hpp"
-#include "core/job/job.hpp"
+#include "runnel/blocksparse/distribution/exchange.hpp"
+#include "runnel/blocksparse/distribution/ownership.hpp"
+#include "runnel/blocksparse/io/matrix_market.hpp"
+#include "runnel/blocksparse/matrix/algebra.hpp"
+#include "runnel/blocksparse/matrix/measures.hpp"
+#include "runnel/blocksparse/multiply.hpp"
+#include "runnel/blocksparse/purify.hpp"
+#include "runnel/core/job/job.hpp"

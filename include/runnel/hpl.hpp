@@ -1,5 +1,5 @@
 // Distributed LU with partial pivoting, on the runtime. See docs/hpl.md.
 #pragma once
 
-#include "hpl/lu.hpp"
+#include "runnel/hpl/lu.hpp"
 #include "runnel/runnel.hpp"

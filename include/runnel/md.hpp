@@ -1,12 +1,12 @@
 // Molecular dynamics, on the runtime. See docs/md.md.
 #pragma once
 
-#include "core/job/job.hpp"
-#include "md/input/lammps/data_file.hpp"
-#include "md/input/lammps/eam_file.hpp"
-#include "md/input/lammps/interpreter.hpp"
-#include "md/input/lattice.hpp"
-#include "md/input/velocities.hpp"
-#include "md/output/data_writer.hpp"
-#include "md/simulation.hpp"
-#include "md/verify/direct_sum.hpp"
+#include "runnel/core/job/job.hpp"
+#include "runnel/md/input/lammps/data_file.hpp"
+#include "runnel/md/input/lammps/eam_file.hpp"
+#include "runnel/md/input/lammps/interpreter.hpp"
+#include "runnel/md/input/lattice.hpp"
+#include "runnel/md/input/velocities.hpp"
+#include "runnel/md/output/data_writer.hpp"
+#include "runnel/md/simulation.hpp"
+#include "runnel/md/verify/direct_sum.hpp"

@@ -1,4 +1,4 @@
-#include "md/domain/cell_grid.hpp"
+#include "runnel/md/domain/cell_grid.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -1,8 +1,8 @@
 // How a rank numbers its cells.
 #pragma once
 
-#include "md/domain/decomposition.hpp"
-#include "md/domain/particles.hpp"
+#include "runnel/md/domain/decomposition.hpp"
+#include "runnel/md/domain/particles.hpp"
 
 namespace runnel::md {
 

@@ -1,4 +1,4 @@
-#include "md/domain/cells.hpp"
+#include "runnel/md/domain/cells.hpp"
 
 namespace runnel::md {
 namespace {

@@ -1,8 +1,8 @@
 // Sorting a rank's atoms into its cells.
 #pragma once
 
-#include "md/domain/cell_grid.hpp"
-#include "md/domain/signals.hpp"
+#include "runnel/md/domain/cell_grid.hpp"
+#include "runnel/md/domain/signals.hpp"
 
 namespace runnel::md {
 

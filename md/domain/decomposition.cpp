@@ -1,4 +1,4 @@
-#include "md/domain/decomposition.hpp"
+#include "runnel/md/domain/decomposition.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -24,23 +24,6 @@ Int3 count_cells(const System& system, Int3 ranks) {
 }
 
 }  // namespace
-
-Int3 processor_grid(const Box& box, int ranks) {
-  Int3 best{};
-  double least_surface = HUGE_VAL;
-  for (int x = 1; x <= ranks; ++x) {
-    for (int y = 1; x * y <= ranks; ++y) {
-      if (ranks % (x * y) != 0) continue;
-      const Int3 grid{x, y, ranks / (x * y)};
-      const auto side = along_axes<Vec3>([&](int axis) { return box.length(axis) / grid[axis]; });
-      const double surface = side.x * side.y + side.x * side.z + side.y * side.z;
-      if (surface >= least_surface * (1 - 1e-12)) continue;
-      best = grid;
-      least_surface = surface;
-    }
-  }
-  return best;
-}
 
 Decomposition::Decomposition(const System& system, int ranks, int rank)
     : box_(system.box), ranks_(processor_grid(box_, ranks)), place_(ranks_.place_of(rank)) {

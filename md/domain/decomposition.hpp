@@ -4,12 +4,9 @@
 
 #include <vector>
 
-#include "md/model/system.hpp"
+#include "runnel/md/model/system.hpp"
 
 namespace runnel::md {
-
-/// The ranks along each axis that give bricks the least surface.
-Int3 processor_grid(const Box& box, int ranks);
 
 struct Brick {
   Int3 first;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runnel/runnel.hpp"
+#include "runnel/core/comm/grid_lanes.hpp"
 
 namespace runnel::md {
 

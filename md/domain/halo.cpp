@@ -1,4 +1,4 @@
-#include "md/domain/halo.hpp"
+#include "runnel/md/domain/halo.hpp"
 
 #include <numeric>
 

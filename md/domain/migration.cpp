@@ -1,6 +1,6 @@
-#include "md/domain/migration.hpp"
+#include "runnel/md/domain/migration.hpp"
 
-#include "md/domain/routes.hpp"
+#include "runnel/md/domain/routes.hpp"
 
 namespace runnel::md {
 namespace {

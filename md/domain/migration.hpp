@@ -1,6 +1,6 @@
 #pragma once
 
-#include "md/domain/cells.hpp"
+#include "runnel/md/domain/cells.hpp"
 
 namespace runnel::md {
 

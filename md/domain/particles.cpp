@@ -1,4 +1,4 @@
-#include "md/domain/particles.hpp"
+#include "runnel/md/domain/particles.hpp"
 
 namespace runnel::md {
 

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "md/domain/growing.hpp"
-#include "md/model/system.hpp"
+#include "runnel/md/domain/growing.hpp"
+#include "runnel/md/model/system.hpp"
 
 namespace runnel::md {
 

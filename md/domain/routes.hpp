@@ -4,8 +4,8 @@
 #include <memory>
 #include <vector>
 
-#include "md/domain/decomposition.hpp"
-#include "runnel/runnel.hpp"
+#include "runnel/core/comm/grid_lanes.hpp"
+#include "runnel/md/domain/decomposition.hpp"
 
 namespace runnel::md {
 

@@ -1,4 +1,4 @@
-#include "md/domain/signals.hpp"
+#include "runnel/md/domain/signals.hpp"
 
 namespace runnel::md {
 

@@ -3,8 +3,8 @@
 
 #include <limits>
 
-#include "md/model/system.hpp"
-#include "runnel/runnel.hpp"
+#include "runnel/core/comm/grid_lanes.hpp"
+#include "runnel/md/model/system.hpp"
 
 namespace runnel::md {
 

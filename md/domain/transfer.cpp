@@ -1,4 +1,4 @@
-#include "md/domain/transfer.hpp"
+#include "runnel/md/domain/transfer.hpp"
 
 namespace runnel::md {
 

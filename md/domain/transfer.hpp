@@ -1,9 +1,9 @@
 // Moving atoms between the System, which every rank has whole, and the ranks' devices.
 #pragma once
 
-#include "md/domain/decomposition.hpp"
-#include "md/integrate/tallies.hpp"
-#include "md/simulation.hpp"
+#include "runnel/md/domain/decomposition.hpp"
+#include "runnel/md/integrate/tallies.hpp"
+#include "runnel/md/simulation.hpp"
 
 namespace runnel::md {
 

@@ -5,10 +5,10 @@
 // and `own_term(atom, site)`, an atom's own energy.
 #pragma once
 
-#include "md/forces/pair/pair_loop.hpp"
-#include "md/integrate/tallies.hpp"
-#include "md/neighbors/neighbors.hpp"
-#include "md/timings.hpp"
+#include "runnel/md/forces/pair/pair_loop.hpp"
+#include "runnel/md/integrate/tallies.hpp"
+#include "runnel/md/neighbors/neighbors.hpp"
+#include "runnel/md/timings.hpp"
 
 namespace runnel::md {
 

@@ -1,10 +1,10 @@
-#include "md/input/lattice.hpp"
+#include "runnel/md/input/lattice.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 
-#include "support/error.hpp"
+#include "runnel/support/error.hpp"
 
 namespace runnel::md {
 

@@ -1,4 +1,4 @@
-#include "md/input/velocities.hpp"
+#include "runnel/md/input/velocities.hpp"
 
 #include <cmath>
 #include <cstdint>

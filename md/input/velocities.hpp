@@ -1,6 +1,6 @@
 #pragma once
 
-#include "md/model/system.hpp"
+#include "runnel/md/model/system.hpp"
 
 namespace runnel::md {
 

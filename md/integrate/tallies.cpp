@@ -1,4 +1,4 @@
-#include "md/integrate/tallies.hpp"
+#include "runnel/md/integrate/tallies.hpp"
 
 namespace runnel::md {
 namespace {

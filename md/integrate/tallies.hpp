@@ -1,7 +1,7 @@
 // Sums over the atoms, in an order that is the same in every run.
 #pragma once
 
-#include "md/integrate/verlet.hpp"
+#include "runnel/md/integrate/verlet.hpp"
 
 namespace runnel::md {
 

@@ -1,4 +1,4 @@
-#include "md/integrate/thermostat.hpp"
+#include "runnel/md/integrate/thermostat.hpp"
 
 namespace runnel::md {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "md/integrate/tallies.hpp"
+#include "runnel/md/integrate/tallies.hpp"
 
 namespace runnel::md {
 

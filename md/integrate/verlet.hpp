@@ -2,8 +2,8 @@
 // force then never goes to memory, and a step is one kernel.
 #pragma once
 
-#include "md/domain/particles.hpp"
-#include "md/domain/signals.hpp"
+#include "runnel/md/domain/particles.hpp"
+#include "runnel/md/domain/signals.hpp"
 
 namespace runnel::md {
 

@@ -1,4 +1,4 @@
-#include "md/model/eam_tables.hpp"
+#include "runnel/md/model/eam_tables.hpp"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "support/index.hpp"
+#include "runnel/support/index.hpp"
 
 namespace runnel::md {
 

@@ -1,7 +1,7 @@
 // Triples, for the host and for kernels.
 #pragma once
 
-#include "support/index.hpp"
+#include "runnel/support/index.hpp"
 
 namespace runnel::md {
 

@@ -1,9 +1,9 @@
-#include "md/model/pair_settings.hpp"
+#include "runnel/md/model/pair_settings.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "support/error.hpp"
+#include "runnel/support/error.hpp"
 
 namespace runnel::md {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "md/model/eam_tables.hpp"
+#include "runnel/md/model/eam_tables.hpp"
 
 namespace runnel::md {
 

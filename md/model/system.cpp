@@ -1,9 +1,9 @@
-#include "md/model/system.hpp"
+#include "runnel/md/model/system.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "support/error.hpp"
+#include "runnel/support/error.hpp"
 
 namespace runnel::md {
 
@@ -80,6 +80,23 @@ void System::require_complete() const {
     need(masses[type] > 0, "a mass" + of_type);
     need(pair.is_embedded_atom() || pair.given[type][type], "coefficients" + of_type);
   }
+}
+
+Int3 processor_grid(const Box& box, int ranks) {
+  Int3 best{};
+  double least_surface = HUGE_VAL;
+  for (int x = 1; x <= ranks; ++x) {
+    for (int y = 1; x * y <= ranks; ++y) {
+      if (ranks % (x * y) != 0) continue;
+      const Int3 grid{x, y, ranks / (x * y)};
+      const auto side = along_axes<Vec3>([&](int axis) { return box.length(axis) / grid[axis]; });
+      const double surface = side.x * side.y + side.x * side.z + side.y * side.z;
+      if (surface >= least_surface * (1 - 1e-12)) continue;
+      best = grid;
+      least_surface = surface;
+    }
+  }
+  return best;
 }
 
 }  // namespace runnel::md

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "md/model/geometry.hpp"
-#include "md/model/pair_settings.hpp"
+#include "runnel/md/model/geometry.hpp"
+#include "runnel/md/model/pair_settings.hpp"
 
 namespace runnel::md {
 
@@ -113,5 +113,8 @@ struct System {
   /// Throws UsageError, naming what a run would lack.
   void require_complete() const;
 };
+
+/// The ranks along each axis that give bricks the least surface.
+Int3 processor_grid(const Box& box, int ranks);
 
 }  // namespace runnel::md

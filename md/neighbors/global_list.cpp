@@ -1,4 +1,4 @@
-#include "md/neighbors/global_list.hpp"
+#include "runnel/md/neighbors/global_list.hpp"
 
 namespace runnel::md {
 

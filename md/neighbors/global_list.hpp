@@ -1,7 +1,7 @@
 // The portable neighbour list, in global memory. It is also the path for halos that no tile holds.
 #pragma once
 
-#include "md/domain/cells.hpp"
+#include "runnel/md/domain/cells.hpp"
 
 namespace runnel::md {
 

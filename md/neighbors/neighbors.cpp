@@ -1,6 +1,6 @@
-#include "md/neighbors/neighbors.hpp"
+#include "runnel/md/neighbors/neighbors.hpp"
 
-#include "md/neighbors/global_list.hpp"
+#include "runnel/md/neighbors/global_list.hpp"
 
 namespace runnel::md {
 namespace {

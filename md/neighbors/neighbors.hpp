@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "md/domain/halo.hpp"
-#include "md/domain/migration.hpp"
-#include "md/neighbors/tile_list.hpp"
+#include "runnel/md/domain/halo.hpp"
+#include "runnel/md/domain/migration.hpp"
+#include "runnel/md/neighbors/tile_list.hpp"
 
 namespace runnel::md {
 

@@ -1,4 +1,4 @@
-#include "md/neighbors/tile_list.hpp"
+#include "runnel/md/neighbors/tile_list.hpp"
 
 #include <cmath>
 

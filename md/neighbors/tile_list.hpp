@@ -2,7 +2,7 @@
 // tile and one cell around it) in shared memory, so a neighbour is a 16-bit place in that halo.
 #pragma once
 
-#include "md/domain/cells.hpp"
+#include "runnel/md/domain/cells.hpp"
 
 namespace runnel::md {
 

@@ -1,4 +1,4 @@
-#include "md/output/data_writer.hpp"
+#include "runnel/md/output/data_writer.hpp"
 
 #include <fmt/format.h>
 

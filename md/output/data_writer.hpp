@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "md/model/system.hpp"
+#include "runnel/md/model/system.hpp"
 
 namespace runnel::md {
 

@@ -1,4 +1,4 @@
-#include "md/output/dump.hpp"
+#include "runnel/md/output/dump.hpp"
 
 #include <fmt/format.h>
 

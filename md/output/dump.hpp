@@ -1,7 +1,7 @@
 #pragma once
 
-#include "md/output/number_format.hpp"
-#include "md/simulation.hpp"
+#include "runnel/md/output/number_format.hpp"
+#include "runnel/md/simulation.hpp"
 
 namespace runnel::md {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "md/simulation.hpp"
+#include "runnel/md/simulation.hpp"
 
 namespace runnel::md {
 

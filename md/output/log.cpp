@@ -1,10 +1,10 @@
-#include "md/output/log.hpp"
+#include "runnel/md/output/log.hpp"
 
 #include <fmt/core.h>
 
 #include <cmath>
 
-#include "support/text.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::md {
 namespace {

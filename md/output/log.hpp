@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "md/simulation.hpp"
+#include "runnel/md/simulation.hpp"
 
 namespace runnel::md {
 

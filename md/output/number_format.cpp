@@ -1,10 +1,10 @@
-#include "md/output/number_format.hpp"
+#include "runnel/md/output/number_format.hpp"
 
 #include <fmt/printf.h>
 
 #include <algorithm>
 
-#include "support/error.hpp"
+#include "runnel/support/error.hpp"
 
 namespace runnel::md {
 

@@ -1,11 +1,11 @@
-#include "md/output/run_output.hpp"
+#include "runnel/md/output/run_output.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "md/input/lammps/expression.hpp"
+#include "runnel/md/model/expression.hpp"
 
 namespace runnel::md {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "md/output/dump.hpp"
-#include "md/output/hooks.hpp"
-#include "md/output/thermo.hpp"
+#include "runnel/md/output/dump.hpp"
+#include "runnel/md/output/hooks.hpp"
+#include "runnel/md/output/thermo.hpp"
 
 namespace runnel::md {
 

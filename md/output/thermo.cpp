@@ -1,9 +1,9 @@
-#include "md/output/thermo.hpp"
+#include "runnel/md/output/thermo.hpp"
 
 #include <map>
 #include <numeric>
 
-#include "support/text.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::md {
 namespace {

@@ -1,8 +1,8 @@
 // LAMMPS's thermo keywords.
 #pragma once
 
-#include "md/output/number_format.hpp"
-#include "md/simulation.hpp"
+#include "runnel/md/output/number_format.hpp"
+#include "runnel/md/simulation.hpp"
 
 namespace runnel::md {
 

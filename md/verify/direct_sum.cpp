@@ -1,6 +1,6 @@
 // It shares no arithmetic with the kernels but the potentials' tables, and uses no list and no
 // cells.
-#include "md/verify/direct_sum.hpp"
+#include "runnel/md/verify/direct_sum.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 // The check of a run: forces summed on the host over all atoms, with no cells and no lists.
 #pragma once
 
-#include "md/simulation.hpp"
+#include "runnel/md/simulation.hpp"
 
 namespace runnel::md {
 

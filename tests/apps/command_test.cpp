@@ -1,6 +1,6 @@
 #include <map>
 
-#include "backends/build_info.hpp"
+#include "runnel/backends/build_info.hpp"
 #include "tests/programs.hpp"
 
 namespace runnel::test {

@@ -2,7 +2,7 @@
 
 #include "apps/doctor/chart.hpp"
 #include "apps/doctor/topology.hpp"
-#include "backends/build_info.hpp"
+#include "runnel/backends/build_info.hpp"
 #include "tests/programs.hpp"
 
 namespace runnel::test {

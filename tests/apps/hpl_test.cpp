@@ -1,4 +1,4 @@
-#include "backends/build_info.hpp"
+#include "runnel/backends/build_info.hpp"
 #include "tests/programs.hpp"
 
 namespace runnel::test {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/strings.hpp"
+#include "runnel/support/strings.hpp"
 #include "tests/programs.hpp"
 
 namespace runnel::test {

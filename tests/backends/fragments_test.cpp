@@ -1,4 +1,4 @@
-#include "backends/fragments.hpp"
+#include "runnel/backends/fragments.hpp"
 
 #include "tests/helpers.hpp"
 

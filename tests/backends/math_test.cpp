@@ -1,4 +1,4 @@
-#include "backends/math.hpp"
+#include "runnel/backends/math.hpp"
 
 #include "runnel/runnel.hpp"
 #include "tests/helpers.hpp"

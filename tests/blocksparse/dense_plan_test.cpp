@@ -1,4 +1,4 @@
-#include "blocksparse/dense/dense_plan.hpp"
+#include "runnel/blocksparse/dense/dense_plan.hpp"
 
 #include <gmock/gmock.h>
 

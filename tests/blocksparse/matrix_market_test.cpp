@@ -1,4 +1,4 @@
-#include "blocksparse/io/block_sizes.hpp"
+#include "runnel/blocksparse/io/block_sizes.hpp"
 #include "tests/blocksparse/oracle.hpp"
 
 namespace runnel::test {

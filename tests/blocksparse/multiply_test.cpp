@@ -1,6 +1,6 @@
-#include "backends/build_info.hpp"
-#include "blocksparse/benchmark/verification.hpp"
-#include "core/job/mpi_session.hpp"
+#include "runnel/backends/build_info.hpp"
+#include "runnel/blocksparse/benchmark/verification.hpp"
+#include "runnel/core/job/mpi_session.hpp"
 #include "tests/blocksparse/oracle.hpp"
 
 namespace runnel::test {

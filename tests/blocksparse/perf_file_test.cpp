@@ -1,4 +1,4 @@
-#include "blocksparse/io/perf_file.hpp"
+#include "runnel/blocksparse/io/perf_file.hpp"
 
 #include "tests/programs.hpp"
 

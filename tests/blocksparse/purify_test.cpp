@@ -1,4 +1,4 @@
-#include "blocksparse/benchmark/presets.hpp"
+#include "runnel/blocksparse/benchmark/presets.hpp"
 #include "tests/blocksparse/oracle.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): LAPACK's name.

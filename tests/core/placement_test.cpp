@@ -1,4 +1,4 @@
-#include "core/job/placement.hpp"
+#include "runnel/core/job/placement.hpp"
 
 #include <cstdlib>
 

@@ -2,7 +2,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "support/error.hpp"
+#include "runnel/support/error.hpp"
 #include "tests/fuzz/readers.hpp"
 
 namespace runnel::test {

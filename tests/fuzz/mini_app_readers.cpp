@@ -1,14 +1,14 @@
 #include <fmt/format.h>
 
-#include "blocksparse/io/block_sizes.hpp"
-#include "blocksparse/io/matrix_market.hpp"
-#include "blocksparse/io/perf_file.hpp"
-#include "hpl/benchmark/input.hpp"
-#include "md/input/lammps/data_file.hpp"
-#include "md/input/lammps/eam_file.hpp"
-#include "md/input/lammps/expression.hpp"
-#include "md/input/lammps/interpreter.hpp"
-#include "md/output/data_writer.hpp"
+#include "runnel/blocksparse/io/block_sizes.hpp"
+#include "runnel/blocksparse/io/matrix_market.hpp"
+#include "runnel/blocksparse/io/perf_file.hpp"
+#include "runnel/hpl/benchmark/input.hpp"
+#include "runnel/md/input/lammps/data_file.hpp"
+#include "runnel/md/input/lammps/eam_file.hpp"
+#include "runnel/md/input/lammps/interpreter.hpp"
+#include "runnel/md/model/expression.hpp"
+#include "runnel/md/output/data_writer.hpp"
 #include "tests/fuzz/readers.hpp"
 
 namespace runnel::test {

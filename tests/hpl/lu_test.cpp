@@ -1,7 +1,7 @@
 #include <runnel/hpl.hpp>
 
-#include "hpl/benchmark/benchmark.hpp"
-#include "hpl/benchmark/random_system.hpp"
+#include "runnel/hpl/benchmark/benchmark.hpp"
+#include "runnel/hpl/benchmark/random_system.hpp"
 #include "tests/helpers.hpp"
 #include "tests/hpl/textbook.hpp"
 

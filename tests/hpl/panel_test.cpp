@@ -1,4 +1,4 @@
-#include "hpl/panel/panel.hpp"
+#include "runnel/hpl/panel/panel.hpp"
 
 #include <runnel/runnel.hpp>
 

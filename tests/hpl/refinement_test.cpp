@@ -1,9 +1,9 @@
-#include "hpl/solve/refinement.hpp"
+#include "runnel/hpl/solve/refinement.hpp"
 
 #include <cmath>
 
-#include "hpl/benchmark/exposure.hpp"
-#include "hpl/update/share_tuner.hpp"
+#include "runnel/hpl/benchmark/exposure.hpp"
+#include "runnel/hpl/update/share_tuner.hpp"
 #include "tests/helpers.hpp"
 
 namespace runnel::test {

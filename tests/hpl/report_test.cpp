@@ -1,4 +1,4 @@
-#include "hpl/benchmark/report.hpp"
+#include "runnel/hpl/benchmark/report.hpp"
 
 #include <sstream>
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "support/index.hpp"
+#include "runnel/support/index.hpp"
 
 namespace runnel::test {
 

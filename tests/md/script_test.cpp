@@ -1,4 +1,4 @@
-#include "md/input/lammps/interpreter.hpp"
+#include "runnel/md/input/lammps/interpreter.hpp"
 #include "tests/programs.hpp"
 
 namespace runnel::test {

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "core/job/mpi_session.hpp"
+#include "runnel/core/job/mpi_session.hpp"
 #include "runnel/md.hpp"
 #include "tests/helpers.hpp"
 #include "tests/md/potentials.hpp"

@@ -1,4 +1,4 @@
-#include "support/output_file.hpp"
+#include "runnel/support/output_file.hpp"
 #include "tests/programs.hpp"
 
 namespace runnel::test {

@@ -10,7 +10,7 @@
 #include "apps/site/cluster/jobs/collect.hpp"
 #include "apps/site/cluster/jobs/submit.hpp"
 #include "apps/site/cluster/shell.hpp"
-#include "support/output_file.hpp"
+#include "runnel/support/output_file.hpp"
 
 namespace runnel::site::cluster {
 namespace {

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "apps/site/cluster/toml.hpp"
-#include "support/text.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::site::cluster {
 namespace {

@@ -10,7 +10,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "support/text.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::site::cluster {
 

@@ -4,8 +4,8 @@
 #include <filesystem>
 
 #include "apps/site/records/records.hpp"
-#include "support/output_file.hpp"
-#include "support/text.hpp"
+#include "runnel/support/output_file.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::site::cluster {
 

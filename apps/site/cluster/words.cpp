@@ -5,7 +5,7 @@
 #include <numeric>
 #include <utility>
 
-#include "support/text.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::site::cluster {
 namespace {

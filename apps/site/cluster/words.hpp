@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "support/strings.hpp"
+#include "runnel/support/strings.hpp"
 
 namespace runnel::site::cluster {
 

@@ -7,8 +7,8 @@
 #include <set>
 
 #include "apps/site/compare/comparison.hpp"
-#include "support/output_file.hpp"
-#include "support/text.hpp"
+#include "runnel/support/output_file.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::site {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "apps/site/compare/accept.hpp"
 #include "apps/site/compare/comparison.hpp"
-#include "support/output_file.hpp"
+#include "runnel/support/output_file.hpp"
 
 namespace runnel::site {
 namespace {

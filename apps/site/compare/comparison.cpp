@@ -6,7 +6,7 @@
 
 #include "apps/site/compare/answers.hpp"
 #include "apps/site/compare/changes.hpp"
-#include "support/statistics.hpp"
+#include "runnel/support/statistics.hpp"
 
 namespace runnel::site {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "apps/site/compare/peers.hpp"
 #include "apps/site/compare/rates.hpp"
-#include "support/error.hpp"
+#include "runnel/support/error.hpp"
 
 namespace runnel::site {
 

@@ -6,8 +6,8 @@
 
 #include "apps/site/compare/changes.hpp"
 #include "apps/site/compare/rates.hpp"
-#include "support/statistics.hpp"
-#include "support/strings.hpp"
+#include "runnel/support/statistics.hpp"
+#include "runnel/support/strings.hpp"
 
 namespace runnel::site {
 namespace {

@@ -1,6 +1,6 @@
 #include "apps/site/compare/rates.hpp"
 
-#include "support/statistics.hpp"
+#include "runnel/support/statistics.hpp"
 
 namespace runnel::site {
 namespace {

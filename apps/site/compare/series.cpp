@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "support/error.hpp"
-#include "support/statistics.hpp"
+#include "runnel/support/error.hpp"
+#include "runnel/support/statistics.hpp"
 
 namespace runnel::site {
 namespace {

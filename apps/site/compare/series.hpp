@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "apps/site/records/records.hpp"
-#include "support/index.hpp"
+#include "runnel/support/index.hpp"
 
 namespace runnel::site {
 

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "apps/site/network/workload.hpp"
-#include "support/grid.hpp"
-#include "support/strings.hpp"
+#include "runnel/support/grid.hpp"
+#include "runnel/support/strings.hpp"
 
 namespace runnel::site {
 namespace {

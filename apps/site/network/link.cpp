@@ -3,8 +3,8 @@
 #include <map>
 #include <tuple>
 
-#include "support/error.hpp"
-#include "support/strings.hpp"
+#include "runnel/support/error.hpp"
+#include "runnel/support/strings.hpp"
 
 namespace runnel::site {
 

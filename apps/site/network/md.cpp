@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "apps/site/network/workload.hpp"
-#include "support/strings.hpp"
+#include "runnel/support/strings.hpp"
 
 namespace runnel::site {
 namespace {

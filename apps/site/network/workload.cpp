@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/error.hpp"
+#include "runnel/support/error.hpp"
 
 namespace runnel::site {
 namespace {

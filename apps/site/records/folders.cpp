@@ -6,7 +6,7 @@
 #include <set>
 
 #include "apps/site/records/records.hpp"
-#include "support/text.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::site {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "support/error.hpp"
-#include "support/strings.hpp"
+#include "runnel/support/error.hpp"
+#include "runnel/support/strings.hpp"
 
 namespace runnel::site {
 namespace {

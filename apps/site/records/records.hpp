@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "support/status.hpp"
+#include "runnel/support/status.hpp"
 
 namespace runnel::site {
 

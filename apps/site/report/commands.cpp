@@ -7,8 +7,8 @@
 #include "apps/site/report/figures.hpp"
 #include "apps/site/report/import/logs.hpp"
 #include "apps/site/report/sections.hpp"
-#include "support/output_file.hpp"
-#include "support/text.hpp"
+#include "runnel/support/output_file.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::site {
 namespace report {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "support/strings.hpp"
+#include "runnel/support/strings.hpp"
 
 namespace runnel::site::report {
 

@@ -1,7 +1,7 @@
 // The sections with two axes: the roofline and the history.
 #include "apps/site/report/figures.hpp"
 #include "apps/site/report/sections.hpp"
-#include "support/statistics.hpp"
+#include "runnel/support/statistics.hpp"
 
 namespace runnel::site::report {
 namespace {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "apps/site/report/figures.hpp"
-#include "support/statistics.hpp"
+#include "runnel/support/statistics.hpp"
 
 namespace runnel::site::report {
 namespace {

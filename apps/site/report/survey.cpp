@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "apps/site/report/figures.hpp"
-#include "support/statistics.hpp"
+#include "runnel/support/statistics.hpp"
 
 namespace runnel::site::report {
 namespace {

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "apps/suite/probes/timed_exercise.hpp"
-#include "backends/build_info.hpp"
+#include "runnel/backends/build_info.hpp"
 
 namespace runnel::apps {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "runnel/runnel.hpp"
-#include "support/hash.hpp"
+#include "runnel/support/hash.hpp"
 
 namespace runnel::apps {
 namespace {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "core/runtime.hpp"
+#include "runnel/core/runtime.hpp"
 
 namespace runnel::apps {
 

@@ -1,7 +1,7 @@
 // The ceilings of the link between ranks.
 #include "apps/suite/probes/route.hpp"
 #include "apps/suite/probes/timed_exercise.hpp"
-#include "support/statistics.hpp"
+#include "runnel/support/statistics.hpp"
 
 namespace runnel::apps {
 namespace {

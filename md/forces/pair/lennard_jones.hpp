@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "md/forces/force_step.hpp"
+#include "runnel/md/forces/force_step.hpp"
 
 namespace runnel::md {
 

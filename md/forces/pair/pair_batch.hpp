@@ -4,9 +4,9 @@
 // `add(sums, apart, distance, own, other)` for one pair, and `finish(atom, own, position, sums)`.
 #pragma once
 
-#include "backends/blocks.hpp"
-#include "backends/math.hpp"
-#include "md/model/geometry.hpp"
+#include "runnel/backends/blocks.hpp"
+#include "runnel/backends/math.hpp"
+#include "runnel/md/model/geometry.hpp"
 
 namespace runnel::md {
 

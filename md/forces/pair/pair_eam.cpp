@@ -1,6 +1,6 @@
 // pair_style eam, eam/alloy and eam/fs. One loop sums each atom's density, and so finds the slope
 // of its embedding energy. That slope is the atom's scalar in the loop for the forces.
-#include "md/forces/force_step.hpp"
+#include "runnel/md/forces/force_step.hpp"
 
 namespace runnel::md {
 namespace {

@@ -1,5 +1,5 @@
 // pair_style lj/cut.
-#include "md/forces/pair/lennard_jones.hpp"
+#include "runnel/md/forces/pair/lennard_jones.hpp"
 
 namespace runnel::md {
 namespace {

@@ -1,8 +1,8 @@
 // The loop over each atom's neighbours that every pair style shares.
 #pragma once
 
-#include "md/forces/pair/pair_batch.hpp"
-#include "md/neighbors/tile_list.hpp"
+#include "runnel/md/forces/pair/pair_batch.hpp"
+#include "runnel/md/neighbors/tile_list.hpp"
 
 namespace runnel::md {
 

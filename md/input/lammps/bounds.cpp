@@ -1,11 +1,11 @@
-#include "md/input/lammps/bounds.hpp"
+#include "runnel/md/input/lammps/bounds.hpp"
 
 #include <fmt/core.h>
 
 #include <cmath>
 
-#include "support/error.hpp"
-#include "support/numbers.hpp"
+#include "runnel/support/error.hpp"
+#include "runnel/support/numbers.hpp"
 
 namespace runnel::md {
 

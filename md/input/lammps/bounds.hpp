@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "md/model/system.hpp"
+#include "runnel/md/model/system.hpp"
 
 namespace runnel::md {
 

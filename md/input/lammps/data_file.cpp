@@ -1,4 +1,4 @@
-#include "md/input/lammps/data_file.hpp"
+#include "runnel/md/input/lammps/data_file.hpp"
 
 #include <fmt/format.h>
 
@@ -8,8 +8,8 @@
 #include <set>
 #include <unordered_set>
 
-#include "md/input/lammps/bounds.hpp"
-#include "support/located.hpp"
+#include "runnel/md/input/lammps/bounds.hpp"
+#include "runnel/support/located.hpp"
 
 namespace runnel::md {
 namespace {

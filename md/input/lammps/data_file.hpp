@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "md/model/system.hpp"
+#include "runnel/md/model/system.hpp"
 
 namespace runnel::md {
 

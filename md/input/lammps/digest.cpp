@@ -1,12 +1,12 @@
-#include "md/input/lammps/digest.hpp"
+#include "runnel/md/input/lammps/digest.hpp"
 
 #include <fmt/core.h>
 
 #include <set>
 
-#include "md/input/lammps/script.hpp"
-#include "md/model/pair_settings.hpp"
-#include "support/hash.hpp"
+#include "runnel/md/input/lammps/script.hpp"
+#include "runnel/md/model/pair_settings.hpp"
+#include "runnel/support/hash.hpp"
 
 namespace runnel::md {
 namespace {

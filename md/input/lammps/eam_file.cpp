@@ -1,12 +1,12 @@
-#include "md/input/lammps/eam_file.hpp"
+#include "runnel/md/input/lammps/eam_file.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "md/input/lammps/bounds.hpp"
-#include "support/located.hpp"
+#include "runnel/md/input/lammps/bounds.hpp"
+#include "runnel/support/located.hpp"
 
 namespace runnel::md {
 namespace {

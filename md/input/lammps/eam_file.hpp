@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "md/model/system.hpp"
+#include "runnel/md/model/system.hpp"
 
 namespace runnel::md {
 

@@ -1,10 +1,10 @@
-#include "md/input/lammps/interpreter.hpp"
+#include "runnel/md/input/lammps/interpreter.hpp"
 
 #include <fmt/format.h>
 
-#include "md/input/lammps/commands/commands.hpp"
-#include "md/input/lammps/digest.hpp"
-#include "support/strings.hpp"
+#include "runnel/md/input/lammps/commands/commands.hpp"
+#include "runnel/md/input/lammps/digest.hpp"
+#include "runnel/support/strings.hpp"
 
 namespace runnel::md {
 namespace {

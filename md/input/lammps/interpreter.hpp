@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "md/output/hooks.hpp"
-#include "support/text.hpp"
+#include "runnel/md/output/hooks.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::md {
 

@@ -1,12 +1,12 @@
-#include "md/input/lammps/script.hpp"
+#include "runnel/md/input/lammps/script.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "md/input/lammps/bounds.hpp"
-#include "md/model/pair_settings.hpp"
-#include "support/numbers.hpp"
+#include "runnel/md/input/lammps/bounds.hpp"
+#include "runnel/md/model/pair_settings.hpp"
+#include "runnel/support/numbers.hpp"
 
 namespace runnel::md {
 namespace {

@@ -1,10 +1,10 @@
-#include "md/input/lammps/variables.hpp"
+#include "runnel/md/input/lammps/variables.hpp"
 
 #include <fmt/core.h>
 
-#include "md/input/lammps/expression.hpp"
-#include "md/input/lammps/script.hpp"
-#include "md/output/number_format.hpp"
+#include "runnel/md/input/lammps/script.hpp"
+#include "runnel/md/model/expression.hpp"
+#include "runnel/md/output/number_format.hpp"
 
 namespace runnel::md {
 namespace {

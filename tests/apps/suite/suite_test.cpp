@@ -3,8 +3,8 @@
 #include <cmath>
 #include <map>
 
-#include "backends/build_info.hpp"
-#include "hpl/benchmark/random_system.hpp"
+#include "runnel/backends/build_info.hpp"
+#include "runnel/hpl/benchmark/random_system.hpp"
 #include "tests/programs.hpp"
 
 namespace runnel::test {

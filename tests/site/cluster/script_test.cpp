@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "support/strings.hpp"
+#include "runnel/support/strings.hpp"
 #include "tests/site/cluster/stand_ins.hpp"
 
 namespace runnel::test {

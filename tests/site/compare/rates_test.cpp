@@ -1,4 +1,4 @@
-#include "support/statistics.hpp"
+#include "runnel/support/statistics.hpp"
 #include "tests/site/compare/synthetic.hpp"
 
 namespace runnel::test {

@@ -6,8 +6,8 @@
 
 #include "apps/site/cluster/shell.hpp"
 #include "apps/site/records/records.hpp"
-#include "support/table.hpp"
-#include "support/text.hpp"
+#include "runnel/support/table.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::site::cluster {
 namespace {

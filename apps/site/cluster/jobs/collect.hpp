@@ -2,7 +2,7 @@
 #pragma once
 
 #include "apps/site/cluster/jobs/scheduler.hpp"
-#include "support/error.hpp"
+#include "runnel/support/error.hpp"
 
 namespace runnel::site::cluster {
 

@@ -7,7 +7,7 @@
 #include "apps/site/cluster/jobs/plan.hpp"
 #include "apps/site/cluster/modules.hpp"
 #include "apps/site/cluster/shell.hpp"
-#include "support/error.hpp"
+#include "runnel/support/error.hpp"
 
 namespace runnel::site::cluster {
 namespace {

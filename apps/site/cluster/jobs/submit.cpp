@@ -8,8 +8,8 @@
 
 #include "apps/site/cluster/jobs/collect.hpp"
 #include "apps/site/cluster/shell.hpp"
-#include "support/output_file.hpp"
-#include "support/stopwatch.hpp"
+#include "runnel/support/output_file.hpp"
+#include "runnel/support/stopwatch.hpp"
 
 namespace runnel::site::cluster {
 namespace {

@@ -1,7 +1,7 @@
 #include "apps/site/report/figures.hpp"
 #include "apps/site/report/portability.hpp"
 #include "apps/site/report/sections.hpp"
-#include "support/statistics.hpp"
+#include "runnel/support/statistics.hpp"
 
 namespace runnel::site::report {
 namespace {

@@ -1,9 +1,9 @@
 #include "apps/site/report/figures.hpp"
 #include "apps/site/report/import/logs.hpp"
 #include "apps/site/report/survey.hpp"
-#include "hpl/benchmark/flops.hpp"
-#include "support/statistics.hpp"
-#include "support/text.hpp"
+#include "runnel/hpl/benchmark/flops.hpp"
+#include "runnel/support/statistics.hpp"
+#include "runnel/support/text.hpp"
 
 namespace runnel::site::report {
 namespace {

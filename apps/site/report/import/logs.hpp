@@ -2,7 +2,7 @@
 #pragma once
 
 #include "apps/site/records/records.hpp"
-#include "support/strings.hpp"
+#include "runnel/support/strings.hpp"
 
 namespace runnel::site::report {
 

@@ -4,12 +4,12 @@
 #include <limits>
 #include <map>
 
-#include "md/input/lammps/eam_file.hpp"
-#include "md/input/lammps/interpreter.hpp"
-#include "md/input/lammps/script.hpp"
-#include "md/input/lammps/variables.hpp"
-#include "md/input/lattice.hpp"
-#include "md/output/run_output.hpp"
+#include "runnel/md/input/lammps/eam_file.hpp"
+#include "runnel/md/input/lammps/interpreter.hpp"
+#include "runnel/md/input/lammps/script.hpp"
+#include "runnel/md/input/lammps/variables.hpp"
+#include "runnel/md/input/lattice.hpp"
+#include "runnel/md/output/run_output.hpp"
 
 namespace runnel::md {
 

@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
-#include "md/input/lammps/commands/commands.hpp"
-#include "md/input/lammps/expression.hpp"
-#include "md/output/data_writer.hpp"
+#include "runnel/md/input/lammps/commands/commands.hpp"
+#include "runnel/md/model/expression.hpp"
+#include "runnel/md/output/data_writer.hpp"
 
 namespace runnel::md {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "md/input/lammps/commands/commands.hpp"
+#include "runnel/md/input/lammps/commands/commands.hpp"
 
 namespace runnel::md {
 namespace {

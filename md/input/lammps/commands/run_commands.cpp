@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "md/input/lammps/commands/commands.hpp"
+#include "runnel/md/input/lammps/commands/commands.hpp"
 
 namespace runnel::md {
 namespace {

@@ -4,11 +4,10 @@
 #include <limits>
 #include <utility>
 
-#include "md/domain/decomposition.hpp"
-#include "md/input/lammps/bounds.hpp"
-#include "md/input/lammps/commands/commands.hpp"
-#include "md/input/lammps/data_file.hpp"
-#include "md/input/velocities.hpp"
+#include "runnel/md/input/lammps/bounds.hpp"
+#include "runnel/md/input/lammps/commands/commands.hpp"
+#include "runnel/md/input/lammps/data_file.hpp"
+#include "runnel/md/input/velocities.hpp"
 
 namespace runnel::md {
 namespace {

@@ -1,4 +1,4 @@
-#include "md/input/lammps/expression.hpp"
+#include "runnel/md/model/expression.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include <cmath>
 #include <map>
 
-#include "support/strings.hpp"
+#include "runnel/support/strings.hpp"
 
 namespace runnel::md {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "support/error.hpp"
+#include "runnel/support/error.hpp"
 
 namespace runnel::md {
 
