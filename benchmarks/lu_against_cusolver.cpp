@@ -25,7 +25,7 @@ void generate_by_columns(DeviceContext& device, MatrixView<double> a) {
   const Index n = rows_of(a);
   device.for_each(
       "generate", n * n,
-      KOKKOS_LAMBDA(Index i) { a(i % n, i / n) = hpl::random_element(i % n, i / n); });
+      KOKKOS_LAMBDA(Index i) { a(i % n, i / n) = hpl::internal::random_element(i % n, i / n); });
 }
 
 double getrf_seconds(Runtime& runtime, cusolverDnHandle_t handle, Index n) {
@@ -59,12 +59,13 @@ double getrf_seconds(Runtime& runtime, cusolverDnHandle_t handle, Index n) {
 }
 
 void compare(Runtime& runtime, cusolverDnHandle_t handle, Index n) {
-  const Index block_size = hpl::default_block_size(n);
+  const Index block_size = hpl::internal::default_block_size(n);
   const auto order = static_cast<double>(n);
   std::vector<double> ours;
   std::vector<double> theirs;
   for (int i = 0; i < repetitions; ++i) {
-    const hpl::Result result = hpl::run_benchmark(ProcessGrid(runtime, 1, 1), n, block_size);
+    const hpl::internal::Result result =
+        hpl::internal::run_benchmark(ProcessGrid(runtime, 1, 1), n, block_size);
     if (result.status != Status::passed) throw WrongAnswer("the residual check failed");
     ours.push_back(result.gflops * 1e-3);
     theirs.push_back(2.0 / 3 * order * order * order / getrf_seconds(runtime, handle, n) * 1e-12);

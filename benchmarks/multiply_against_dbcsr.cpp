@@ -13,6 +13,7 @@
 
 using namespace runnel;
 using namespace runnel::blocksparse;
+using namespace runnel::blocksparse::internal;
 
 namespace {
 

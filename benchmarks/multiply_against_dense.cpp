@@ -22,6 +22,7 @@
 
 using namespace runnel;
 using namespace runnel::blocksparse;
+using namespace runnel::blocksparse::internal;
 
 void randomize(DeviceContext& device, MatrixView<double> matrix) {
   device.for_each(

@@ -22,6 +22,7 @@ extern "C" void c_dbcsr_finalize_lib();
 
 using namespace runnel;
 using namespace runnel::blocksparse;
+using namespace runnel::blocksparse::internal;
 
 namespace {
 

@@ -14,6 +14,7 @@
 #include "runnel/blocksparse/symbolic/stacks.hpp"
 
 namespace runnel::blocksparse {
+using namespace internal;
 namespace {
 
 /// Room for any one batch, and the lane that runs it.

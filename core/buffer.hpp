@@ -18,7 +18,7 @@ class Buffer {
 
  public:
   Buffer() = default;
-  explicit Buffer(detail::Region region) : region_(std::move(region)) {}
+  explicit Buffer(internal::Region region) : region_(std::move(region)) {}
 
   Index rows() const { return region_.area.rows.size(); }
   Index columns() const { return region_.area.columns.size(); }
@@ -44,10 +44,10 @@ class Buffer {
     return reinterpret_cast<T*>(region_.data())[i + j * stride()];
   }
 
-  const detail::Region& region() const { return region_; }
+  const internal::Region& region() const { return region_; }
 
  private:
-  detail::Region region_;
+  internal::Region region_;
 };
 
 template <class T>
@@ -71,26 +71,26 @@ Buffer<T, Rank, Memory::device> mapped(const Buffer<T, Rank, Memory::host>& buff
 /// A task's declared use of a buffer. `T` is const for `in`.
 template <class T, int Rank, Memory Where>
 struct Access {
-  detail::Region region;
-  detail::Mode mode;
+  internal::Region region;
+  internal::Mode mode;
 };
 
 /// The task only reads the buffer.
 template <class T, int Rank, Memory Where>
 Access<const T, Rank, Where> in(const Buffer<T, Rank, Where>& buffer) {
-  return {buffer.region(), detail::Mode::in};
+  return {buffer.region(), internal::Mode::in};
 }
 
 /// The task needs none of the buffer's values. What it does not write becomes undefined.
 template <class T, int Rank, Memory Where>
 Access<T, Rank, Where> out(const Buffer<T, Rank, Where>& buffer) {
   static_assert(!std::is_const_v<T>, "a buffer that wraps a const View can only be read");
-  return {buffer.region(), detail::Mode::out};
+  return {buffer.region(), internal::Mode::out};
 }
 
 template <class T, int Rank, Memory Where>
 Access<T, Rank, Where> inout(const Buffer<T, Rank, Where>& buffer) {
-  return {out(buffer).region, detail::Mode::inout};
+  return {out(buffer).region, internal::Mode::inout};
 }
 
 template <class Struct, class... Arguments>

@@ -15,14 +15,14 @@
 
 namespace runnel {
 
-class DeviceLane : public detail::DeviceHandle {
+class DeviceLane : public internal::DeviceHandle {
  public:
   using DeviceHandle::DeviceHandle;
 
   template <class Body, class... Arguments>
   void submit(std::string_view name, Body body, const Arguments&... arguments) {
-    std::vector<detail::Use> uses;
-    auto call = detail::bind(body, uses, detail::AsViews<Memory::device>{}, arguments...);
+    std::vector<internal::Use> uses;
+    auto call = internal::bind(body, uses, internal::AsViews<Memory::device>{}, arguments...);
     enqueue(name, uses, [call, &context = context()]() mutable { call(context); });
   }
 
@@ -39,8 +39,8 @@ class DeviceLane : public detail::DeviceHandle {
   /// The time at which the lane gets here, having also waited for these, such as `in(x)`.
   template <class... Accesses>
   Timestamp timestamp(const Accesses&... after) {
-    std::vector<detail::Use> uses;
-    (detail::declare(uses, after.region, after.mode), ...);
+    std::vector<internal::Use> uses;
+    (internal::declare(uses, after.region, after.mode), ...);
     return stamp(uses);
   }
 
@@ -66,35 +66,35 @@ class DeviceLane : public detail::DeviceHandle {
 };
 
 /// Its bodies run on the lane's own thread: plain C++ or BLAS, never Kokkos kernels or MPI.
-class HostLane : public detail::LaneHandle {
+class HostLane : public internal::LaneHandle {
  public:
   using LaneHandle::LaneHandle;
 
   template <class Body, class... Arguments>
   void submit(std::string_view name, Body body, const Arguments&... arguments) {
-    std::vector<detail::Use> uses;
-    auto call = detail::bind(body, uses, detail::AsViews<Memory::host>{}, arguments...);
+    std::vector<internal::Use> uses;
+    auto call = internal::bind(body, uses, internal::AsViews<Memory::host>{}, arguments...);
     enqueue(name, uses, [call, context = HostContext()]() mutable { call(context); });
   }
 };
 
 /// Its bodies receive a CommContext, and a Message for each region. Device regions, and host
 /// regions with gaps, travel through pinned memory, with the copies on lanes of their own.
-class CommLane : public detail::CommHandle {
+class CommLane : public internal::CommHandle {
  public:
   using CommHandle::CommHandle;
 
   template <class Body, class... Arguments>
   void submit(std::string_view name, Body body, const Arguments&... arguments) {
-    std::vector<detail::Use> uses;
-    std::vector<detail::Staged> staged;
-    auto call = detail::bind(body, uses, detail::AsMessages{*this, staged}, arguments...);
+    std::vector<internal::Use> uses;
+    std::vector<internal::Staged> staged;
+    auto call = internal::bind(body, uses, internal::AsMessages{*this, staged}, arguments...);
     enqueue(name, uses, [call, &context = context()]() mutable { call(context); });
     unstage(staged);
   }
 };
 
-namespace detail {
+namespace internal {
 
 template <class View>
 void fill_view(DeviceContext& context, View view, typename View::value_type value) {
@@ -105,12 +105,12 @@ void fill_view(DeviceContext& context, View view, typename View::value_type valu
       KOKKOS_LAMBDA(Index i) { view.data()[gap == 0 ? i : i + i / rows * gap] = value; });
 }
 
-}  // namespace detail
+}  // namespace internal
 
 template <class T, int Rank>
 void DeviceLane::fill(const Buffer<T, Rank, Memory::device>& buffer,
                       const std::common_type_t<T>& value) {
-  submit("fill", detail::fill_view<detail::View<T, Rank, Memory::device>>, out(buffer), value);
+  submit("fill", internal::fill_view<internal::View<T, Rank, Memory::device>>, out(buffer), value);
 }
 
 }  // namespace runnel

@@ -16,10 +16,10 @@
 namespace runnel {
 namespace {
 
-using detail::LaneKind;
+using internal::LaneKind;
 
 RuntimeOptions checked(RuntimeOptions options) {
-  if (!detail::kokkos_is_running()) {
+  if (!internal::kokkos_is_running()) {
     throw UsageError(
         "a Runtime needs Kokkos: make a runnel::Job first, or call Kokkos::initialize");
   }
@@ -43,7 +43,7 @@ Runtime::Runtime(const RuntimeOptions& options)
     : Runtime(options, backend::make_streams(options.stream_order, options.stream_seed)) {}
 
 Runtime::Runtime(const RuntimeOptions& options, std::unique_ptr<backend::Streams> streams)
-    : engine_(std::make_shared<detail::Engine>(checked(options), std::move(streams))),
+    : engine_(std::make_shared<internal::Engine>(checked(options), std::move(streams))),
       exceptions_at_start_(std::uncaught_exceptions()) {}
 
 Runtime::~Runtime() {
@@ -57,50 +57,52 @@ Runtime::~Runtime() {
 
 const RuntimeOptions& Runtime::options() const { return engine_->options(); }
 
-detail::Queue& Runtime::device_queue(const std::string& name, Priority priority) {
+internal::Queue& Runtime::device_queue(const std::string& name, Priority priority) {
   return engine_->device_queue(name, priority);
 }
 
-detail::Queue& Runtime::host_queue(const std::string& name) {
-  if (detail::Queue* known = engine_->find_queue(name, LaneKind::host)) return *known;
-  return engine_->add_queue<detail::HostQueue>(name);
+internal::Queue& Runtime::host_queue(const std::string& name) {
+  if (internal::Queue* known = engine_->find_queue(name, LaneKind::host)) return *known;
+  return engine_->add_queue<internal::HostQueue>(name);
 }
 
-detail::Queue& Runtime::comm_queue(const std::string& name, MPI_Comm communicator) {
-  detail::require_communicator(communicator);
+internal::Queue& Runtime::comm_queue(const std::string& name, MPI_Comm communicator) {
+  internal::require_communicator(communicator);
   drain();
-  if (detail::Queue* known = engine_->find_queue(name, LaneKind::comm)) {
-    if (static_cast<detail::CommQueue*>(known)->has_ranks_of(communicator)) return *known;
+  if (internal::Queue* known = engine_->find_queue(name, LaneKind::comm)) {
+    if (static_cast<internal::CommQueue*>(known)->has_ranks_of(communicator)) return *known;
     throw UsageError(fmt::format("comm lane '{}' already connects other ranks", name));
   }
-  return engine_->add_queue<detail::CommQueue>(name, communicator, options().message_chunk_bytes);
+  return engine_->add_queue<internal::CommQueue>(name, communicator, options().message_chunk_bytes);
 }
 
-detail::Queue* Runtime::split_comm_queue(const std::string& name, MPI_Comm communicator, int group,
-                                         int place) {
-  detail::require_communicator(communicator);
+internal::Queue* Runtime::split_comm_queue(const std::string& name, MPI_Comm communicator,
+                                           int group, int place) {
+  internal::require_communicator(communicator);
   drain();
   MPI_Comm part = MPI_COMM_NULL;
-  detail::check_mpi(MPI_Comm_split(communicator, group < 0 ? MPI_UNDEFINED : group, place, &part),
-                    "MPI_Comm_split");
+  internal::check_mpi(MPI_Comm_split(communicator, group < 0 ? MPI_UNDEFINED : group, place, &part),
+                      "MPI_Comm_split");
   if (part == MPI_COMM_NULL) return nullptr;
   std::string unique = name;
   for (int number = 2; engine_->find_queue(unique, LaneKind::comm) != nullptr; ++number) {
     unique = fmt::format("{} {}", name, number);
   }
-  detail::Queue& queue = comm_queue(unique, part);
+  internal::Queue& queue = comm_queue(unique, part);
   MPI_Comm_free(&part);
   return &queue;
 }
 
-detail::Region Runtime::allocate(const detail::Shape& shape) { return engine_->allocate(shape); }
+internal::Region Runtime::allocate(const internal::Shape& shape) {
+  return engine_->allocate(shape);
+}
 
-detail::Region Runtime::wrap_memory(const detail::Shape& shape, void* data, Index stride,
-                                    std::shared_ptr<void> owner) {
+internal::Region Runtime::wrap_memory(const internal::Shape& shape, void* data, Index stride,
+                                      std::shared_ptr<void> owner) {
   return engine_->wrap(shape, data, stride, std::move(owner));
 }
 
-void Runtime::wait_for(const detail::Region& region) { engine_->wait(region); }
+void Runtime::wait_for(const internal::Region& region) { engine_->wait(region); }
 
 void Runtime::drain() { engine_->drain(); }
 
@@ -112,7 +114,7 @@ void Runtime::write_trace() {
 
 std::vector<TaskSpan> Runtime::timeline(double seconds) {
   engine_->require_usable();
-  const detail::Trace* trace = engine_->trace();
+  const internal::Trace* trace = engine_->trace();
   const double since = trace != nullptr ? trace->now() - seconds : 0;
   drain();
   return trace != nullptr ? trace->spans_since(since) : std::vector<TaskSpan>();

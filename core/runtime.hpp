@@ -95,17 +95,17 @@ class Runtime {
  private:
   template <Memory Where, class View>
   auto wrap_in(const View& view);
-  detail::Region allocate(const detail::Shape& shape);
-  detail::Region wrap_memory(const detail::Shape& shape, void* data, Index stride,
-                             std::shared_ptr<void> owner);
-  void wait_for(const detail::Region& region);
-  detail::Queue& device_queue(const std::string& name, Priority priority);
-  detail::Queue& host_queue(const std::string& name);
-  detail::Queue& comm_queue(const std::string& name, MPI_Comm communicator);
-  detail::Queue* split_comm_queue(const std::string& name, MPI_Comm communicator, int group,
-                                  int place);
+  internal::Region allocate(const internal::Shape& shape);
+  internal::Region wrap_memory(const internal::Shape& shape, void* data, Index stride,
+                               std::shared_ptr<void> owner);
+  void wait_for(const internal::Region& region);
+  internal::Queue& device_queue(const std::string& name, Priority priority);
+  internal::Queue& host_queue(const std::string& name);
+  internal::Queue& comm_queue(const std::string& name, MPI_Comm communicator);
+  internal::Queue* split_comm_queue(const std::string& name, MPI_Comm communicator, int group,
+                                    int place);
 
-  std::shared_ptr<detail::Engine> engine_;
+  std::shared_ptr<internal::Engine> engine_;
   int exceptions_at_start_;
 };
 

@@ -19,7 +19,7 @@ inline CommLane Runtime::comm_lane(const std::string& name, MPI_Comm communicato
 inline std::optional<CommLane> Runtime::split_comm_lane(const std::string& name,
                                                         MPI_Comm communicator, int group,
                                                         int place) {
-  detail::Queue* queue = split_comm_queue(name, communicator, group, place);
+  internal::Queue* queue = split_comm_queue(name, communicator, group, place);
   if (queue == nullptr) return std::nullopt;
   return CommLane(engine_, *queue);
 }

@@ -6,7 +6,7 @@
 
 namespace runnel {
 
-namespace detail {
+namespace internal {
 
 template <class T, int Rank, Memory Where>
 using View =
@@ -19,14 +19,14 @@ template <class Writable>
 using ConstLike = Kokkos::View<typename Writable::const_data_type, Kokkos::LayoutLeft,
                                typename Writable::memory_space, Kokkos::MemoryUnmanaged>;
 
-}  // namespace detail
+}  // namespace internal
 
 template <class T>
 using VectorView = Kokkos::View<T*, Kokkos::LayoutLeft, DeviceSpace, Kokkos::MemoryUnmanaged>;
 template <class T>
 using MatrixView = Kokkos::View<T**, Kokkos::LayoutLeft, DeviceSpace, Kokkos::MemoryUnmanaged>;
 template <class T>
-using HostVectorView = detail::View<T, 1, Memory::host>;
+using HostVectorView = internal::View<T, 1, Memory::host>;
 template <class T>
 using HostMatrixView =
     Kokkos::View<T**, Kokkos::LayoutLeft, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
@@ -48,7 +48,7 @@ View block_of(const View& view, Range rows, Range columns) {
                          Kokkos::make_pair(columns.begin, columns.end));
 }
 
-namespace detail {
+namespace internal {
 
 template <class T, int Rank, Memory Where>
 View<T, Rank, Where> view_of(const Access<T, Rank, Where>& access) {
@@ -65,5 +65,5 @@ View<T, Rank, Where> view_of(const Access<T, Rank, Where>& access) {
   }
 }
 
-}  // namespace detail
+}  // namespace internal
 }  // namespace runnel

@@ -5,7 +5,7 @@
 #include "runnel/hpl/lu.hpp"
 #include "runnel/hpl/memory_plan.hpp"
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 
 template <class Real>
 Matrix<Real> padded_matrix(Runtime& runtime, const char* name, Index rows, Index columns) {
@@ -105,4 +105,4 @@ class LocalMatrix {
   Matrix<Real> device_;
 };
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

@@ -7,6 +7,7 @@
 #include "runnel/support/text.hpp"
 
 namespace runnel::hpl {
+using namespace internal;
 namespace {
 
 /// Panels narrow as the matrix shrinks, since there is less and less update to hide them behind.

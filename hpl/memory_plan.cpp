@@ -4,7 +4,7 @@
 
 #include "runnel/backends/build_info.hpp"
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 
 double device_budget(double free_bytes) { return free_bytes - (build::has_gpu ? 768 << 20 : 0); }
 
@@ -50,4 +50,4 @@ MemoryPlan plan_memory(const Problem& problem, double device_budget, bool all_on
           on_host + staging + panels + more_panels + for_exchanges / 2, missed + 1};
 }
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

@@ -3,7 +3,7 @@
 
 #include "runnel/hpl/distribution.hpp"
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 
 struct Problem {
   Index n = 0;
@@ -40,4 +40,4 @@ inline Index columns_per_slot(Index local_columns) {
   return smaller<Index>(1024, ceil_div<Index>(local_columns + 1, 32));
 }
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

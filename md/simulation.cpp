@@ -10,6 +10,7 @@
 #include "runnel/support/stopwatch.hpp"
 
 namespace runnel::md {
+using namespace internal;
 namespace {
 
 Forces forces_of(Runtime& runtime, DeviceLane& lane, const System& system) {

@@ -11,6 +11,7 @@ namespace runnel::apps {
 namespace {
 
 using namespace blocksparse;
+using namespace blocksparse::internal;
 
 /// What a multiply or a purification leaves.
 struct Outcome {

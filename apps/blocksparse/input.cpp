@@ -13,6 +13,7 @@ namespace runnel::apps {
 namespace {
 
 using namespace blocksparse;
+using namespace blocksparse::internal;
 
 BlocksparseInput from_perf(const std::string& file) {
   const PerfCase perf = parse_perf(Session::read(file));

@@ -14,19 +14,19 @@ struct BlocksparseInput {
   std::vector<int> m_sizes;
   std::vector<int> n_sizes;
   std::vector<int> k_sizes;
-  blocksparse::Footprint footprint;
+  blocksparse::internal::Footprint footprint;
   blocksparse::MultiplyOptions options;
   Index repetitions = 1;
-  std::optional<blocksparse::PerfCase> perf;
+  std::optional<blocksparse::internal::PerfCase> perf;
   std::optional<Index> occupied_states;
   /// Gives this rank's A, B and C. Collective.
-  std::function<blocksparse::Problem(const ProcessGrid&)> load;
+  std::function<blocksparse::internal::Problem(const ProcessGrid&)> load;
 };
 
 BlocksparseInput read_blocksparse_input(const BlocksparseArguments& arguments);
 
 /// Loads the operands, with options that keep to the free memory. Collective.
-blocksparse::Problem load_problem(const ProcessGrid& grid, const BlocksparseInput& input,
-                                  const FreeMemory& free);
+blocksparse::internal::Problem load_problem(const ProcessGrid& grid, const BlocksparseInput& input,
+                                            const FreeMemory& free);
 
 }  // namespace runnel::apps

@@ -6,6 +6,7 @@ namespace runnel::apps {
 namespace {
 
 using namespace blocksparse;
+using namespace blocksparse::internal;
 
 Fingerprint fingerprint_of(const Checksums& sums, const BlocksparseInput& input, double elements) {
   constexpr double rounding = 1e-12;

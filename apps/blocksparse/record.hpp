@@ -8,8 +8,10 @@ namespace runnel::apps {
 
 /// At the rate of the best repetition.
 Record multiply_record(const ProcessGrid& grid, const BlocksparseInput& input,
-                       const blocksparse::Problem& problem, const blocksparse::Timing& timing,
-                       const blocksparse::Result& result, const blocksparse::Checksums& sums);
+                       const blocksparse::internal::Problem& problem,
+                       const blocksparse::internal::Timing& timing,
+                       const blocksparse::internal::Result& result,
+                       const blocksparse::Checksums& sums);
 
 /// Adds what the records of a multiply and of a purification have in common.
 void describe_result(const ProcessGrid& grid, const BlocksparseInput& input,

@@ -84,7 +84,7 @@ CLI::App& add_mini_app(CLI::App& program, const char* name, const char* summary,
 }
 
 void add_hpl_options(CLI::App& app, HplArguments& arguments) {
-  const auto positive = CLI::Range(Index{1}, hpl::Input::largest_size).description("");
+  const auto positive = CLI::Range(Index{1}, hpl::internal::Input::largest_size).description("");
   app.add_option("file", arguments.file,
                  "The input; by default ./HPL.dat, or none if --n is given");
   app.add_option("--n", arguments.n, "The order of the matrix, or 'auto' to fill the device");
@@ -120,7 +120,7 @@ void add_blocksparse_options(CLI::App& app, BlocksparseArguments& arguments) {
   auto* file = app.add_option("file", arguments.file, "A .perf file of DBCSR");
   auto* preset =
       app.add_option("--preset", arguments.preset, "Square a box of molecules' Hamiltonian")
-          ->check(CLI::IsMember(blocksparse::preset_names()))
+          ->check(CLI::IsMember(blocksparse::internal::preset_names()))
           ->excludes(file);
   app.add_option("--molecules", arguments.molecules, "In that box")
       ->needs(preset)

@@ -35,7 +35,7 @@ void exercise(RankFacts& own) {
   own.free_bytes = static_cast<double>(runtime.free_device_bytes());
   MPI_Barrier(MPI_COMM_WORLD);  // Or a rank would count what one that shares its GPU allocates.
   const ProcessGrid alone(runtime, MPI_COMM_SELF);
-  if (hpl::run_benchmark(alone, 500, 100).status != Status::passed) {
+  if (hpl::internal::run_benchmark(alone, 500, 100).status != Status::passed) {
     own.failure = "a small LU gave a wrong answer. Have the device and its driver checked";
   }
   if (!ring_messages_arrive(runtime)) {

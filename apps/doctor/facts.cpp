@@ -38,7 +38,7 @@ RankFacts facts_of_this_rank() {
   facts.software = software_now();
   facts.ranks_launched = ranks_launched();
   try {
-    for (const backend::DeviceInfo& device : detail::find_devices())
+    for (const backend::DeviceInfo& device : internal::find_devices())
       facts.gpus.push_back({device, topology.numa_nodes_beside(device.pci_address)});
   } catch (const EnvironmentError& error) {
     facts.no_gpu_error = error.what();
@@ -50,7 +50,7 @@ std::vector<RankFacts> facts_of_all_ranks(const RankFacts& own) {
   using nlohmann::json;
   std::vector<RankFacts> all;
   const std::string text = json(own).dump(-1, ' ', false, json::error_handler_t::replace);
-  for (const std::string& of_rank : detail::all_gather(text, MPI_COMM_WORLD))
+  for (const std::string& of_rank : internal::all_gather(text, MPI_COMM_WORLD))
     all.push_back(json::parse(of_rank).get<RankFacts>());
   return all;
 }

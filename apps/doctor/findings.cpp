@@ -106,8 +106,8 @@ class Examination {
   void check_gpu_count(const Node& node) {
     std::vector<std::vector<std::string>> visible;
     for (const int rank : node) visible.push_back(uuids_of(ranks_[rank]));
-    const std::size_t gpus = detail::count_devices(visible);
-    const std::string idle = detail::idle_devices_note(visible);
+    const std::size_t gpus = internal::count_devices(visible);
+    const std::string idle = internal::idle_devices_note(visible);
     for (const int rank : node) {
       if (!idle.empty())
         add(Severity::warning, rank, idle + ":\n" + launch_line(gpus) + " runnel ...");
@@ -156,7 +156,7 @@ class Examination {
   void check_architecture(int rank, const backend::DeviceInfo& gpu) {
     if (gpu.architecture == setting_.built_for.architecture) return;
     try {
-      detail::require_architecture(setting_.built_for, gpu, setting_.options.allow_arch_mismatch);
+      internal::require_architecture(setting_.built_for, gpu, setting_.options.allow_arch_mismatch);
       add(Severity::warning, rank,
           fmt::format("this {} build runs on {} from its PTX, so its rates are not the card's",
                       setting_.built_for.target, gpu.name));
@@ -181,7 +181,7 @@ std::vector<const VisibleGpu*> gpus_of(const std::vector<RankFacts>& ranks) {
     node.erase(std::remove_if(node.begin(), node.end(), sees_none), node.end());
     std::vector<std::vector<std::string>> visible;
     for (const int rank : node) visible.push_back(uuids_of(ranks[rank]));
-    const std::vector<int> choices = detail::assign_devices(visible, true);
+    const std::vector<int> choices = internal::assign_devices(visible, true);
     for (std::size_t i = 0; i < node.size(); ++i) gpus[node[i]] = &ranks[node[i]].gpus[choices[i]];
   }
   return gpus;

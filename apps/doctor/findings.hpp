@@ -17,7 +17,7 @@ struct Finding {
 };
 
 struct Setting {
-  detail::BuiltFor built_for;  ///< With no architecture for a host build.
+  internal::BuiltFor built_for;  ///< With no architecture for a host build.
   Software built_with;
   JobOptions options;
   bool under_slurm = false;

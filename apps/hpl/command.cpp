@@ -17,10 +17,10 @@
 namespace runnel::apps {
 namespace {
 
-using hpl::Input;
+using hpl::internal::Input;
 
 /// All the ranks, as nearly square as they can be, and no taller than wide.
-hpl::Grid grid_for(const HplArguments& arguments, Index ranks) {
+hpl::internal::Grid grid_for(const HplArguments& arguments, Index ranks) {
   const auto other_side = [&](Index side) { return std::max<Index>(ranks / side, 1); };
   if (arguments.p) return {*arguments.p, arguments.q.value_or(other_side(*arguments.p))};
   if (arguments.q) return {other_side(*arguments.q), *arguments.q};
@@ -37,7 +37,7 @@ std::string input_file(const HplArguments& arguments) {
 Input read_input(const HplArguments& arguments) {
   Input input;
   const bool has_file = !input_file(arguments).empty();
-  if (has_file) input = hpl::parse_input(Session::read(input_file(arguments)));
+  if (has_file) input = hpl::internal::parse_input(Session::read(input_file(arguments)));
   if (arguments.n == "auto") {
     input.sizes.clear();
   } else if (!arguments.n.empty()) {
@@ -49,7 +49,7 @@ Input read_input(const HplArguments& arguments) {
   }
   if (arguments.nb) input.block_sizes = {*arguments.nb};
   if (input.block_sizes.empty()) {
-    input.block_sizes = {hpl::default_block_size(
+    input.block_sizes = {hpl::internal::default_block_size(
         input.sizes.empty() ? Input::largest_size : input.sizes[0], world_size())};
   }
   if (!has_file || arguments.p || arguments.q) input.grids = {grid_for(arguments, world_size())};
@@ -60,18 +60,19 @@ Input read_input(const HplArguments& arguments) {
 std::optional<double> split_from(const char* variable) {
   const char* own = std::getenv(variable);
   const std::string text =
-      runnel::detail::all_gather(own != nullptr ? own : "", MPI_COMM_WORLD).front();
+      runnel::internal::all_gather(own != nullptr ? own : "", MPI_COMM_WORLD).front();
   if (text.empty()) return std::nullopt;
   const auto split = parse_real(text);
   if (split && *split >= 0 && *split <= 1) return split;
   throw InputError(fmt::format("{} must be from 0 to 1, not '{}'", variable, text));
 }
 
-hpl::Settings read_settings(const HplArguments& arguments, const Input& input) {
-  hpl::Settings settings;
+hpl::internal::Settings read_settings(const HplArguments& arguments, const Input& input) {
+  hpl::internal::Settings settings;
   settings.threshold = input.threshold;
-  if (arguments.precision == "mixed") settings.precision = hpl::Precision::mixed;
-  if (arguments.precision == "mixed-tf32") settings.precision = hpl::Precision::mixed_tf32;
+  if (arguments.precision == "mixed") settings.precision = hpl::internal::Precision::mixed;
+  if (arguments.precision == "mixed-tf32")
+    settings.precision = hpl::internal::Precision::mixed_tf32;
   settings.lu.gemm_split = arguments.split ? arguments.split : split_from("CUDA_DGEMM_SPLIT");
   settings.lu.trsm_split = arguments.split ? arguments.split : split_from("CUDA_DTRSM_SPLIT");
   if (arguments.device_memory)
@@ -92,7 +93,7 @@ Index largest(const std::vector<Index>& values) {
 }
 
 /// The most demanding test on that grid. Mixed precision is counted as double, which it may need.
-hpl::Problem largest_problem(const Input& input, hpl::Grid grid) {
+hpl::internal::Problem largest_problem(const Input& input, hpl::internal::Grid grid) {
   return {input.sizes.empty() ? 0 : largest(input.sizes), largest(input.block_sizes),
           static_cast<int>(grid.p), static_cast<int>(grid.q)};
 }
@@ -101,31 +102,32 @@ void describe(const Input& input) {
   if (input.sizes.empty())
     return Session::say("The input is valid; N depends on the devices' free memory.");
   Session::say(fmt::format("The input is valid: {} test(s).", input.cases().size()));
-  for (const hpl::Grid grid : input.grids) {
-    const hpl::Problem problem = largest_problem(input, grid);
+  for (const hpl::internal::Grid grid : input.grids) {
+    const hpl::internal::Problem problem = largest_problem(input, grid);
     Session::say(fmt::format(
         "N = {} needs about {} of device memory on each of {} x {} ranks to be resident.",
-        problem.n, format_bytes(hpl::plan_memory(problem, HUGE_VAL, false).device_bytes), grid.p,
-        grid.q));
+        problem.n, format_bytes(hpl::internal::plan_memory(problem, HUGE_VAL, false).device_bytes),
+        grid.p, grid.q));
   }
 }
 
 /// Chooses N if it is left open, caps each rank's device memory, and refuses what cannot fit.
 void fit_to_memory(const FreeMemory& free, Input& input, hpl::LuOptions& options) {
-  const double on_device = hpl::device_budget(free.device_bytes);
+  const double on_device = hpl::internal::device_budget(free.device_bytes);
   options.device_bytes =
       std::max(std::min(on_device, options.device_bytes.value_or(on_device)), 0.0);
-  const hpl::Budget budget{*options.device_bytes, 0.9 * free.host_bytes, options.all_on_host()};
+  const hpl::internal::Budget budget{*options.device_bytes, 0.9 * free.host_bytes,
+                                     options.all_on_host()};
   if (input.sizes.empty()) {
-    const hpl::Budget with_margin{0.98 * budget.device_bytes, 0.9 * budget.host_bytes};
+    const hpl::internal::Budget with_margin{0.98 * budget.device_bytes, 0.9 * budget.host_bytes};
     Index n = Input::largest_size;
-    for (const hpl::Grid grid : input.grids)
-      n = std::min(n, hpl::largest_size(largest_problem(input, grid), with_margin, true));
+    for (const hpl::internal::Grid grid : input.grids)
+      n = std::min(n, hpl::internal::largest_size(largest_problem(input, grid), with_margin, true));
     if (n == 0) throw EnvironmentError("the device has no memory to spare for a matrix");
     input.sizes = {n};
   }
-  for (const hpl::Grid grid : input.grids)
-    hpl::require_memory(largest_problem(input, grid), budget);
+  for (const hpl::internal::Grid grid : input.grids)
+    hpl::internal::require_memory(largest_problem(input, grid), budget);
 }
 
 Ceilings find_ceilings(Session& session, Runtime& runtime, const FreeMemory& free,
@@ -136,7 +138,8 @@ Ceilings find_ceilings(Session& session, Runtime& runtime, const FreeMemory& fre
   const bool shared_gpu = build::has_gpu && free.most_ranks_on_a_device > 1;
   if (shared_gpu) return ceilings;
   const bool vendor_blas = runtime.options().kernels == Kernels::tuned;
-  if (vendor_blas && device_bytes > room_to_measure) ceilings.gemm = hpl::measure_gemm(runtime);
+  if (vendor_blas && device_bytes > room_to_measure)
+    ceilings.gemm = hpl::internal::measure_gemm(runtime);
   ceilings.peak = datasheet_peak(session.device().name);
   return ceilings;
 }
@@ -150,7 +153,7 @@ void configure_for_hpl(RuntimeOptions& options) {
 
 void run_hpl(Session& session, const HplArguments& arguments) {
   Input input = read_input(arguments);
-  hpl::Settings settings = read_settings(arguments, input);
+  hpl::internal::Settings settings = read_settings(arguments, input);
   const std::vector<std::string> tuning = tuning_of(settings.lu);
   const bool to_screen = input.output_device == Input::standard_output;
   const bool to_file = !to_screen && input.output_device != Input::standard_error;
@@ -160,7 +163,7 @@ void run_hpl(Session& session, const HplArguments& arguments) {
 
   Runtime& runtime = session.start();
   const FreeMemory free = session.free_memory();
-  std::vector<hpl::Case> cases;
+  std::vector<hpl::internal::Case> cases;
   session.on_every_rank([&] {
     fit_to_memory(free, input, settings.lu);
     cases = input.cases();
@@ -168,7 +171,7 @@ void run_hpl(Session& session, const HplArguments& arguments) {
   const Ceilings ceilings = find_ceilings(session, runtime, free, *settings.lu.device_bytes);
 
   std::ofstream file;
-  std::optional<hpl::Report> report;
+  std::optional<hpl::internal::Report> report;
   if (world_rank() == 0) {
     if (to_file) file.open(input.output_file);
     report.emplace(to_file ? file : to_screen ? std::cout : std::cerr, input, settings.precision);
@@ -178,17 +181,17 @@ void run_hpl(Session& session, const HplArguments& arguments) {
   for (const auto& [p, q] : input.grids) grids.try_emplace({p, q}, runtime, p, q, mapping);
 
   std::string notes;
-  std::optional<std::pair<hpl::Case, hpl::Result>> fastest;
-  for (const hpl::Case& test : cases) {
+  std::optional<std::pair<hpl::internal::Case, hpl::internal::Result>> fastest;
+  for (const hpl::internal::Case& test : cases) {
     const ProcessGrid& grid = grids.at({test.grid.p, test.grid.q});
     session.wait_for_all_ranks();
     if (!grid.includes_this_rank()) continue;
-    const hpl::Result result = [&] {
+    const hpl::internal::Result result = [&] {
       ProgressLine progress(fmt::format("N = {}", test.n), arguments.progress);
-      hpl::Settings watched = settings;
+      hpl::internal::Settings watched = settings;
       watched.lu.on_progress = [&](double share) { progress.show(share); };
       watched.on_timed = [&](double seconds) { session.meter().worked_for(seconds); };
-      return hpl::run_benchmark(grid, test.n, test.nb, watched);
+      return hpl::internal::run_benchmark(grid, test.n, test.nb, watched);
     }();
     if (report) report->add(test, result);
     Record record = hpl_record(test, result, ceilings, input.threshold, arguments.precision);

@@ -11,7 +11,7 @@ namespace runnel::apps {
 namespace {
 
 /// The solution's root mean square, and its projection on a vector of random signs.
-Fingerprint fingerprint_of(const hpl::Values& x) {
+Fingerprint fingerprint_of(const hpl::internal::Values& x) {
   if (x.empty()) return {};
   double squares = 0;
   double signed_sum = 0;
@@ -29,7 +29,7 @@ Fingerprint fingerprint_of(const hpl::Values& x) {
 
 }  // namespace
 
-std::string hpl_summary(const hpl::Case& test, const hpl::Result& result,
+std::string hpl_summary(const hpl::internal::Case& test, const hpl::internal::Result& result,
                         const Ceilings& ceilings) {
   const Index ranks = test.grid.p * test.grid.q;
   std::string text = fmt::format("Fastest test: N = {}, NB = {}, grid {}x{}", test.n, test.nb,
@@ -49,7 +49,7 @@ std::string hpl_summary(const hpl::Case& test, const hpl::Result& result,
         "the matrix was partly or wholly in host memory; host lanes did {:.1f}% of the flops",
         100 * result.cpu_share));
   }
-  const hpl::Exposure& exposed = result.exposure;
+  const hpl::internal::Exposure& exposed = result.exposure;
   line(fmt::format(
       "exposed on rank 0, of {:.3f} s: panel {:.3f}, swaps {:.3f}, messages {:.3f}, solve {:.3f}",
       result.seconds, exposed.panel, exposed.swaps, exposed.messages, exposed.solve));
@@ -60,19 +60,19 @@ std::string hpl_summary(const hpl::Case& test, const hpl::Result& result,
   return text;
 }
 
-Record hpl_record(const hpl::Case& test, const hpl::Result& result, const Ceilings& ceilings,
-                  double threshold, const std::string& precision) {
+Record hpl_record(const hpl::internal::Case& test, const hpl::internal::Result& result,
+                  const Ceilings& ceilings, double threshold, const std::string& precision) {
   Record record{"hpl", result.status, Rate{result.gflops, "GFLOP/s"}, result.seconds};
   if (test.n == 0) record.rate.reset();
   record.cpu_share = result.cpu_share;
   record.fingerprint = fingerprint_of(result.solution);
   const auto order = static_cast<double>(test.n);
-  record.work = {hpl::flops_of(test.n), 2 * sizeof(double) * order * order};
+  record.work = {hpl::internal::flops_of(test.n), 2 * sizeof(double) * order * order};
   record.problem = {{"n", test.n},
                     {"nb", test.nb},
                     {"p", test.grid.p},
                     {"q", test.grid.q},
-                    {"variant", hpl::variant_code(test)},
+                    {"variant", hpl::internal::variant_code(test)},
                     {"precision", precision}};
   if (result.residual) record.answer = {{"residual", *result.residual}, {"threshold", threshold}};
   if (const auto& refinement = result.refinement) {
@@ -80,7 +80,7 @@ Record hpl_record(const hpl::Case& test, const hpl::Result& result, const Ceilin
                                    {"gmres_steps", refinement->gmres_steps},
                                    {"fell_back", !refinement->converged}};
   }
-  const hpl::Exposure& exposed = result.exposure;
+  const hpl::internal::Exposure& exposed = result.exposure;
   record.profile = {{"offloaded", result.offloaded},
                     {"host_lane_share", result.cpu_share},
                     {"exposed_seconds",

@@ -14,9 +14,10 @@ struct Ceilings {
 };
 
 /// None of its lines can be taken for a line of HPL's report.
-std::string hpl_summary(const hpl::Case& test, const hpl::Result& result, const Ceilings& ceilings);
+std::string hpl_summary(const hpl::internal::Case& test, const hpl::internal::Result& result,
+                        const Ceilings& ceilings);
 
-Record hpl_record(const hpl::Case& test, const hpl::Result& result, const Ceilings& ceilings,
-                  double threshold, const std::string& precision);
+Record hpl_record(const hpl::internal::Case& test, const hpl::internal::Result& result,
+                  const Ceilings& ceilings, double threshold, const std::string& precision);
 
 }  // namespace runnel::apps

@@ -39,8 +39,8 @@ class Output {
 
 void print_results(const md::System& system, Index steps, const MdOutcome& outcome,
                    Output& output) {
-  output.print(md::run_summary(system, steps, outcome.result));
-  output.print(md::communication_profile(outcome.result));
+  output.print(md::internal::run_summary(system, steps, outcome.result));
+  output.print(md::internal::communication_profile(outcome.result));
   output.print(
       fmt::format("Forces and energies of {} atoms equal direct sums", outcome.atoms_verified));
   output.print(fmt::format("Lists were {}; GPU's share of the flops: {:.0f}%",
@@ -114,7 +114,7 @@ void run_md(Session& session, const MdArguments& arguments) {
     session.on_every_rank([&] { throw WrongAnswer(outcome.record.answer.at("error")); });
   };
   md::run_script(script, hooks);
-  output.print(md::wall_time_line(wall_clock.seconds()));
+  output.print(md::internal::wall_time_line(wall_clock.seconds()));
 }
 
 }  // namespace runnel::apps

@@ -105,7 +105,7 @@ MdOutcome simulate(const ProcessGrid& ranks, md::System& system, Index steps,
   }
   record.status = Status::passed;
   record.seconds = result.loop_seconds;
-  if (steps > 0) record.rate = Rate{md::rate_of(system, steps, result), "Matom-step/s"};
+  if (steps > 0) record.rate = Rate{md::internal::rate_of(system, steps, result), "Matom-step/s"};
   record.answer = answer_of(system, result);
   record.fingerprint = fingerprint_of(system, result.last_thermo, steps_before + steps);
   record.work = work_of(system, steps);

@@ -80,11 +80,11 @@ Json describe_job(const Job& job, const std::string& driver_version) {
   const DeviceInfo& device = job.device();
   const Json own{{"host", host_name()}, {"name", device.name}, {"uuid", device.uuid}};
   Json devices = Json::array();
-  for (const std::string& text : detail::all_gather(to_text(own), MPI_COMM_WORLD)) {
+  for (const std::string& text : internal::all_gather(to_text(own), MPI_COMM_WORLD)) {
     devices.push_back(Json::parse(text));
   }
   return {{"run",
-           {{"id", detail::broadcast(new_run_id(), MPI_COMM_WORLD)},
+           {{"id", internal::broadcast(new_run_id(), MPI_COMM_WORLD)},
             {"host", host_name()},
             {"threads", Job::host_threads()},
             {"arch_mismatch", job.arch_mismatch()}}},

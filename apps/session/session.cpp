@@ -33,7 +33,7 @@ std::string Session::from_rank_0(const std::function<std::string()>& action) {
   } catch (const std::exception& error) {
     outcome = static_cast<char>(exit_code_of(error)) + std::string(error.what());
   }
-  outcome = detail::broadcast(std::move(outcome), MPI_COMM_WORLD);
+  outcome = internal::broadcast(std::move(outcome), MPI_COMM_WORLD);
   const auto code = static_cast<ExitCode>(outcome.front());
   if (code == ExitCode::bad_input) throw InputError(outcome.substr(1));
   if (code != ExitCode::passed) throw Error(code, outcome.substr(1));
@@ -104,7 +104,7 @@ Runtime& Session::start(const RuntimeOptions& options) {
 
 void Session::prepare_records() {
   const std::string own = host_name() + device().uuid;
-  const auto all = detail::all_gather(own, MPI_COMM_WORLD);
+  const auto all = internal::all_gather(own, MPI_COMM_WORLD);
   first_on_device_ = std::find(all.begin(), all.end(), own) - all.begin() == world_rank();
   const bool wanted = options_.always_records || !options_.json_file.empty();
   auto sensors = wanted ? backend::open_sensors(device()) : nullptr;
@@ -126,7 +126,7 @@ void Session::wait_for_all_ranks() {
 FreeMemory Session::free_memory() {
   wait_for_all_ranks();
   const auto sharers = [](const std::string& resource) {
-    const auto all = detail::all_gather(resource, MPI_COMM_WORLD);
+    const auto all = internal::all_gather(resource, MPI_COMM_WORLD);
     return static_cast<double>(std::count(all.begin(), all.end(), resource));
   };
   const double on_device = sharers(host_name() + device().uuid);

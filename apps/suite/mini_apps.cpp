@@ -15,20 +15,21 @@ namespace runnel::apps {
 namespace {
 
 /// A matrix that spilt into the host's memory would not compare with one that did not.
-void require_resident(const hpl::Problem& problem, const FreeMemory& free) {
-  const hpl::Budget budget{hpl::device_budget(free.device_bytes), free.host_bytes};
-  if (hpl::largest_size(problem, budget, true) >= problem.n) return;
+void require_resident(const hpl::internal::Problem& problem, const FreeMemory& free) {
+  const hpl::internal::Budget budget{hpl::internal::device_budget(free.device_bytes),
+                                     free.host_bytes};
+  if (hpl::internal::largest_size(problem, budget, true) >= problem.n) return;
   throw EnvironmentError(
       fmt::format("it needs {} on each rank's device, where {} are available",
-                  format_bytes(hpl::plan_memory(problem, HUGE_VAL, false).device_bytes),
+                  format_bytes(hpl::internal::plan_memory(problem, HUGE_VAL, false).device_bytes),
                   format_bytes(std::max(budget.device_bytes, 0.0))));
 }
 
 /// Multiplies again and again with no pause, and checks the last product. Gives the median time.
 Record multiply_steadily(const Bench& bench, const BlocksparseInput& input,
-                         const blocksparse::Problem& problem, Pace& pace) {
+                         const blocksparse::internal::Problem& problem, Pace& pace) {
   using blocksparse::BlockMatrix;
-  blocksparse::Result result;
+  blocksparse::internal::Result result;
   double difference = 0;
   pace.seconds_each([&](Index count) {
     if (result.status == Status::failed) return HUGE_VAL;
@@ -54,7 +55,8 @@ Record multiply_steadily(const Bench& bench, const BlocksparseInput& input,
 
 Workload hpl_workload(Index n) {
   const int p = squarest_rows(world_size());
-  const hpl::Case test{n, hpl::default_block_size(n, world_size()), {p, world_size() / p}};
+  const hpl::internal::Case test{
+      n, hpl::internal::default_block_size(n, world_size()), {p, world_size() / p}};
   Workload workload;
   workload.summary = fmt::format("LU of order {}", n);
   workload.configure = configure_for_hpl;
@@ -62,11 +64,12 @@ Workload hpl_workload(Index n) {
     require_resident({n, test.nb, p, world_size() / p}, free);
   };
   workload.prepare = [test](const Bench& bench) -> Trial {
-    hpl::Settings settings;
-    settings.lu.device_bytes = hpl::device_budget(bench.free.device_bytes);
+    hpl::internal::Settings settings;
+    settings.lu.device_bytes = hpl::internal::device_budget(bench.free.device_bytes);
     settings.on_timed = [&bench](double seconds) { bench.meter.worked_for(seconds); };
     return [&bench, test, settings] {
-      const hpl::Result result = hpl::run_benchmark(bench.grid, test.n, test.nb, settings);
+      const hpl::internal::Result result =
+          hpl::internal::run_benchmark(bench.grid, test.n, test.nb, settings);
       return hpl_record(test, result, {}, settings.threshold, "double");
     };
   };

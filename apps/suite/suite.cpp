@@ -98,7 +98,7 @@ class SuiteRun {
     }
     session_.wait_for_all_ranks();
     Json records = Json::array();
-    for (const std::string& text : detail::all_gather(own, MPI_COMM_WORLD)) {
+    for (const std::string& text : internal::all_gather(own, MPI_COMM_WORLD)) {
       if (!text.empty()) records.push_back(Json::parse(text));
     }
     keep(one.name, name_of(kernels), records);

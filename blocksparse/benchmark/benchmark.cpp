@@ -4,7 +4,7 @@
 
 #include "runnel/support/stopwatch.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 double Result::best_seconds() const { return *std::min_element(seconds.begin(), seconds.end()); }
 
@@ -51,4 +51,4 @@ Result time_multiply(const ProcessGrid& grid, const Problem& problem, const Timi
   return result;
 }
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

@@ -6,7 +6,7 @@
 #include "runnel/blocksparse/multiply.hpp"
 #include "runnel/support/status.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 struct Problem {
   BlockMatrix a;
@@ -35,4 +35,4 @@ struct Result {
 Result time_multiply(const ProcessGrid& grid, const Problem& problem, const Timing& timing,
                      const std::function<Status(const BlockMatrix&)>& check);
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

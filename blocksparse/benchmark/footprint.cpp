@@ -7,7 +7,7 @@
 #include "runnel/blocksparse/multiply.hpp"
 #include "runnel/support/text.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 double matrix_bytes(double blocks, double values) {
   constexpr double index_bytes_per_block = 28;
@@ -46,4 +46,4 @@ void require_room(const Footprint& need, int ranks, double device_bytes, double 
                   need.describe(ranks), format_bytes(device_bytes), format_bytes(host_bytes)));
 }
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

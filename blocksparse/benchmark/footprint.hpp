@@ -4,7 +4,7 @@
 
 #include "runnel/support/index.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 /// The device memory that a multiply is expected to need over all the ranks, in bytes.
 struct Footprint {
@@ -25,4 +25,4 @@ double matrix_bytes(double blocks, double values);
 /// Throws EnvironmentError, with the sizes, unless a rank's share fits in the memory that it has.
 void require_room(const Footprint& need, int ranks, double device_bytes, double host_bytes);
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

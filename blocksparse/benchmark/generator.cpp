@@ -7,7 +7,7 @@
 
 #include "runnel/blocksparse/distribution/ownership.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 namespace {
 
 /// The number that seeds each matrix.
@@ -99,4 +99,4 @@ Footprint footprint_of(const PerfCase& perf) {
           meeting * count(perf.m_sizes) * count(perf.n_sizes) * count(perf.k_sizes)};
 }
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

@@ -5,11 +5,11 @@
 #include "runnel/blocksparse/benchmark/footprint.hpp"
 #include "runnel/blocksparse/io/perf_file.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 /// This rank's part, on the device.
 Problem generate_problem(const ProcessGrid& grid, const PerfCase& perf);
 
 Footprint footprint_of(const PerfCase& perf);
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

@@ -4,7 +4,7 @@
 
 #include "runnel/support/hash.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 namespace {
 
 using Rows = std::vector<std::vector<int>>;
@@ -69,4 +69,4 @@ Footprint footprint_of(const HostBlockMatrix& a, const HostBlockMatrix& b,
   return need;
 }
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

@@ -8,7 +8,7 @@
 #include "runnel/blocksparse/distribution/ownership.hpp"
 #include "runnel/support/hash.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 namespace {
 
 // Lengths are in angstroms.
@@ -178,4 +178,4 @@ Footprint footprint_of(const Preset& preset, double filter_eps) {
           molecules * sites * blocks_in_row * blocks_in_row};
 }
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

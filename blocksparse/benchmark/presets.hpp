@@ -7,7 +7,7 @@
 #include "runnel/blocksparse/matrix/matrix.hpp"
 #include "runnel/core/comm/process_grid.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 /// A periodic box at the density of water. Its spectrum has a gap around zero.
 struct Preset {
@@ -31,4 +31,4 @@ HostBlockMatrix hamiltonian_part(const ProcessGrid& grid, const Preset& preset);
 /// Of its square.
 Footprint footprint_of(const Preset& preset, double filter_eps);
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

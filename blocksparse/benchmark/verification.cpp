@@ -7,7 +7,7 @@
 #include "runnel/blocksparse/matrix/measures.hpp"
 #include "runnel/support/hash.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 double vector_test(const ProcessGrid& grid, const Problem& problem, const BlockMatrix& result) {
   const MultiplyOptions& options = problem.options;
@@ -54,4 +54,4 @@ double vector_test(const ProcessGrid& grid, const Problem& problem, const BlockM
   return worst;
 }
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

@@ -5,7 +5,7 @@
 #include "runnel/blocksparse/dense/depths.hpp"
 #include "runnel/blocksparse/symbolic/pattern.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 namespace {
 
 /// `columns` must be zero.
@@ -130,4 +130,4 @@ std::optional<MultiplyResult> multiply_densely(Runtime& runtime, const BlockMatr
   return result;
 }
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

@@ -5,7 +5,7 @@
 
 #include "runnel/blocksparse/multiply.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 /// alpha A B + beta C on this rank, with the blocks that stacks would give it. Nothing if the
 /// options or the operands call for stacks.
@@ -13,4 +13,4 @@ std::optional<MultiplyResult> multiply_densely(Runtime& runtime, const BlockMatr
                                                const BlockMatrix& b, const BlockMatrix& old_c,
                                                const MultiplyOptions& options);
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

@@ -1,6 +1,6 @@
 #include "runnel/blocksparse/dense/dense_copies.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 namespace {
 
 /// The copies are bound by the memory's latency, so a thread reads this many values before it
@@ -132,4 +132,4 @@ void collect_blocks(DeviceContext& device, double alpha, MatrixView<const double
       });
 }
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

@@ -6,7 +6,7 @@
 #include "runnel/blocksparse/dense/dense_plan.hpp"
 #include "runnel/blocksparse/matrix/structure.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 /// Where each block row or column lies in a dense copy, which leaves out those with no blocks.
 struct Places {
@@ -68,4 +68,4 @@ void collect_blocks(DeviceContext& device, double alpha, MatrixView<const double
                     Strip rows, Strip columns, Range blocks, OldC old, Structure c,
                     VectorView<double> values);
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

@@ -5,7 +5,7 @@
 
 #include "runnel/blocksparse/symbolic/stack_entries.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 namespace {
 
 /// The depth table counts in single precision.
@@ -102,4 +102,4 @@ std::optional<DensePlan> plan_dense(const Coverage& a, const Coverage& b,
   return std::nullopt;
 }
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

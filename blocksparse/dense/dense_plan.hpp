@@ -5,7 +5,7 @@
 
 #include "runnel/blocksparse/multiply.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 /// One dimension of the dense product.
 struct DenseAxis {
@@ -37,4 +37,4 @@ struct Coverage {
 std::optional<DensePlan> plan_dense(const Coverage& a, const Coverage& b,
                                     const MultiplyOptions& options, bool has_matrix_unit);
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 namespace {
 
 /// Marks each block in a matrix of zeros, transposed: with its width if `weighted`, else with 1.
@@ -79,4 +79,4 @@ Index flops_within(Runtime& runtime, const DepthTable& depths, const BlockMatrix
   return std::accumulate(flops.begin(), flops.end(), Index{0});
 }
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

@@ -4,7 +4,7 @@
 
 #include "runnel/blocksparse/dense/dense_copies.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 /// For each block of A B, the sum of k over its products.
 struct DepthTable {
@@ -36,4 +36,4 @@ DepthTable depth_table(Runtime& runtime, const BlockMatrix& a, const BlockMatrix
 /// The flops of the products that land in the blocks of `c`.
 Index flops_within(Runtime& runtime, const DepthTable& depths, const BlockMatrix& c);
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

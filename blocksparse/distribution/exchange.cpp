@@ -7,6 +7,7 @@
 #include "runnel/blocksparse/matrix/algebra.hpp"
 
 namespace runnel::blocksparse {
+using namespace internal;
 namespace {
 
 ParcelSize exchange_sizes(const ProcessGrid& grid, const BlockMatrix& outgoing, int to, int from) {
@@ -60,7 +61,7 @@ BlockMatrix gathered(const ProcessGrid& grid, const BlockMatrix& matrix) {
 }
 
 BlockMatrix transposed(const ProcessGrid& grid, const BlockMatrix& matrix) {
-  return distributed(grid, detail::transposed_locally(grid.runtime(), matrix));
+  return distributed(grid, internal::transposed_locally(grid.runtime(), matrix));
 }
 
 }  // namespace runnel::blocksparse

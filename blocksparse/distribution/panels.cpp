@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 Panels::Panels(const ProcessGrid& grid, Side side, const BlockMatrix& matrix)
     : grid_(grid),
@@ -55,4 +55,4 @@ void require_own_blocks(const ProcessGrid& grid, const BlockMatrix& matrix) {
   }
 }
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

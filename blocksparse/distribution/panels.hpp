@@ -6,7 +6,7 @@
 #include "runnel/blocksparse/distribution/ownership.hpp"
 #include "runnel/blocksparse/distribution/parcel.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 /// A's panels travel along the grid's rows, and B's along its columns.
 class Panels {
@@ -34,4 +34,4 @@ class Panels {
 /// Throws UsageError if this rank has blocks that are another's.
 void require_own_blocks(const ProcessGrid& grid, const BlockMatrix& matrix);
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

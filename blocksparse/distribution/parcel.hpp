@@ -3,7 +3,7 @@
 
 #include "runnel/blocksparse/matrix/structure.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 /// What a receiver must know beforehand.
 struct ParcelSize {
@@ -30,4 +30,4 @@ void for_each_buffer(Visit visit, const Matrices&... matrices) {
   visit(matrices.values...);
 }
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

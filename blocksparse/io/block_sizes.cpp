@@ -4,7 +4,7 @@
 
 #include "runnel/blocksparse/matrix/matrix.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 BlockSizesFile::BlockSizesFile(const TextFile& file) {
   const std::string text = file.text();
@@ -49,4 +49,4 @@ std::vector<int> BlockSizesFile::cut(char dimension, Index extent, const std::st
   return sizes;
 }
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

@@ -5,7 +5,7 @@
 
 #include "runnel/support/text.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 class BlockSizesFile {
  public:
@@ -26,4 +26,4 @@ class BlockSizesFile {
   std::string end_;
 };
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <limits>
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 namespace {
 
 constexpr Index largest_integer = std::numeric_limits<int>::max();
@@ -164,4 +164,4 @@ PerfCase parse_perf(const TextFile& file) {
   return perf;
 }
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

@@ -7,7 +7,7 @@
 #include "runnel/blocksparse/multiply.hpp"
 #include "runnel/support/text.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 struct PerfCase {
   int grid_columns = 0;  ///< Zero leaves the choice open.
@@ -30,4 +30,4 @@ struct PerfCase {
 /// Throws InputError with the file, the line and the cause.
 PerfCase parse_perf(const TextFile& file);
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

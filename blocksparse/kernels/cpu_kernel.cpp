@@ -1,7 +1,7 @@
 // The stack kernel for CPUs.
 #include "runnel/blocksparse/kernels/tile_kernel.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 namespace {
 
 /// One thread takes the tile in pieces that fit its vector registers, each through all the
@@ -57,4 +57,4 @@ void run_on_cpu(DeviceContext& device, const Stack& stack) {
   launch_on_tiles<CpuKernel>(device, stack);
 }
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

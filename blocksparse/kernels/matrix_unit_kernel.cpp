@@ -2,7 +2,7 @@
 #include "runnel/blocksparse/kernels/packing.hpp"
 #include "runnel/blocksparse/kernels/tile_kernel.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 namespace {
 
 /// For cards with FP64 matrix instructions. Operands go from the cache straight into fragments.
@@ -136,4 +136,4 @@ void run_on_matrix_unit(DeviceContext& device, int shape, const Stack& stack) {
   OnUnit<backend::MatrixUnit, false>::run(device, shape, stack);
 }
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

@@ -2,7 +2,7 @@
 
 #include "runnel/backends/matrix_unit.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 namespace {
 
 using Unit = backend::MatrixUnit;
@@ -94,4 +94,4 @@ Factors packed(Runtime& runtime, Factors factors) {
   return factors;
 }
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

@@ -5,7 +5,7 @@
 #include "runnel/blocksparse/multiply.hpp"
 #include "runnel/blocksparse/symbolic/factors.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 /// A packed block is strips of `Unit::tile` rows of A, or columns of B. A strip is padded with
 /// zeros to whole slices of this many steps, and a slice is a LaneSlice for each lane.
@@ -23,4 +23,4 @@ bool packing_pays(Runtime& runtime, const Factors& factors, Index products,
 /// The same blocks, with other offsets and values.
 Factors packed(Runtime& runtime, Factors factors);
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

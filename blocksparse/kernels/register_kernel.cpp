@@ -1,7 +1,7 @@
 // The stack kernel for GPUs without FP64 matrix instructions.
 #include "runnel/blocksparse/kernels/tile_kernel.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 namespace {
 
 /// A group of 8 x 4 threads holds the tile. Slices of A and B pass through shared memory, and the
@@ -124,4 +124,4 @@ void run_in_registers(DeviceContext& device, int shape, const Stack& stack) {
   }
 }
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

@@ -3,15 +3,15 @@
 #include "runnel/blocksparse/kernels/tile_kernel.hpp"
 #include "runnel/core/device/team_gemm.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 namespace {
 
 void run_portably(DeviceContext& device, const Stack& stack) {
-  using Operand = runnel::detail::StridedView<const double>;
+  using Operand = runnel::internal::StridedView<const double>;
   Kokkos::parallel_for(
       "portable stack", device.teams(rows_of(stack.tiles), 128), KOKKOS_LAMBDA(const Team& team) {
         const Tile tile = stack.tiles(team.league_rank());
-        const runnel::detail::StridedView<double> c(
+        const runnel::internal::StridedView<double> c(
             &stack.c(tile.c), Kokkos::LayoutStride(tile.rows, 1, tile.columns, tile.block_rows));
         Kokkos::parallel_for(
             Kokkos::TeamThreadRange(team, tile.rows * tile.columns), [&](int value) {
@@ -28,7 +28,7 @@ void run_portably(DeviceContext& device, const Stack& stack) {
           const Operand b(&stack.b(product.b + tile.column * depth),
                           Kokkos::LayoutStride(depth, 1, tile.columns, depth));
           team.team_barrier();
-          runnel::detail::team_gemm<double>(team, stack.alpha, a, b, 1, c);
+          runnel::internal::team_gemm<double>(team, stack.alpha, a, b, 1, c);
         }
       });
 }
@@ -46,4 +46,4 @@ void run_stack(DeviceContext& device, int shape, [[maybe_unused]] bool matrix_in
   run_in_registers(device, shape, stack);
 }
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

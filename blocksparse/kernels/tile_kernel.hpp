@@ -6,7 +6,7 @@
 
 #include "runnel/blocksparse/symbolic/stacks.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 using backend::Block;
 
@@ -88,4 +88,4 @@ void run_on_matrix_unit(DeviceContext& device, int shape, const Stack& stack);
 void run_on_cpu(DeviceContext& device, const Stack& stack);
 void run_in_registers(DeviceContext& device, int shape, const Stack& stack);
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

@@ -3,6 +3,7 @@
 #include "runnel/blocksparse/symbolic/pattern.hpp"
 
 namespace runnel::blocksparse {
+using namespace internal;
 namespace {
 
 struct Term {
@@ -74,7 +75,7 @@ BlockMatrix scaled(Runtime& runtime, double factor, const BlockMatrix& matrix) {
   return result;
 }
 
-BlockMatrix detail::transposed_locally(Runtime& runtime, const BlockMatrix& matrix) {
+BlockMatrix internal::transposed_locally(Runtime& runtime, const BlockMatrix& matrix) {
   BlockMatrix result = with_pattern(runtime, matrix.column_blocking, matrix.row_blocking,
                                     transposed_pattern(runtime, matrix));
   index_lane(runtime).submit("transpose", transpose_values, term_of(1, matrix),

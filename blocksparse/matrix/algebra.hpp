@@ -14,10 +14,10 @@ BlockMatrix scaled(Runtime& runtime, double factor, const BlockMatrix& matrix);
 /// Without the blocks whose Frobenius norm is below `eps`.
 BlockMatrix filtered(Runtime& runtime, const BlockMatrix& matrix, double eps);
 
-namespace detail {
+namespace internal {
 
 /// Its blocks stay on this rank, which is not where a distributed transpose has them.
 BlockMatrix transposed_locally(Runtime& runtime, const BlockMatrix& matrix);
 
-}  // namespace detail
+}  // namespace internal
 }  // namespace runnel::blocksparse

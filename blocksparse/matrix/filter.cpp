@@ -4,6 +4,7 @@
 #include "runnel/blocksparse/symbolic/factors.hpp"
 
 namespace runnel::blocksparse {
+using namespace internal;
 namespace {
 
 /// Calls `store(block, the sum of its squares)`.
@@ -71,7 +72,7 @@ void share_out(DeviceContext& device, float eps, VectorView<const Index> counts,
 
 }  // namespace
 
-Vector<float> row_thresholds(const ProcessGrid& grid, const BlockMatrix& a, double eps) {
+Vector<float> internal::row_thresholds(const ProcessGrid& grid, const BlockMatrix& a, double eps) {
   Runtime& runtime = grid.runtime();
   auto thresholds = runtime.vector<float>("row thresholds", eps > 0 ? a.row_blocking.count() : 0);
   if (thresholds.size() == 0) return thresholds;
@@ -83,8 +84,8 @@ Vector<float> row_thresholds(const ProcessGrid& grid, const BlockMatrix& a, doub
   return thresholds;
 }
 
-Factors make_factors(Runtime& runtime, const BlockMatrix& a, const BlockMatrix& b, double alpha,
-                     const Vector<float>& thresholds) {
+Factors internal::make_factors(Runtime& runtime, const BlockMatrix& a, const BlockMatrix& b,
+                               double alpha, const Vector<float>& thresholds) {
   if (thresholds.size() == 0) return {a, b, {thresholds, thresholds, thresholds}};
   return {a, b, {squared_norms(runtime, a, 1), squared_norms(runtime, b, alpha), thresholds}};
 }

@@ -6,6 +6,7 @@
 #include "runnel/blocksparse/matrix/structure.hpp"
 
 namespace runnel::blocksparse {
+using namespace internal;
 namespace {
 
 void require(bool holds, const char* rule) {
@@ -99,12 +100,13 @@ BlockMatrixIn<To> copy_of(Runtime& runtime, const BlockMatrixIn<From>& matrix) {
 
 }  // namespace
 
-Pattern make_pattern(Runtime& runtime, Vector<Index> row_starts, Index blocks) {
+Pattern internal::make_pattern(Runtime& runtime, Vector<Index> row_starts, Index blocks) {
   return {std::move(row_starts), runtime.vector<int>("block rows", blocks),
           runtime.vector<int>("block columns", blocks)};
 }
 
-BlockMatrix with_pattern(Runtime& runtime, Blocking rows, Blocking columns, Pattern pattern) {
+BlockMatrix internal::with_pattern(Runtime& runtime, Blocking rows, Blocking columns,
+                                   Pattern pattern) {
   auto lane = index_lane(runtime);
   const auto offsets = runtime.vector<Index>("block offsets", pattern.columns.size() + 1);
   lane.submit("lay out", lay_out, in(rows.sizes), in(columns.sizes), in(pattern.rows),
@@ -113,7 +115,8 @@ BlockMatrix with_pattern(Runtime& runtime, Blocking rows, Blocking columns, Patt
   return {std::move(rows), std::move(columns), std::move(pattern), offsets, values};
 }
 
-BlockMatrix without_blocks(Runtime& runtime, const Blocking& rows, const Blocking& columns) {
+BlockMatrix internal::without_blocks(Runtime& runtime, const Blocking& rows,
+                                     const Blocking& columns) {
   const auto row_starts = runtime.vector<Index>("row starts", rows.count() + 1);
   index_lane(runtime).fill(row_starts, 0);
   return with_pattern(runtime, rows, columns, make_pattern(runtime, row_starts, 0));
@@ -146,7 +149,7 @@ PinnedBlockMatrix to_host(Runtime& runtime, const BlockMatrix& matrix) {
   return copy_of<Memory::host>(runtime, matrix);
 }
 
-void require_equal(const Blocking& one, const Blocking& other, const char* which) {
+void internal::require_equal(const Blocking& one, const Blocking& other, const char* which) {
   if (one.host_sizes == other.host_sizes) return;
   throw UsageError(std::string(which) + " are not cut into the same blocks");
 }

@@ -7,6 +7,7 @@
 #include "runnel/blocksparse/matrix/structure.hpp"
 
 namespace runnel::blocksparse {
+using namespace internal;
 namespace {
 
 /// A matrix whose elements know their row and column.

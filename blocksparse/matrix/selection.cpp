@@ -3,6 +3,7 @@
 #include "runnel/blocksparse/matrix/structure.hpp"
 
 namespace runnel::blocksparse {
+using namespace internal;
 namespace {
 
 using FlagView = VectorView<const std::uint8_t>;

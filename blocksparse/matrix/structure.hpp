@@ -4,7 +4,7 @@
 #include "runnel/blocksparse/matrix/matrix.hpp"
 #include "runnel/core/comm/grid_lanes.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 /// Everything but the values.
 struct Structure {
@@ -135,4 +135,4 @@ void for_each_share(DeviceContext& device, const char* label, const Structure& m
   for_each_share(device, label, matrix, values, {0, rows_of(matrix.columns)}, visit);
 }
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

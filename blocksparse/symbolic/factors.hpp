@@ -4,7 +4,7 @@
 #include "runnel/blocksparse/matrix/structure.hpp"
 #include "runnel/core/comm/process_grid.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 /// All three are squares, and single precision, as in DBCSR. Without a filter they are empty.
 struct ProductFilter {
@@ -54,4 +54,4 @@ Vector<float> row_thresholds(const ProcessGrid& grid, const BlockMatrix& a, doub
 Factors make_factors(Runtime& runtime, const BlockMatrix& a, const BlockMatrix& b, double alpha,
                      const Vector<float>& thresholds);
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

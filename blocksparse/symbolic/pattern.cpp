@@ -2,7 +2,7 @@
 // pass counts the bits, and a second lists them.
 #include "runnel/blocksparse/symbolic/pattern.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 namespace {
 
 constexpr int word_bits = 32;
@@ -233,4 +233,4 @@ Pattern transposed_pattern(Runtime& runtime, const BlockMatrix& matrix) {
                       matrix.row_blocking.count(), starts, matrix.blocks());
 }
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

@@ -4,7 +4,7 @@
 #include "runnel/blocksparse/dense/depths.hpp"
 #include "runnel/blocksparse/symbolic/factors.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 // The blocks of A B, and also those of C if `with_c`.
 Pattern product_pattern(Runtime& runtime, const Factors& factors, const BlockMatrix& c,
@@ -16,4 +16,4 @@ Pattern union_pattern(Runtime& runtime, const BlockMatrix& one, const BlockMatri
 
 Pattern transposed_pattern(Runtime& runtime, const BlockMatrix& matrix);
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

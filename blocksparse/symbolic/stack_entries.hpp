@@ -5,7 +5,7 @@
 
 #include "runnel/support/index.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 /// Where a block of A and one of B begin, and the length that they share.
 struct alignas(16) Product {
@@ -26,4 +26,4 @@ struct alignas(16) Tile {
   std::uint8_t columns;
 };
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

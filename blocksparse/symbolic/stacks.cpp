@@ -3,7 +3,7 @@
 #include <limits>
 #include <numeric>
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 namespace {
 
 // Tiles run band by band, and chunk by chunk across a band. The band's rows of A then stay in the
@@ -216,4 +216,4 @@ void sort_tiles(DeviceContext& device, Structure c, Structure old_c, bool keep_o
       });
 }
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

@@ -11,7 +11,7 @@
 #include "runnel/blocksparse/symbolic/factors.hpp"
 #include "runnel/blocksparse/symbolic/stack_entries.hpp"
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 
 inline constexpr int tile_size = 32;
 inline constexpr int size_step = 8;
@@ -95,4 +95,4 @@ struct Stack {
 
 void run_stack(DeviceContext& device, int shape, bool matrix_instructions, Stack stack);
 
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace runnel::detail {
+namespace runnel::internal {
 namespace {
 
 MPI_Comm duplicate(MPI_Comm communicator) {
@@ -74,4 +74,4 @@ bool CommQueue::complete(Requests& requests) {
   return true;
 }
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

@@ -3,7 +3,7 @@
 #include "runnel/core/comm/messages.hpp"
 #include "runnel/core/engine/queue.hpp"
 
-namespace runnel::detail {
+namespace runnel::internal {
 
 /// Tasks that post MPI requests on a communicator of their own. They are posted strictly in the
 /// order of submission, which is what makes them match on every rank; several may be in flight.
@@ -34,4 +34,4 @@ class CommQueue final : public Queue {
   Stopwatch in_flight_;
 };
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

@@ -7,9 +7,9 @@
 
 namespace runnel {
 
-using detail::check_mpi;
+using internal::check_mpi;
 
-void detail::check_mpi(int status, const char* action) {
+void internal::check_mpi(int status, const char* action) {
   if (status == MPI_SUCCESS) return;
   std::array<char, MPI_MAX_ERROR_STRING> cause{};
   int length = 0;

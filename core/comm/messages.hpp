@@ -43,7 +43,7 @@ struct CommStatistics {
   CommStatistics since(const CommStatistics& earlier) const;
 };
 
-namespace detail {
+namespace internal {
 
 class CommQueue;
 
@@ -68,7 +68,7 @@ MPI_Datatype mpi_type() {
   }
 }
 
-}  // namespace detail
+}  // namespace internal
 
 /// Each call posts and returns. The task has finished when all that it posted is complete.
 class CommContext {
@@ -97,11 +97,11 @@ class CommContext {
 
   template <class T>
   void all_reduce(Message<T> message, Reduction reduction) {
-    post_all_reduce(message.data, message.bytes(), sizeof(T), detail::mpi_type<T>(), reduction);
+    post_all_reduce(message.data, message.bytes(), sizeof(T), internal::mpi_type<T>(), reduction);
   }
 
  private:
-  friend class detail::CommQueue;
+  friend class internal::CommQueue;
 
   CommContext(MPI_Comm communicator, std::size_t chunk_bytes);
 
@@ -119,7 +119,7 @@ class CommContext {
   std::size_t chunk_bytes_;
   int rank_ = 0;
   int ranks_ = 1;
-  detail::Requests* requests_ = nullptr;
+  internal::Requests* requests_ = nullptr;
   CommStatistics statistics_;
 };
 

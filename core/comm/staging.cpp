@@ -4,7 +4,7 @@
 
 #include "runnel/core/engine/engine.hpp"
 
-namespace runnel::detail {
+namespace runnel::internal {
 namespace {
 
 constexpr std::size_t smallest_stand_in = 4096;
@@ -58,4 +58,4 @@ DeviceHandle& Staging::copy_lane(std::optional<DeviceHandle>& lane, const char* 
   return *lane;
 }
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

@@ -6,7 +6,7 @@
 
 #include "runnel/core/engine/lane_handles.hpp"
 
-namespace runnel::detail {
+namespace runnel::internal {
 
 /// A comm lane's pinned memory, for regions that MPI cannot take as they are. An MPI that claims
 /// to take device pointers often crashes on them.
@@ -32,4 +32,4 @@ class Staging {
   std::optional<DeviceHandle> incoming_;
 };
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

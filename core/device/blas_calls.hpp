@@ -8,7 +8,7 @@
 #include "runnel/core/views.hpp"
 #include "runnel/support/error.hpp"
 
-namespace runnel::detail {
+namespace runnel::internal {
 
 template <class View>
 backend::BlasMatrix<typename View::value_type> for_blas(const View& view) {
@@ -58,4 +58,4 @@ backend::Trsm<typename View::value_type> trsm_call(Triangular form, const ConstL
   return {form, for_blas(t), for_blas(b)};
 }
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

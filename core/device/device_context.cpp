@@ -18,23 +18,25 @@ backend::Blas* DeviceContext::vendor_blas() {
 }
 
 template <class T>
-void DeviceContext::gemm(Op op_a, Op op_b, double alpha, const detail::ConstLike<MatrixView<T>>& a,
-                         const detail::ConstLike<MatrixView<T>>& b, double beta,
+void DeviceContext::gemm(Op op_a, Op op_b, double alpha,
+                         const internal::ConstLike<MatrixView<T>>& a,
+                         const internal::ConstLike<MatrixView<T>>& b, double beta,
                          const MatrixView<T>& c, Rounding rounding) {
-  const auto call = detail::gemm_call(op_a, op_b, alpha, a, b, beta, c, rounding);
+  const auto call = internal::gemm_call(op_a, op_b, alpha, a, b, beta, c, rounding);
   if (c.size() == 0) return;
   if (backend::Blas* blas = vendor_blas()) return blas->run(call);
-  detail::portable_gemm<T>(*this, call.alpha, detail::oriented(a, op_a), detail::oriented(b, op_b),
-                           call.beta, detail::oriented(c, Op::none));
+  internal::portable_gemm<T>(*this, call.alpha, internal::oriented(a, op_a),
+                             internal::oriented(b, op_b), call.beta,
+                             internal::oriented(c, Op::none));
 }
 
 template <class T>
-void DeviceContext::trsm(Triangular form, const detail::ConstLike<MatrixView<T>>& t,
+void DeviceContext::trsm(Triangular form, const internal::ConstLike<MatrixView<T>>& t,
                          const MatrixView<T>& b) {
-  const auto call = detail::trsm_call(form, t, b);
+  const auto call = internal::trsm_call(form, t, b);
   if (b.size() == 0) return;
   if (backend::Blas* blas = vendor_blas()) return blas->run(call);
-  detail::portable_trsm<T>(*this, form, t, b);
+  internal::portable_trsm<T>(*this, form, t, b);
 }
 
 template void DeviceContext::gemm(Op, Op, double, const MatrixView<const double>&,

@@ -12,7 +12,7 @@ namespace runnel {
 
 using Team = Kokkos::TeamPolicy<ExecutionSpace>::member_type;
 
-namespace detail {
+namespace internal {
 
 template <class T, class Term>
 struct PrefixSums {
@@ -28,7 +28,7 @@ struct PrefixSums {
   Term term;
 };
 
-}  // namespace detail
+}  // namespace internal
 
 /// What the body of a device task works with. All that it launches must go to this lane's stream.
 class DeviceContext {
@@ -67,7 +67,7 @@ class DeviceContext {
   /// Sets each sums(i) to term(0) + ... + term(i - 1). `sums` itself can be `term`.
   template <class T, class Term>
   void prefix_sums(const char* label, const VectorView<T>& sums, const Term& term) const {
-    Kokkos::parallel_scan(label, range(rows_of(sums)), detail::PrefixSums<T, Term>{sums, term});
+    Kokkos::parallel_scan(label, range(rows_of(sums)), internal::PrefixSums<T, Term>{sums, term});
   }
 
   /// Launches a kernel written for backends/blocks.hpp.
@@ -78,13 +78,13 @@ class DeviceContext {
 
   /// C = alpha op(A) op(B) + beta C, in double or single precision.
   template <class T>
-  void gemm(Op op_a, Op op_b, double alpha, const detail::ConstLike<MatrixView<T>>& a,
-            const detail::ConstLike<MatrixView<T>>& b, double beta, const MatrixView<T>& c,
+  void gemm(Op op_a, Op op_b, double alpha, const internal::ConstLike<MatrixView<T>>& a,
+            const internal::ConstLike<MatrixView<T>>& b, double beta, const MatrixView<T>& c,
             Rounding rounding = Rounding::none);
 
   /// Overwrites B with the solution of the triangular system.
   template <class T>
-  void trsm(Triangular form, const detail::ConstLike<MatrixView<T>>& t, const MatrixView<T>& b);
+  void trsm(Triangular form, const internal::ConstLike<MatrixView<T>>& t, const MatrixView<T>& b);
 
  private:
   backend::Blas* vendor_blas();

@@ -6,7 +6,7 @@
 
 #include "runnel/support/error.hpp"
 
-namespace runnel::detail {
+namespace runnel::internal {
 
 DeviceQueue::DeviceQueue(std::string name, Trace* trace, backend::Streams& streams,
                          bool high_priority)
@@ -79,4 +79,4 @@ void DeviceQueue::retire(Marker& marker) {
   spare_events_.push_back(std::move(marker.end));
 }
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

@@ -9,7 +9,7 @@ namespace runnel {
 
 class DeviceContext;
 
-namespace detail {
+namespace internal {
 
 /// Tasks on one stream. They wait for other streams through events, never through the host.
 class DeviceQueue final : public Queue {
@@ -49,5 +49,5 @@ class DeviceQueue final : public Queue {
   double latest_time_ = 0;
 };
 
-}  // namespace detail
+}  // namespace internal
 }  // namespace runnel

@@ -8,17 +8,17 @@ namespace runnel {
 class HostContext {
  public:
   template <class T>
-  void gemm(Op op_a, Op op_b, double alpha, const detail::ConstLike<HostMatrixView<T>>& a,
-            const detail::ConstLike<HostMatrixView<T>>& b, double beta,
+  void gemm(Op op_a, Op op_b, double alpha, const internal::ConstLike<HostMatrixView<T>>& a,
+            const internal::ConstLike<HostMatrixView<T>>& b, double beta,
             const HostMatrixView<T>& c) {
-    const auto call = detail::gemm_call(op_a, op_b, alpha, a, b, beta, c, Rounding::none);
+    const auto call = internal::gemm_call(op_a, op_b, alpha, a, b, beta, c, Rounding::none);
     if (c.size() > 0) backend::make_host_blas()->run(call);
   }
 
   template <class T>
-  void trsm(Triangular form, const detail::ConstLike<HostMatrixView<T>>& t,
+  void trsm(Triangular form, const internal::ConstLike<HostMatrixView<T>>& t,
             const HostMatrixView<T>& b) {
-    const auto call = detail::trsm_call(form, t, b);
+    const auto call = internal::trsm_call(form, t, b);
     if (b.size() > 0) backend::make_host_blas()->run(call);
   }
 };

@@ -5,7 +5,7 @@
 #include <KokkosBatched_Trsm_Decl.hpp>
 #include <KokkosBatched_Trsm_Serial_Impl.hpp>
 
-namespace runnel::detail {
+namespace runnel::internal {
 namespace {
 
 constexpr Index gemm_tile = 32;
@@ -87,4 +87,4 @@ template void portable_gemm(const DeviceContext&, float, const StridedView<const
 template void portable_trsm(const DeviceContext&, Triangular, const MatrixView<const float>&,
                             const MatrixView<float>&);
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

@@ -3,7 +3,7 @@
 
 #include "runnel/core/device/device_context.hpp"
 
-namespace runnel::detail {
+namespace runnel::internal {
 
 /// With free strides a transpose is only another View, so one kernel serves every case.
 template <class T>
@@ -26,4 +26,4 @@ template <class T>
 void portable_trsm(const DeviceContext& context, Triangular form, const MatrixView<const T>& t,
                    const MatrixView<T>& b);
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

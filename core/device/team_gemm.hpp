@@ -5,7 +5,7 @@
 
 #include "runnel/core/device/portable_blas.hpp"
 
-namespace runnel::detail {
+namespace runnel::internal {
 
 /// C = alpha A B + beta C, by one team, with Kokkos Kernels.
 template <class T>
@@ -17,4 +17,4 @@ KOKKOS_INLINE_FUNCTION void team_gemm(const Team& team, T alpha, const StridedVi
   Gemm::invoke(team, alpha, a, b, beta, c);
 }
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

@@ -7,7 +7,7 @@
 #include "runnel/core/engine/lane_handles.hpp"
 #include "runnel/core/views.hpp"
 
-namespace runnel::detail {
+namespace runnel::internal {
 
 inline void declare(std::vector<Use>& uses, const Region& region, Mode mode) {
   uses.push_back({&region.checked_storage(), region.area, mode});
@@ -84,4 +84,4 @@ auto bind(const Body& body, std::vector<Use>& uses, [[maybe_unused]] const Conve
       body, {resolve(uses, convert, arguments)...}};
 }
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

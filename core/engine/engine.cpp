@@ -10,7 +10,7 @@
 #include "runnel/core/job/mpi_session.hpp"
 #include "runnel/support/error.hpp"
 
-namespace runnel::detail {
+namespace runnel::internal {
 namespace {
 
 /// A lane is asked what has finished at least this often, which keeps buffers' lists of uses short.
@@ -177,4 +177,4 @@ void Engine::close() {
   resources_.reset();
 }
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

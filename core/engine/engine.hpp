@@ -10,7 +10,7 @@
 #include "runnel/core/engine/queue.hpp"
 #include "runnel/core/options.hpp"
 
-namespace runnel::detail {
+namespace runnel::internal {
 
 /// Finds each task's predecessors and drives the lanes. It has no thread of its own: lanes advance
 /// while the program is inside `submit`, `wait` or `drain`.
@@ -81,4 +81,4 @@ class Engine {
   bool hung_ = false;
 };
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

@@ -8,7 +8,7 @@
 #include "runnel/core/engine/kokkos_calls.hpp"
 #include "runnel/support/text.hpp"
 
-namespace runnel::detail {
+namespace runnel::internal {
 
 namespace {
 
@@ -73,10 +73,10 @@ Allocation Engine::allocate_anew(const Shape& shape, std::size_t bytes) {
     storages.erase(std::remove_if(storages.begin(), storages.end(), is_spare), storages.end());
   }
 
-  auto owner = detail::allocate(shape.name, shape.memory, bytes);
+  auto owner = internal::allocate(shape.name, shape.memory, bytes);
   if (!owner) {
     drain();  // Unfinished tasks may be all that keeps some buffers alive.
-    owner = detail::allocate(shape.name, shape.memory, bytes);
+    owner = internal::allocate(shape.name, shape.memory, bytes);
   }
   return {owner, bytes};
 }
@@ -102,4 +102,4 @@ void Engine::require_own(const Storage& storage) const {
   throw UsageError(fmt::format("buffer '{}' belongs to another runtime", storage.name));
 }
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

@@ -1,6 +1,6 @@
 #include "runnel/core/engine/host_queue.hpp"
 
-namespace runnel::detail {
+namespace runnel::internal {
 
 HostQueue::HostQueue(std::string name, Trace* trace)
     : Queue(LaneKind::host, std::move(name), trace), worker_([this] { work(); }) {}
@@ -56,4 +56,4 @@ void HostQueue::work() {
   }
 }
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

@@ -7,7 +7,7 @@
 
 #include "runnel/core/engine/queue.hpp"
 
-namespace runnel::detail {
+namespace runnel::internal {
 
 /// Tasks on a thread of their own.
 class HostQueue final : public Queue {
@@ -36,4 +36,4 @@ class HostQueue final : public Queue {
   std::thread worker_;
 };
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

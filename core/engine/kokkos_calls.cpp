@@ -2,7 +2,7 @@
 
 #include "runnel/core/device/device_context.hpp"
 
-namespace runnel::detail {
+namespace runnel::internal {
 namespace {
 
 template <class Space>
@@ -35,4 +35,4 @@ std::shared_ptr<DeviceContext> make_device_context(void* native_stream, Kernels 
 void push_tools_region(const std::string& name) { Kokkos::Profiling::pushRegion(name); }
 void pop_tools_region() { Kokkos::Profiling::popRegion(); }
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

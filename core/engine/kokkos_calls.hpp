@@ -11,7 +11,7 @@ namespace runnel {
 
 class DeviceContext;
 
-namespace detail {
+namespace internal {
 
 void start_kokkos(int device);
 void stop_kokkos();
@@ -27,5 +27,5 @@ std::shared_ptr<DeviceContext> make_device_context(void* native_stream, Kernels 
 void push_tools_region(const std::string& name);
 void pop_tools_region();
 
-}  // namespace detail
+}  // namespace internal
 }  // namespace runnel

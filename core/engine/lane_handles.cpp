@@ -7,7 +7,7 @@
 #include "runnel/core/device/device_queue.hpp"
 #include "runnel/core/engine/engine.hpp"
 
-namespace runnel::detail {
+namespace runnel::internal {
 
 LaneHandle::LaneHandle(std::shared_ptr<Engine> engine, Queue& queue)
     : engine_(std::move(engine)), queue_(&queue) {}
@@ -106,4 +106,4 @@ Region CommHandle::stage(const Region& region, Mode mode, std::vector<Staged>& s
 
 void CommHandle::unstage(const std::vector<Staged>& staged) { staging_->unstage(staged); }
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

@@ -13,7 +13,7 @@ namespace runnel {
 
 class DeviceContext;
 
-namespace detail {
+namespace internal {
 
 class Staging;
 
@@ -83,5 +83,5 @@ class CommHandle : public LaneHandle {
   std::shared_ptr<Staging> staging_;
 };
 
-}  // namespace detail
+}  // namespace internal
 }  // namespace runnel

@@ -8,7 +8,7 @@
 #include "runnel/core/engine/kokkos_calls.hpp"
 #include "runnel/support/error.hpp"
 
-namespace runnel::detail {
+namespace runnel::internal {
 namespace {
 
 class ProfilerLabel {
@@ -96,4 +96,4 @@ std::string Queue::describe_wait() const {
                      tasks_.size());
 }
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

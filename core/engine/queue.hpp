@@ -9,7 +9,7 @@
 #include "runnel/core/engine/regions.hpp"
 #include "runnel/core/trace/trace.hpp"
 
-namespace runnel::detail {
+namespace runnel::internal {
 
 struct Task {
   std::string name;
@@ -75,4 +75,4 @@ class Queue {
   Sequence finished_ = 0;
 };
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

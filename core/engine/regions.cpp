@@ -7,7 +7,7 @@
 #include "runnel/core/engine/queue.hpp"
 #include "runnel/support/error.hpp"
 
-namespace runnel::detail {
+namespace runnel::internal {
 namespace {
 
 bool overlap(Range a, Range b) { return std::max(a.begin, b.begin) < std::min(a.end, b.end); }
@@ -96,4 +96,4 @@ bool Region::contiguous() const {
   return area.columns.size() <= 1 || area.rows.size() == checked_storage().stride;
 }
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

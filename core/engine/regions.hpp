@@ -13,7 +13,7 @@ namespace runnel {
 
 enum class Memory { device, host };
 
-namespace detail {
+namespace internal {
 
 class Engine;
 class Queue;
@@ -105,5 +105,5 @@ struct Use {
   bool supersedes(const Use& earlier) const;
 };
 
-}  // namespace detail
+}  // namespace internal
 }  // namespace runnel

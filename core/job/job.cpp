@@ -19,7 +19,7 @@ void on_every_rank(Step step) {
   } catch (const Error& error) {
     problem = fmt::format("rank {} on {}: {}", world_rank(), host_name(), error.what());
   }
-  for (const std::string& reported : detail::all_gather(problem, MPI_COMM_WORLD)) {
+  for (const std::string& reported : internal::all_gather(problem, MPI_COMM_WORLD)) {
     if (!reported.empty()) throw EnvironmentError(reported);
   }
 }
@@ -38,11 +38,11 @@ Choice choose_device(const std::vector<DeviceInfo>& devices, bool may_share) {
   std::string uuids;
   for (const DeviceInfo& device : devices) uuids += device.uuid + " ";
   std::vector<std::vector<std::string>> visible;
-  for (const std::string& list : detail::all_gather(uuids, node))
+  for (const std::string& list : internal::all_gather(uuids, node))
     visible.push_back(split_words(list));
   MPI_Comm_free(&node);
-  return {detail::assign_devices(visible, may_share)[local_rank],
-          local_rank == 0 ? detail::idle_devices_note(visible) : ""};
+  return {internal::assign_devices(visible, may_share)[local_rank],
+          local_rank == 0 ? internal::idle_devices_note(visible) : ""};
 }
 
 void open_device(int index, const DeviceInfo& device) {
@@ -57,37 +57,38 @@ void open_device(int index, const DeviceInfo& device) {
 }  // namespace
 
 Job::Job(const JobOptions& options) {
-  if (detail::kokkos_is_running()) {
+  if (internal::kokkos_is_running()) {
     throw UsageError("Kokkos already has a device, so a Job cannot choose one; leave the Job out");
   }
   std::vector<DeviceInfo> devices;
-  on_every_rank([&] { devices = detail::find_devices(); });
+  on_every_rank([&] { devices = internal::find_devices(); });
   Choice choice;
   const int& index = choice.index;
   on_every_rank([&] {
     if (build::has_gpu) choice = choose_device(devices, options.share_devices);
     device_ = devices[index];
-    if (build::has_gpu) choice.index += detail::first_allowed_device();
-    detail::require_architecture(
+    if (build::has_gpu) choice.index += internal::first_allowed_device();
+    internal::require_architecture(
         {build::target, build::architecture, build::targets_by_architecture}, device_,
         options.allow_arch_mismatch);
     open_device(index, device_);
   });
-  detail::start_kokkos(index);
+  internal::start_kokkos(index);
 
   const std::string device =
       build::has_gpu
           ? fmt::format("GPU {}, {} ({}, {})", index, device_.name, device_.architecture,
                         device_.uuid)
-          : fmt::format("no GPU, {}, {} thread(s)", device_.name, detail::kokkos_threads());
-  placement_ = detail::all_gather(fmt::format("rank {} on {}: {}{}{}", world_rank(), host_name(),
-                                              device, choice.note.empty() ? "" : "; ", choice.note),
-                                  MPI_COMM_WORLD);
+          : fmt::format("no GPU, {}, {} thread(s)", device_.name, internal::kokkos_threads());
+  placement_ =
+      internal::all_gather(fmt::format("rank {} on {}: {}{}{}", world_rank(), host_name(), device,
+                                       choice.note.empty() ? "" : "; ", choice.note),
+                           MPI_COMM_WORLD);
 }
 
-Job::~Job() { detail::stop_kokkos(); }
+Job::~Job() { internal::stop_kokkos(); }
 
-int Job::host_threads() { return detail::kokkos_threads(); }
+int Job::host_threads() { return internal::kokkos_threads(); }
 
 bool Job::arch_mismatch() const { return device_.architecture != build::architecture; }
 

@@ -15,7 +15,7 @@
 
 namespace runnel {
 
-MpiSession::MpiSession() : owns_mpi_(!detail::mpi_is_running()) {
+MpiSession::MpiSession() : owns_mpi_(!internal::mpi_is_running()) {
   if (!owns_mpi_) return;
   int provided = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
@@ -34,16 +34,16 @@ MpiSession::~MpiSession() {
 }
 
 PlaceInCommunicator place_in(MPI_Comm communicator) {
-  detail::require_communicator(communicator);
+  internal::require_communicator(communicator);
   PlaceInCommunicator place{};
   MPI_Comm_rank(communicator, &place.rank);
   MPI_Comm_size(communicator, &place.ranks);
   return place;
 }
 
-int world_rank() { return detail::mpi_is_running() ? place_in(MPI_COMM_WORLD).rank : 0; }
+int world_rank() { return internal::mpi_is_running() ? place_in(MPI_COMM_WORLD).rank : 0; }
 
-int world_size() { return detail::mpi_is_running() ? place_in(MPI_COMM_WORLD).ranks : 1; }
+int world_size() { return internal::mpi_is_running() ? place_in(MPI_COMM_WORLD).ranks : 1; }
 
 std::string host_name() {
   std::array<char, 256> name{};
@@ -60,7 +60,7 @@ void end_job(const std::exception& error) {
   std::_Exit(code);
 }
 
-bool detail::mpi_is_running() {
+bool internal::mpi_is_running() {
   int initialized = 0;
   int finalized = 0;
   MPI_Initialized(&initialized);
@@ -68,12 +68,12 @@ bool detail::mpi_is_running() {
   return initialized != 0 && finalized == 0;
 }
 
-void detail::require_communicator(MPI_Comm communicator) {
+void internal::require_communicator(MPI_Comm communicator) {
   if (mpi_is_running() && communicator != MPI_COMM_NULL) return;
   throw UsageError("messages need a running MPI, and a communicator that is not null");
 }
 
-std::vector<std::string> detail::all_gather(const std::string& text, MPI_Comm communicator) {
+std::vector<std::string> internal::all_gather(const std::string& text, MPI_Comm communicator) {
   const int ranks = place_in(communicator).ranks;
   const auto length = static_cast<int>(text.size());
   std::vector<int> lengths(ranks);
@@ -88,7 +88,7 @@ std::vector<std::string> detail::all_gather(const std::string& text, MPI_Comm co
   return texts;
 }
 
-std::string detail::broadcast(std::string text, MPI_Comm communicator) {
+std::string internal::broadcast(std::string text, MPI_Comm communicator) {
   std::uint64_t length = text.size();
   MPI_Bcast(&length, 1, MPI_UINT64_T, 0, communicator);
   text.resize(length);

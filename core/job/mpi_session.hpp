@@ -35,7 +35,7 @@ PlaceInCommunicator place_in(MPI_Comm communicator);
 /// Prints the error with this rank and host, and ends every rank with the error's exit code.
 [[noreturn]] void end_job(const std::exception& error);
 
-namespace detail {
+namespace internal {
 
 bool mpi_is_running();
 void require_communicator(MPI_Comm communicator);
@@ -43,5 +43,5 @@ std::vector<std::string> all_gather(const std::string& text, MPI_Comm communicat
 /// Rank 0's text, of any length.
 std::string broadcast(std::string text, MPI_Comm communicator);
 
-}  // namespace detail
+}  // namespace internal
 }  // namespace runnel

@@ -12,7 +12,7 @@
 #include "runnel/support/strings.hpp"
 #include "runnel/support/text.hpp"
 
-namespace runnel::detail {
+namespace runnel::internal {
 namespace {
 
 std::string build_advice(const BuiltFor& build, const std::string& architecture) {
@@ -126,4 +126,4 @@ void require_architecture(const BuiltFor& build, const backend::DeviceInfo& devi
       could_run ? "\n  --allow-arch-mismatch runs this build from its PTX, more slowly" : ""));
 }
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

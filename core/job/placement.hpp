@@ -6,7 +6,7 @@
 
 #include "runnel/backends/devices.hpp"
 
-namespace runnel::detail {
+namespace runnel::internal {
 
 /// Takes the UUIDs that each rank of a node sees, and gives each rank an index into its own list.
 /// Throws EnvironmentError if two ranks would share a GPU and may not.
@@ -40,4 +40,4 @@ struct BuiltFor {
 void require_architecture(const BuiltFor& build, const backend::DeviceInfo& device,
                           bool allow_mismatch);
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

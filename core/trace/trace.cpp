@@ -4,7 +4,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-namespace runnel::detail {
+namespace runnel::internal {
 
 int Trace::add_track(std::string name) {
   tracks_.push_back(std::move(name));
@@ -54,4 +54,4 @@ std::string Trace::to_json(int rank) const {
   return json{{"traceEvents", events}}.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

@@ -17,7 +17,7 @@ struct TaskSpan {
 
 }  // namespace runnel
 
-namespace runnel::detail {
+namespace runnel::internal {
 
 /// When each task ran, with a track for each lane.
 class Trace {
@@ -47,4 +47,4 @@ class Trace {
   std::vector<Span> spans_;
 };
 
-}  // namespace runnel::detail
+}  // namespace runnel::internal

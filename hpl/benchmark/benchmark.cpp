@@ -10,7 +10,7 @@
 #include "runnel/support/stopwatch.hpp"
 #include "runnel/support/text.hpp"
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 namespace {
 
 bool fits(const Problem& problem, const Budget& budget, bool resident) {
@@ -120,4 +120,4 @@ Result run_benchmark(const ProcessGrid& grid, Index n, Index block_size, const S
   return result;
 }
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

@@ -10,7 +10,7 @@
 #include "runnel/hpl/solve/refinement.hpp"
 #include "runnel/support/status.hpp"
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 
 /// The mixed ones factor in single precision and refine. Their results are not HPL results.
 enum class Precision { fp64, mixed, mixed_tf32 };
@@ -63,4 +63,4 @@ inline Status judge(double residual, double threshold) {
   return residual < threshold ? Status::passed : Status::failed;
 }
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 namespace {
 
 /// Of several that go on at once, the first is the one that counts.
@@ -48,4 +48,4 @@ Exposure exposure_of(const std::vector<TaskSpan>& timeline) {
   return {seconds[factoring], seconds[swapping], seconds[transferring], seconds[solving]};
 }
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

@@ -4,7 +4,7 @@
 
 #include "runnel/core/trace/trace.hpp"
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 
 /// The seconds in which no update's GEMM ran, by what the rank was doing instead.
 struct Exposure {
@@ -16,4 +16,4 @@ struct Exposure {
 
 Exposure exposure_of(const std::vector<TaskSpan>& timeline);
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

@@ -2,7 +2,7 @@
 
 #include "runnel/support/index.hpp"
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 
 /// HPL's count for a factorisation and a solve.
 inline double flops_of(Index n) {
@@ -10,4 +10,4 @@ inline double flops_of(Index n) {
   return (2.0 / 3 * order + 1.5) * order * order;
 }
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

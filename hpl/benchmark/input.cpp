@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 namespace {
 
 constexpr std::size_t lines_in_format = 31;
@@ -143,4 +143,4 @@ std::vector<Case> Input::cases() const {
   return all;
 }
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

@@ -6,7 +6,7 @@
 
 #include "runnel/support/text.hpp"
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 
 struct Grid {
   Index p = 1;
@@ -59,4 +59,4 @@ struct Input {
 /// Throws InputError with the file, the line and the cause.
 Input parse_input(const TextFile& file);
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

@@ -5,7 +5,7 @@
 #include "runnel/hpl/update/trailing.hpp"
 #include "runnel/support/stopwatch.hpp"
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 namespace {
 
 constexpr int threads_per_row = 128;
@@ -129,4 +129,4 @@ template void RandomSystem::generate(Lu<float>&, Index) const;
 template Values solve(const ProcessGrid&, Lu<double>&, const Values&, bool);
 template Values solve(const ProcessGrid&, Lu<float>&, const Values&, bool);
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

@@ -8,7 +8,7 @@
 #include "runnel/hpl/solve/refinement.hpp"
 #include "runnel/support/hash.hpp"
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 
 /// Element (i, j) of [A b], uniform in [-0.5, 0.5). It depends on nothing but its place, so every
 /// grid and block size sees one matrix, and the check can make it again.
@@ -48,4 +48,4 @@ Values solve(const ProcessGrid& grid, Lu<Real>& lu, const Values& b, bool factor
 /// The rate of a large GEMM like the update's, in GFLOP/s, on this rank's device.
 double measure_gemm(Runtime& runtime);
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

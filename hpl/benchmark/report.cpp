@@ -7,7 +7,7 @@
 
 #include "runnel/backends/build_info.hpp"
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 namespace {
 
 constexpr std::array factorization_names{"Left", "Crout", "Right"};
@@ -116,4 +116,4 @@ void Report::write(const std::string& text) {
   if (!(out_ << text << std::flush)) throw EnvironmentError("cannot write HPL's report");
 }
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

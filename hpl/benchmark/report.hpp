@@ -6,7 +6,7 @@
 #include "runnel/hpl/benchmark/benchmark.hpp"
 #include "runnel/hpl/benchmark/input.hpp"
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 
 /// Such as WR11C2R4.
 std::string variant_code(const Case& test);
@@ -29,4 +29,4 @@ class Report {
   int failed_ = 0;
 };
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

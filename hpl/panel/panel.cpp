@@ -5,7 +5,7 @@
 
 #include "runnel/hpl/panel/register_leaf.hpp"
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 namespace {
 
 constexpr Index leaves_per_strip = 4;
@@ -193,4 +193,4 @@ template void factor_columns(DeviceContext&, MatrixView<double>, VectorView<int>
 template void factor_columns(DeviceContext&, MatrixView<float>, VectorView<int>,
                              VectorView<backend::Mailbox>, Index);
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

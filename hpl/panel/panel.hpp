@@ -4,7 +4,7 @@
 #include "runnel/backends/mailbox.hpp"
 #include "runnel/core/device/device_context.hpp"
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 
 Index mailboxes_needed();
 
@@ -27,4 +27,4 @@ struct Leaf {
   int solved_end;
 };
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

@@ -10,7 +10,7 @@
 #include "runnel/hpl/panel/panel.hpp"
 #include "runnel/hpl/update/rows.hpp"
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 
 /// A factored panel, column-major, as one rank needs it.
 template <class Real>
@@ -219,4 +219,4 @@ class Panels {
       runtime_.vector<backend::Mailbox>("mailboxes", mailboxes_needed());
 };
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

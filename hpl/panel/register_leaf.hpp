@@ -5,7 +5,7 @@
 #include "runnel/hpl/panel/panel.hpp"
 #include "runnel/hpl/update/rows.hpp"
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 
 /// For each block: its candidate's magnitude and position, and that row of the leaf.
 inline constexpr int mailboxes_per_block = 2 + 32;
@@ -223,4 +223,4 @@ struct RegisterLeaf : Leaf<Real> {
   }
 };
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 namespace {
 
 /// Double-precision LU gives scaled residuals of 0.001 to 0.01, and up to 1 on tiny systems.
@@ -102,4 +102,4 @@ Refinement refine(const Refinable& system, const Values& b, Values& x) {
   return progress;
 }
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 
 using Values = std::vector<double>;
 
@@ -24,4 +24,4 @@ struct Refinement {
 /// long as that gains, and then by GMRES.
 Refinement refine(const Refinable& system, const Values& b, Values& x);
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

@@ -7,7 +7,7 @@
 #include "runnel/hpl/local_matrix.hpp"
 #include "runnel/hpl/update/rows.hpp"
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 
 template <class Real>
 void solve_block(DeviceContext& device, Triangle stored, MatrixView<const Real> block,
@@ -87,4 +87,4 @@ class Substitution {
   Vector<int> row_sources_ = runtime_.vector<int>("row sources", a_.n);
 };
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

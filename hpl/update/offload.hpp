@@ -11,7 +11,7 @@
 #include "runnel/hpl/update/trailing.hpp"
 #include "runnel/support/stopwatch.hpp"
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 
 template <class Real>
 void solve_for_u_on_host(HostContext& host, HostMatrixView<const Real> l11,
@@ -188,4 +188,4 @@ class Offload {
   double host_flops_ = 0;
 };
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

@@ -4,7 +4,7 @@
 
 #include "runnel/hpl/panel/panels.hpp"
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 
 /// Gives `u` the new top rows that this rank holds, and zeros for the others. Where one of its rows
 /// moves up, the old top row that belongs there takes its place.
@@ -71,4 +71,4 @@ class RowExchange {
   Matrix<Real> u_;
 };
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

@@ -1,6 +1,6 @@
 #include "runnel/hpl/update/rows.hpp"
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 namespace {
 
 /// For a CPU, whose caches hold a tile of both matrices.
@@ -101,4 +101,4 @@ template void permute_rows(DeviceContext&, VectorView<const int>, MatrixView<dou
 template void transpose(DeviceContext&, MatrixView<const float>, MatrixView<float>);
 template void permute_rows(DeviceContext&, VectorView<const int>, MatrixView<float>, Index);
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

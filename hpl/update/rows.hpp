@@ -3,7 +3,7 @@
 
 #include "runnel/core/device/device_context.hpp"
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 
 /// Calls `kernel(i, j)` for each place in a matrix of that shape.
 template <class View, class Kernel>
@@ -49,4 +49,4 @@ KOKKOS_INLINE_FUNCTION int source_of(int row, int swaps, const Pivot& pivot) {
   return row;
 }
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

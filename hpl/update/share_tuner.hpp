@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 
 /// Finds the share of the update that keeps the CPU busy for most of the time, but never last.
 class ShareTuner {
@@ -30,4 +30,4 @@ class ShareTuner {
   double seconds_ = 0;
 };
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

@@ -3,7 +3,7 @@
 
 #include "runnel/hpl/local_matrix.hpp"
 
-namespace runnel::hpl {
+namespace runnel::hpl::internal {
 
 inline constexpr Triangular inverse_of_l11{Side::right, Triangle::lower, Op::transpose,
                                            Diagonal::unit};
@@ -21,4 +21,4 @@ void subtract_product(DeviceContext& device, MatrixView<const Real> l21, MatrixV
   device.gemm(Op::none, Op::transpose, -1, u12, l21, 1, a22, rounding);
 }
 
-}  // namespace runnel::hpl
+}  // namespace runnel::hpl::internal

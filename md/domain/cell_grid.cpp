@@ -4,7 +4,7 @@
 #include <numeric>
 #include <unordered_map>
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 CellGrid::CellGrid(const System& system, const Decomposition& domains, Int3 tile_shape)
     : low{system.box.low[0], system.box.low[1], system.box.low[2]},
@@ -64,4 +64,4 @@ CellLayout::CellLayout(Runtime& runtime, DeviceLane& lane, const CellGrid& cell_
   tile_order = runtime.vector_from("tile order", order, lane);
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

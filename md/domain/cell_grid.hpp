@@ -4,7 +4,7 @@
 #include "runnel/md/domain/decomposition.hpp"
 #include "runnel/md/domain/particles.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 /// A cell in or around the brick, as the slot that holds its atoms and a periodic shift.
 struct alignas(8) CellLink {
@@ -84,4 +84,4 @@ struct CellLayout {
   int interior_tiles = 0;
 };
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

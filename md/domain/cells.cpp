@@ -1,6 +1,6 @@
 #include "runnel/md/domain/cells.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 using Member = Cells::Member;
@@ -72,4 +72,4 @@ void Cells::sort(DeviceLane& lane, const CellLayout& layout, const Particles& at
               out(room_for_members_.vector(staying)), sorted.change(), out(slots_));
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

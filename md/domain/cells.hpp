@@ -4,7 +4,7 @@
 #include "runnel/md/domain/cell_grid.hpp"
 #include "runnel/md/domain/signals.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 /// What a neighbour list is built from.
 struct SortedAtoms {
@@ -53,4 +53,4 @@ class Cells {
   Vector<int> slot_starts_;
 };
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

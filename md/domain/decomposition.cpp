@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 constexpr Int3 directions{3, 3, 3};
@@ -90,4 +90,4 @@ bool Decomposition::owns(const Point& position) const {
   }));
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -6,7 +6,7 @@
 
 #include "runnel/md/model/system.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 struct Brick {
   Int3 first;
@@ -50,4 +50,4 @@ class Decomposition {
   std::vector<Peer> peers_;
 };
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -2,7 +2,7 @@
 
 #include "runnel/core/comm/grid_lanes.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 /// Room for that many rows and a few more, with aligned columns.
 inline Index rows_with_margin(Index rows) { return round_up<Index>(rows + rows / 32 + 1, 32); }
@@ -31,4 +31,4 @@ class Growing {
   Matrix<T> room_;
 };
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

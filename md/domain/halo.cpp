@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 void count_cells(DeviceContext& device, VectorView<const int> slots,
@@ -117,4 +117,4 @@ void Halo::forward(const Matrix<double>& values) {
   clock_.enter(false, lane_.timestamp());
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

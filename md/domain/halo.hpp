@@ -3,7 +3,7 @@
 #include "runnel/md/domain/cell_grid.hpp"
 #include "runnel/md/domain/routes.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 /// Keeps ghosts of the atoms in the cells around the brick. Cells travel whole and in order, so the
 /// ghosts arrive sorted.
@@ -37,4 +37,4 @@ class Halo {
   PhaseClock<bool> clock_;
 };
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -2,7 +2,7 @@
 
 #include "runnel/md/domain/routes.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 constexpr int stays = -1;
@@ -92,4 +92,4 @@ Index Migration::migrate(const CellGrid& grid, Particles& atoms, SignalBox& sign
   return held;
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

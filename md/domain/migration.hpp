@@ -2,7 +2,7 @@
 
 #include "runnel/md/domain/cells.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 /// Hands atoms that have left the brick to the ranks that own their cells.
 class Migration {
@@ -24,4 +24,4 @@ class Migration {
   Growing<AtomRecord> inbox_;
 };
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -1,6 +1,6 @@
 #include "runnel/md/domain/particles.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 Particles::Particles(Runtime& runtime, Index atoms, bool charged)
     : positions(runtime.matrix<double>("positions", rows_with_margin(atoms), 3)),
@@ -37,4 +37,4 @@ void unpack_records(DeviceContext& device, VectorView<const AtomRecord> records,
       KOKKOS_LAMBDA(Index i) { atoms.set(first_atom + i, records(i)); });
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

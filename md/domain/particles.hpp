@@ -6,7 +6,7 @@
 #include "runnel/md/domain/growing.hpp"
 #include "runnel/md/model/system.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 // Vectors are kept as matrices with a column for each axis, so that neighbours' loads coalesce.
 
@@ -113,4 +113,4 @@ struct alignas(8) Image {
   }
 };
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

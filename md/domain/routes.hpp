@@ -7,7 +7,7 @@
 #include "runnel/core/comm/grid_lanes.hpp"
 #include "runnel/md/domain/decomposition.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 /// How an outbox and an inbox are divided among the peers.
 class Routes {
@@ -63,4 +63,4 @@ class Routes {
   Index received_ = 0;
 };
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -1,6 +1,6 @@
 #include "runnel/md/domain/signals.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 SignalBox::SignalBox(const ProcessGrid& ranks, DeviceLane lane, const System& system)
     : ranks_(ranks),
@@ -39,4 +39,4 @@ void SignalBox::require_no_fault(const Signals& signals) const {
                     "Atoms may overlap, or the timestep may be too long");
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

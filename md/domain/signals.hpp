@@ -6,7 +6,7 @@
 #include "runnel/core/comm/grid_lanes.hpp"
 #include "runnel/md/model/system.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 struct ListSizes {
   Index halo_atoms = 0;
@@ -57,4 +57,4 @@ class SignalBox {
   HostVector<Signals> host_;
 };
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

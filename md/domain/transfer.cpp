@@ -1,6 +1,6 @@
 #include "runnel/md/domain/transfer.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 Particles upload_atoms(Runtime& runtime, DeviceLane& lane, const System& system,
                        const Decomposition& domains) {
@@ -84,4 +84,4 @@ PerAtom download_atoms(const ProcessGrid& ranks, DeviceLane& lane, const Particl
   return results;
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -5,7 +5,7 @@
 #include "runnel/md/integrate/tallies.hpp"
 #include "runnel/md/simulation.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 /// Those in this rank's brick.
 Particles upload_atoms(Runtime& runtime, DeviceLane& lane, const System& system,
@@ -19,4 +19,4 @@ PerAtom download_atoms(const ProcessGrid& ranks, DeviceLane& lane, const Particl
                        const Matrix<double>& forces, const Matrix<double>& tallies,
                        double velocity_factor, Atoms& atoms);
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -10,7 +10,7 @@
 #include "runnel/md/neighbors/neighbors.hpp"
 #include "runnel/md/timings.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 struct PairTerm {
   double force_over_distance = 0;
@@ -124,4 +124,4 @@ Forces coul_cut_forces(Runtime& runtime, DeviceLane& lane, const System& system)
 Forces coul_dsf_forces(Runtime& runtime, DeviceLane& lane, const System& system);
 Forces eam_forces(Runtime& runtime, DeviceLane& lane, const System& system);
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -1,6 +1,6 @@
 #include "runnel/md/integrate/tallies.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 template <class Term>
@@ -42,4 +42,4 @@ void sum_motion(DeviceContext& device, MatrixView<const double> velocities,
   sum_in_parts(device, rows_of(velocities), parts, Motion{velocities, tags, constants});
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -3,7 +3,7 @@
 
 #include "runnel/md/integrate/verlet.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 /// A symmetric tensor's components, in LAMMPS's order: xx, yy, zz, xy, xz, yz.
 inline constexpr int components = 6;
@@ -31,4 +31,4 @@ void sum_motion(DeviceContext& device, MatrixView<const double> velocities,
                 VectorView<const Tag> tags, VectorView<const TypeConstants> constants,
                 MatrixView<double> parts);
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -1,6 +1,6 @@
 #include "runnel/md/integrate/thermostat.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 using State = Thermostat::State;
@@ -132,4 +132,4 @@ void Thermostat::begin_step_after(int step, const Particles& particles,
 
 State Thermostat::state() { return active() ? lane_.download_last(state_) : State(); }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

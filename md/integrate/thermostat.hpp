@@ -2,7 +2,7 @@
 
 #include "runnel/md/integrate/tallies.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 /// fix nvt, with the chain's state on the device, so that a step needs no wait. Velocities are not
 /// scaled in a pass of their own: whoever reads them next applies the factor that they are owed.
@@ -38,4 +38,4 @@ class Thermostat {
   Matrix<double> parts_;
 };
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

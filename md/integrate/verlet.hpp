@@ -5,7 +5,7 @@
 #include "runnel/md/domain/particles.hpp"
 #include "runnel/md/domain/signals.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 struct Stage {
   int step;            ///< Within the run.
@@ -66,4 +66,4 @@ using VerletArgument =
            Access<const Tag, 1, Memory::device>, Access<const TypeConstants, 1, Memory::device>,
            Access<Signals, 1, Memory::device>, Vec3, double, double, Stage>;
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

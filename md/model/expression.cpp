@@ -9,7 +9,7 @@
 
 #include "runnel/support/strings.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 constexpr int deepest_nesting = 100;
@@ -132,4 +132,4 @@ std::optional<std::string> variable_named_by(const std::string& reference) {
   return reference.substr(prefix.size());
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -7,7 +7,7 @@
 
 #include "runnel/support/error.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 /// The formula is well formed, and fails on these values.
 struct ArithmeticError : InputError {
@@ -23,4 +23,4 @@ double evaluate(std::string_view formula,
 /// "x" for "v_x", in a formula or as a thermo column; nothing for a keyword.
 std::optional<std::string> variable_named_by(const std::string& reference);
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -1,6 +1,6 @@
 #include "runnel/md/neighbors/global_list.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 void build_global_list(DeviceContext& device, SortedAtoms atoms, MatrixView<Image> neighbors,
                        VectorView<int> counts, VectorView<Signals> signals) {
@@ -30,4 +30,4 @@ void build_global_list(DeviceContext& device, SortedAtoms atoms, MatrixView<Imag
       });
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

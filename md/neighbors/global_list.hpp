@@ -3,11 +3,11 @@
 
 #include "runnel/md/domain/cells.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 /// `neighbors` has a row for each atom. Signals the longest list; if that exceeds the row, the
 /// list must be built again.
 void build_global_list(DeviceContext& device, SortedAtoms atoms, MatrixView<Image> neighbors,
                        VectorView<int> counts, VectorView<Signals> signals);
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

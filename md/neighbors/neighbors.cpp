@@ -2,7 +2,7 @@
 
 #include "runnel/md/neighbors/global_list.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 /// Larger tiles stage fewer halo atoms for each of their own, but there must be enough to go round.
@@ -105,4 +105,4 @@ bool Neighbors::had_room(SignalBox& signals) {
   return false;
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

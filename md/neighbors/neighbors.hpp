@@ -6,7 +6,7 @@
 #include "runnel/md/domain/migration.hpp"
 #include "runnel/md/neighbors/tile_list.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 struct TileList {
   ListSizes sizes;
@@ -62,4 +62,4 @@ class Neighbors {
   Growing<int> room_for_counts_{runtime_, "neighbor counts"};
 };
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

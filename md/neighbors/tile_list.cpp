@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 using backend::Block;
@@ -203,4 +203,4 @@ void build_tile_list(DeviceContext& device, SortedAtoms atoms, TileListViews<Wri
                             static_cast<float>(range * range)});
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

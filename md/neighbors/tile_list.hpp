@@ -4,7 +4,7 @@
 
 #include "runnel/md/domain/cells.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 /// Four neighbours, for one load. Lists are padded with place 0, an atom that is far from all.
 using NeighborPack = std::uint64_t;
@@ -44,4 +44,4 @@ void measure_halos(DeviceContext& device, SortedAtoms atoms, VectorView<Index> h
 void build_tile_list(DeviceContext& device, SortedAtoms atoms, TileListViews<Writable> list,
                      ListSizes sizes, VectorView<Signals> signals);
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -4,7 +4,7 @@
 
 #include <map>
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 struct Frame {
@@ -111,4 +111,4 @@ std::string with_step(std::string file, Index step) {
   return file;
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

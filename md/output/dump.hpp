@@ -3,7 +3,7 @@
 #include "runnel/md/output/number_format.hpp"
 #include "runnel/md/simulation.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 struct Dump {
   Index interval = 1;
@@ -29,4 +29,4 @@ const std::vector<std::string>& dump_attributes();
 /// The name with its `*`, if it has one, replaced by the step.
 std::string with_step(std::string file, Index step);
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

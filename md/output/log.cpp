@@ -6,7 +6,7 @@
 
 #include "runnel/support/text.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 std::string performance_line(const System& system, Index steps, const RunResult& result) {
@@ -82,4 +82,4 @@ double rate_of(const System& system, Index steps, const RunResult& result) {
   return static_cast<double>(steps * system.atoms.size()) / result.loop_seconds * 1e-6;
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -5,7 +5,7 @@
 
 #include "runnel/md/simulation.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 std::string run_summary(const System& system, Index steps, const RunResult& result);
 std::string communication_profile(const RunResult& result);
@@ -14,4 +14,4 @@ std::string wall_time_line(double seconds);
 /// In millions of atom-steps a second.
 double rate_of(const System& system, Index steps, const RunResult& result);
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -6,7 +6,7 @@
 
 #include "runnel/support/error.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 NumberFormat::NumberFormat(std::string format) : format_(std::move(format)) {
   std::string_view rest = format_;
@@ -28,4 +28,4 @@ NumberFormat::NumberFormat(std::string format) : format_(std::move(format)) {
 
 std::string NumberFormat::operator()(double value) const { return fmt::sprintf(format_, value); }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

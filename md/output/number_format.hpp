@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 /// A script's printf format for one real number, such as "%14.6f".
 class NumberFormat {
@@ -16,4 +16,4 @@ class NumberFormat {
   std::string format_;
 };
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -7,7 +7,7 @@
 
 #include "runnel/md/model/expression.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 bool is_variable(const std::string& column) { return variable_named_by(column).has_value(); }
@@ -94,4 +94,4 @@ void RunOutput::rehearse_run(System& system, Index steps) {
   }
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -6,7 +6,7 @@
 #include "runnel/md/output/hooks.hpp"
 #include "runnel/md/output/thermo.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 /// What a script wants printed and dumped during its runs.
 class RunOutput {
@@ -31,4 +31,4 @@ class RunOutput {
   std::optional<Thermo> latest_;
 };
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -5,7 +5,7 @@
 
 #include "runnel/support/text.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 using Table = std::map<std::string, ThermoKeyword>;
@@ -91,4 +91,4 @@ bool needs_atoms(const std::string& keyword) {
   return keyword == "density" || thermo_keyword(keyword).kind >= ThermoKeyword::measured;
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

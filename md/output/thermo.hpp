@@ -4,7 +4,7 @@
 #include "runnel/md/output/number_format.hpp"
 #include "runnel/md/simulation.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 struct ThermoStyle {
   std::vector<std::string> columns{"step", "temp", "epair", "emol", "etotal", "press"};
@@ -33,4 +33,4 @@ const ThermoKeyword& thermo_keyword(const std::string& name);
 /// Whether a script that is only being checked gets a stand-in for its value.
 bool needs_atoms(const std::string& keyword);
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -11,6 +11,7 @@
 namespace runnel::test {
 
 using namespace blocksparse;
+using namespace blocksparse::internal;
 
 using Values = std::vector<double>;
 

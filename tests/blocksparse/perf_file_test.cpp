@@ -5,7 +5,7 @@
 namespace runnel::test {
 namespace {
 
-using blocksparse::parse_perf;
+using blocksparse::internal::parse_perf;
 
 std::string perf_error_with(std::size_t line, const std::string& text) {
   return message_of<InputError>(

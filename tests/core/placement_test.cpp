@@ -7,7 +7,7 @@
 namespace runnel::test {
 namespace {
 
-using detail::assign_devices;
+using internal::assign_devices;
 using testing::ElementsAre;
 
 const std::vector<std::string> four{"GPU-a", "GPU-b", "GPU-c", "GPU-d"};
@@ -23,15 +23,15 @@ TEST(Placement, RanksThatEachSeeOneKeepIt) {
 TEST(Placement, RunnelDeviceLeavesOneOfTheVisibleGpus) {
   std::vector<backend::DeviceInfo> visible(2);
   visible[1].uuid = "GPU-b";
-  EXPECT_EQ(detail::allowed_devices(visible).size(), 2U);
+  EXPECT_EQ(internal::allowed_devices(visible).size(), 2U);
   for (const char* none_of_them : {"2", "-1", "GPU-b"}) {
     setenv("RUNNEL_DEVICE", none_of_them, 1);
-    EXPECT_THROW(detail::allowed_devices(visible), EnvironmentError);
+    EXPECT_THROW(internal::allowed_devices(visible), EnvironmentError);
   }
   setenv("RUNNEL_DEVICE", "1", 1);
-  EXPECT_THAT(detail::allowed_devices(visible),
+  EXPECT_THAT(internal::allowed_devices(visible),
               ElementsAre(testing::Field(&backend::DeviceInfo::uuid, "GPU-b")));
-  EXPECT_EQ(detail::first_allowed_device(), 1);
+  EXPECT_EQ(internal::first_allowed_device(), 1);
   unsetenv("RUNNEL_DEVICE");
 }
 
@@ -66,15 +66,15 @@ TEST(Placement, AMaskIsNeverReadOrRewritten) {
 }
 
 TEST(Placement, IdleGpusAreCountedWithTheWayToUseThem) {
-  EXPECT_EQ(detail::idle_devices_note({four}),
+  EXPECT_EQ(internal::idle_devices_note({four}),
             "3 of the node's 4 GPUs are idle. Start 4 ranks on it to use all");
-  EXPECT_EQ(detail::idle_devices_note(std::vector(4, four)), "");
-  EXPECT_EQ(detail::idle_devices_note({{"GPU-a"}, {"GPU-b"}}), "");
+  EXPECT_EQ(internal::idle_devices_note(std::vector(4, four)), "");
+  EXPECT_EQ(internal::idle_devices_note({{"GPU-a"}, {"GPU-b"}}), "");
 }
 
 TEST(Placement, HavingNoDeviceShowsAllThreeMasks) {
   setenv("ROCR_VISIBLE_DEVICES", "7", 1);
-  const std::string message = detail::no_device_message("none");
+  const std::string message = internal::no_device_message("none");
   unsetenv("ROCR_VISIBLE_DEVICES");
   EXPECT_THAT(message,
               testing::AllOf(HasSubstr("CUDA_VISIBLE_DEVICES"), HasSubstr("HIP_VISIBLE_DEVICES"),
@@ -83,8 +83,8 @@ TEST(Placement, HavingNoDeviceShowsAllThreeMasks) {
 
 std::string verdict(const std::string& found, bool allow_mismatch) {
   return message_of<EnvironmentError>([&] {
-    detail::require_architecture({"v100", "sm_70", "sm_60=p100 sm_70=v100 sm_90=h100"},
-                                 {"Card", "GPU-a", found, "default", 0, ""}, allow_mismatch);
+    internal::require_architecture({"v100", "sm_70", "sm_60=p100 sm_70=v100 sm_90=h100"},
+                                   {"Card", "GPU-a", found, "default", 0, ""}, allow_mismatch);
   });
 }
 

@@ -20,10 +20,10 @@ constexpr Index small = 1000;
 TextFile file_of(const std::string& text) { return TextFile::from_text("file", text); }
 
 std::string hpl_input(const std::string& text) {
-  const hpl::Input input = hpl::parse_input(file_of(text));
+  const hpl::internal::Input input = hpl::internal::parse_input(file_of(text));
   std::string account = fmt::format("{} {} {} {}", input.output_file, input.output_device,
                                     input.threshold, input.alignment);
-  for (const hpl::Case& test : input.cases()) {
+  for (const hpl::internal::Case& test : input.cases()) {
     if (account.size() > small) break;
     account += fmt::format(", {} {} {}x{}", test.n, test.nb, test.grid.p, test.grid.q);
   }
@@ -32,6 +32,7 @@ std::string hpl_input(const std::string& text) {
 
 std::string perf(const std::string& text) {
   using namespace blocksparse;
+  using namespace blocksparse::internal;
   const PerfCase read = parse_perf(file_of(text));
   return fmt::format("{} {} {} {} {} {} {} {}", read.m_sizes.size(), read.n_sizes.size(),
                      read.k_sizes.size(), read.sparsity_c, read.options.alpha, read.options.beta,
@@ -40,6 +41,7 @@ std::string perf(const std::string& text) {
 
 std::string matrix_market(const std::string& text) {
   using namespace blocksparse;
+  using namespace blocksparse::internal;
   const MarketMatrix matrix = parse_matrix_market("file", text);
   if (matrix.rows > small || matrix.columns > small) return "large";
   const BlockSizesFile pairs(file_of("2"));
@@ -48,7 +50,7 @@ std::string matrix_market(const std::string& text) {
 }
 
 std::string block_sizes(const std::string& text) {
-  const blocksparse::BlockSizesFile file(file_of(text));
+  const blocksparse::internal::BlockSizesFile file(file_of(text));
   std::string account;
   for (const char dimension : {'m', 'n', 'k'}) {
     account += fmt::format("{};", fmt::join(file.cut(dimension, 92, "rows"), " "));
@@ -60,7 +62,8 @@ std::string formula(const std::string& text) {
   const auto length_of = [](const std::string& name) { return static_cast<double>(name.size()); };
   std::string account;
   for (const std::string& line : file_of(text).lines) {
-    if (!split_words(line).empty()) account += fmt::format("{} ", md::evaluate(line, length_of));
+    if (!split_words(line).empty())
+      account += fmt::format("{} ", md::internal::evaluate(line, length_of));
   }
   return account;
 }

@@ -9,7 +9,7 @@ using testing::ElementsAre;
 
 std::string error_with(std::size_t line, const std::string& text) {
   return message_of<InputError>(
-      [&] { hpl::parse_input(with_line(example_input("HPL.dat"), line, text)); });
+      [&] { hpl::internal::parse_input(with_line(example_input("HPL.dat"), line, text)); });
 }
 
 TEST(HplInput, IsReadByPositionWhateverTheLabels) {
@@ -19,7 +19,7 @@ TEST(HplInput, IsReadByPositionWhateverTheLabels) {
   file = with_line(file, 13, "-16#no check");
   file = with_line(file, 23, "6 BCAST");
   file.lines.emplace_back("##### a tail for another benchmark");
-  const hpl::Input input = hpl::parse_input(file);
+  const hpl::internal::Input input = hpl::internal::parse_input(file);
   EXPECT_THAT(input.sizes, ElementsAre(100, 0));
   EXPECT_THAT(input.block_sizes, ElementsAre(256, 200));
   EXPECT_THAT(input.broadcasts, ElementsAre(6));
@@ -27,7 +27,7 @@ TEST(HplInput, IsReadByPositionWhateverTheLabels) {
 }
 
 TEST(HplInput, GivesEveryCombinationWithNOutsideNb) {
-  hpl::Input input;
+  hpl::internal::Input input;
   input.sizes = {10, 20};
   input.block_sizes = {1, 2};
   input.depths = {0, 1, 2};
@@ -50,7 +50,8 @@ TEST(HplInput, ShortFilesAreRecognised) {
        {std::pair{14, "HPL-MxP"}, {27, "HPL-GPU"}, {20, "HPL.dat:21: the file ends"}}) {
     TextFile file = example_input("HPL.dat");
     file.lines.resize(lines);
-    EXPECT_THAT(message_of<InputError>([&] { hpl::parse_input(file); }), HasSubstr(cause));
+    EXPECT_THAT(message_of<InputError>([&] { hpl::internal::parse_input(file); }),
+                HasSubstr(cause));
   }
 }
 

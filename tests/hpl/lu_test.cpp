@@ -13,6 +13,7 @@ namespace runnel::test {
 namespace {
 
 using namespace hpl;
+using namespace hpl::internal;
 using testing::DoubleNear;
 using testing::Pointwise;
 
@@ -183,7 +184,7 @@ TEST(RandomSystem, IsUniformAboutZero) {
   double sum = 0;
   double squares = 0;
   for (int item = 0; item < side * side; ++item) {
-    const double value = hpl::random_element(item % side, item / side);
+    const double value = hpl::internal::random_element(item % side, item / side);
     ASSERT_LE(std::abs(value), 0.5);
     sum += value;
     squares += value * value;

@@ -14,11 +14,12 @@ class Panel : public testing::TestWithParam<Kernels> {
     SCOPED_TRACE(rows);
     const auto panel = runtime.matrix<double>("panel", rows, columns);
     const auto pivots = runtime.vector<int>("pivots", columns);
-    const auto mailboxes = runtime.vector<backend::Mailbox>("mailboxes", hpl::mailboxes_needed());
+    const auto mailboxes =
+        runtime.vector<backend::Mailbox>("mailboxes", hpl::internal::mailboxes_needed());
     lane.upload(values, panel);
     lane.fill(mailboxes, backend::Mailbox{});
-    lane.submit("factor", hpl::factor_columns<double>, inout(panel), out(pivots), inout(mailboxes),
-                Index{0});
+    lane.submit("factor", hpl::internal::factor_columns<double>, inout(panel), out(pivots),
+                inout(mailboxes), Index{0});
     EXPECT_EQ(lane.download(pivots), eliminate(values, rows, columns));
     const std::vector<double> factors = lane.download(panel);
     const auto close = [](double a, double b) { return std::abs(a - b) < 1e-10; };

@@ -9,11 +9,11 @@
 namespace runnel::test {
 namespace {
 
-using hpl::Values;
+using hpl::internal::Values;
 
 /// Refines diag(1, 2, ...) x = 1, with a rough solve whose element i is off by the factor given.
 template <class Factor>
-hpl::Refinement refine_diagonal(Values& x, Factor factor) {
+hpl::internal::Refinement refine_diagonal(Values& x, Factor factor) {
   const auto scaled = [](Values v, auto by) {
     for (std::size_t i = 0; i < v.size(); ++i) v[i] *= by(static_cast<double>(i + 1));
     return v;
@@ -27,7 +27,7 @@ hpl::Refinement refine_diagonal(Values& x, Factor factor) {
   const auto roughly = [&](const Values& v) {
     return scaled(v, [&](double i) { return factor(i) / i; });
   };
-  return hpl::refine({times, roughly, residual}, Values(x.size(), 1), x);
+  return hpl::internal::refine({times, roughly, residual}, Values(x.size(), 1), x);
 }
 
 TEST(Refinement, IsPlainWhileThatGains) {
@@ -53,7 +53,7 @@ TEST(Refinement, GivesUpOnUselessFactors) {
 }
 
 TEST(ShareTuner, FollowsTheCpusRateAndDropsAShareTooSmallToPay) {
-  hpl::ShareTuner tuner;
+  hpl::internal::ShareTuner tuner;
   EXPECT_EQ(tuner.cpu_share(4e12), 0);
   tuner.observe(2e12, 2);
   EXPECT_DOUBLE_EQ(tuner.cpu_share(4e12), 0.15);
@@ -63,10 +63,10 @@ TEST(ShareTuner, FollowsTheCpusRateAndDropsAShareTooSmallToPay) {
 }
 
 TEST(Exposure, CountsOnlyWhatNoGemmHides) {
-  const auto exposed = hpl::exposure_of({{"panel", "factor panel", 0, 5},
-                                         {"update", "gemm", 2, 4},
-                                         {"row", "L", 3, 8},
-                                         {"swaps", "trsm", 7, 7.5}});
+  const auto exposed = hpl::internal::exposure_of({{"panel", "factor panel", 0, 5},
+                                                   {"update", "gemm", 2, 4},
+                                                   {"row", "L", 3, 8},
+                                                   {"swaps", "trsm", 7, 7.5}});
   EXPECT_EQ(std::tuple(exposed.panel, exposed.swaps, exposed.messages), std::tuple(3.0, 0.5, 2.5));
 }
 

@@ -7,12 +7,12 @@
 namespace runnel::test {
 namespace {
 
-std::string report_of(const hpl::Result& result) {
-  hpl::Input input;
+std::string report_of(const hpl::internal::Result& result) {
+  hpl::internal::Input input;
   input.sizes = {92160};
   input.block_sizes = {1024};
   std::ostringstream text;
-  hpl::Report report(text, input);
+  hpl::internal::Report report(text, input);
   report.add(input.cases().front(), result);
   report.finish();
   return text.str();
@@ -43,7 +43,7 @@ TEST(HplReport, GivesAFailedTestNoRate) {
 }
 
 TEST(HplReport, EchoesTheVariant) {
-  EXPECT_EQ(hpl::variant_code({1, 1, {}, true, 0, 6, 0, 3, 1, 16}), "WC05L3C16");
+  EXPECT_EQ(hpl::internal::variant_code({1, 1, {}, true, 0, 6, 0, 3, 1, 16}), "WC05L3C16");
 }
 
 }  // namespace

@@ -6,6 +6,7 @@ namespace runnel::test {
 namespace {
 
 using namespace md;
+using namespace md::internal;
 using testing::ElementsAre;
 
 const TextFile two_ions = TextFile::from_text("data", R"(two ions

@@ -9,6 +9,7 @@ namespace runnel::test {
 namespace {
 
 using namespace md;
+using namespace md::internal;
 
 /// A shaken crystal that fills `filled` of the box, with types at random.
 System crystal(const Point& box, const Point& filled, int types, double cutoff,

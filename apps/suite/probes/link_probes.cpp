@@ -16,7 +16,7 @@ class Link {
   Link(const Bench& bench, Senders senders, Traffic traffic)
       : bench_(bench),
         senders_(senders),
-        route_(route_among(detail::all_gather(host_name(), MPI_COMM_WORLD), senders)),
+        route_(route_among(internal::all_gather(host_name(), MPI_COMM_WORLD), senders)),
         traffic_(traffic) {}
 
   double senders() const { return route_.senders; }

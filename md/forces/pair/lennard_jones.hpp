@@ -5,7 +5,7 @@
 
 #include "runnel/md/forces/force_step.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 struct alignas(16) LjCoefficients {
   double force12;
@@ -72,4 +72,4 @@ Forces lennard_jones_forces(Runtime& runtime, DeviceLane& lane, const System& sy
           ForceStep& step) { step.submit_forces<Style<ManyTypes>>(pair, step.particles.charges); };
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -8,7 +8,7 @@
 #include "runnel/backends/math.hpp"
 #include "runnel/md/model/geometry.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 /// What a pair style knows of an atom. The scalar is its charge, or whatever the style keeps.
 struct Site {
@@ -88,4 +88,4 @@ class PairBatch {
   int types_[most];
 };
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

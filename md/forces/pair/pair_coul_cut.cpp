@@ -1,7 +1,7 @@
 // pair_style lj/cut/coul/cut.
 #include "runnel/md/forces/pair/lennard_jones.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 template <class Types>
@@ -31,4 +31,4 @@ Forces coul_cut_forces(Runtime& runtime, DeviceLane& lane, const System& system)
   return lennard_jones_forces<CoulCut>(runtime, lane, system, system.units.coulomb);
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

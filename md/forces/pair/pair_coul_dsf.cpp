@@ -1,7 +1,7 @@
 // pair_style lj/cut/coul/dsf: the damped shifted force of Fennell and Gezelter.
 #include "runnel/md/forces/pair/lennard_jones.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 /// erfc(x) / exp(-x^2), by formula 7.1.26 of Abramowitz and Stegun, which LAMMPS's numbers have.
@@ -49,4 +49,4 @@ Forces coul_dsf_forces(Runtime& runtime, DeviceLane& lane, const System& system)
                                        cutoff * cutoff, DsfShifts(damping, cutoff));
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

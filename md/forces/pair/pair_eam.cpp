@@ -2,7 +2,7 @@
 // of its embedding energy. That slope is the atom's scalar in the loop for the forces.
 #include "runnel/md/forces/force_step.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 struct alignas(16) HalfCubic {
@@ -148,4 +148,4 @@ Forces eam_forces(Runtime& runtime, DeviceLane& lane, const System& system) {
                           : forces_from<false>(runtime, lane, eam);
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -1,7 +1,7 @@
 // pair_style lj/cut.
 #include "runnel/md/forces/pair/lennard_jones.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 template <class Types>
@@ -25,4 +25,4 @@ Forces lj_cut_forces(Runtime& runtime, DeviceLane& lane, const System& system) {
   return lennard_jones_forces<LjCut>(runtime, lane, system);
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

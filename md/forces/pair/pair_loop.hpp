@@ -4,7 +4,7 @@
 #include "runnel/md/forces/pair/pair_batch.hpp"
 #include "runnel/md/neighbors/tile_list.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 struct LoopAtoms {
   MatrixView<const double> positions;
@@ -209,4 +209,4 @@ void loop_over_global_list(DeviceContext& device, Loop loop, LoopAtoms atoms,
       });
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -7,7 +7,7 @@
 #include "runnel/support/error.hpp"
 #include "runnel/support/numbers.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 double to_quantity(std::string_view word, std::string_view what) {
   const double value = to_real(word, what);
@@ -30,4 +30,4 @@ void require_sound_length(const Box& box, int axis) {
                   longest_box, "xyz"[axis], box.length(axis)));
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

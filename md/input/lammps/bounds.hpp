@@ -5,7 +5,7 @@
 
 #include "runnel/md/model/system.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 // No units make a length, a mass or an energy nearly as small or as large.
 inline constexpr double smallest_quantity = 1e-30;
@@ -16,4 +16,4 @@ double to_quantity(std::string_view word, std::string_view what);
 double to_positive_quantity(std::string_view word, std::string_view what);
 void require_sound_length(const Box& box, int axis);
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -12,6 +12,7 @@
 #include "runnel/support/located.hpp"
 
 namespace runnel::md {
+using namespace internal;
 namespace {
 
 using Fields = std::vector<std::string>;

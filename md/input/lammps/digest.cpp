@@ -8,7 +8,7 @@
 #include "runnel/md/model/pair_settings.hpp"
 #include "runnel/support/hash.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 /// One spelling for 1 and 1.0, for lj/cut and lj/cut/kk, and for a file in any folder.
@@ -36,4 +36,4 @@ std::uint64_t with_command(std::uint64_t digest, const std::string& command) {
   return digest;
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -9,6 +9,7 @@
 #include "runnel/support/located.hpp"
 
 namespace runnel::md {
+using namespace internal;
 namespace {
 
 constexpr Index fewest_points = 6;

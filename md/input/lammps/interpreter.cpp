@@ -7,6 +7,7 @@
 #include "runnel/support/strings.hpp"
 
 namespace runnel::md {
+using namespace internal;
 namespace {
 
 constexpr std::size_t most_problems_listed = 50;

@@ -8,7 +8,7 @@
 #include "runnel/md/model/pair_settings.hpp"
 #include "runnel/support/numbers.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 constexpr const char* blanks = " \t\v\f";
@@ -109,4 +109,4 @@ void Words::require_done() const {
   if (!done()) throw InputError(fmt::format("the argument '{}' is not supported", words_[next_]));
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

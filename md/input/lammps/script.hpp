@@ -6,7 +6,7 @@
 
 #include "runnel/support/text.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 struct ScriptLine {
   std::size_t number;
@@ -60,4 +60,4 @@ class Words {
   std::size_t next_ = 0;
 };
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -6,7 +6,7 @@
 #include "runnel/md/model/expression.hpp"
 #include "runnel/md/output/number_format.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 constexpr int longest_chain_of_variables = 32;
@@ -109,4 +109,4 @@ std::string Variables::substitute(const std::string& text, bool in_quotes_too) c
   return result;
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 class Variables {
  public:
@@ -38,4 +38,4 @@ class Variables {
   std::map<std::string, Variable> variables_;
 };
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

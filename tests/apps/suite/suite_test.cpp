@@ -90,7 +90,7 @@ TEST_F(Suite, FingerprintsCatchSmallErrors) {
 }
 
 TEST_F(Suite, HplsFingerprintIsOfItsSolution) {
-  const auto a = hpl::random_element;
+  const auto a = hpl::internal::random_element;
   const double determinant = a(0, 0) * a(1, 1) - a(0, 1) * a(1, 0);
   const double x = (a(0, 2) * a(1, 1) - a(0, 1) * a(1, 2)) / determinant;
   const double y = (a(0, 0) * a(1, 2) - a(0, 2) * a(1, 0)) / determinant;

@@ -110,7 +110,7 @@ class HplLog {
     if (test.finished) record["run"]["finished"] = date(*test.finished, "%Y-%m-%dT%H:%M:%SZ");
     if (test.failed || test.passed_gflops.empty()) return record;
 
-    const double flops = hpl::flops_of(test.problem["n"].get<Index>());
+    const double flops = hpl::internal::flops_of(test.problem["n"].get<Index>());
     const double gflops = median(test.passed_gflops);
     record["rate"] = {{"value", gflops},
                       {"unit", "GFLOP/s"},

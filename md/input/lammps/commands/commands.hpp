@@ -11,7 +11,7 @@
 #include "runnel/md/input/lattice.hpp"
 #include "runnel/md/output/run_output.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 
 inline constexpr Index largest_count = std::numeric_limits<int>::max() - 1;
 
@@ -58,4 +58,4 @@ Commands output_commands();
 /// The commands that say how the atoms move, and run them.
 Commands run_commands();
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -6,7 +6,7 @@
 #include "runnel/md/model/expression.hpp"
 #include "runnel/md/output/data_writer.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 void thermo(ScriptState& state, Words& words) {
@@ -150,4 +150,4 @@ Commands output_commands() {
           {"write_data", write_data}};
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

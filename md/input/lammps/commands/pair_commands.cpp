@@ -6,7 +6,7 @@
 
 #include "runnel/md/input/lammps/commands/commands.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 void pair_style(ScriptState& state, Words& words) {
@@ -150,4 +150,4 @@ Commands pair_commands() {
   return {{"pair_style", pair_style}, {"pair_coeff", pair_coeff}, {"pair_modify", pair_modify}};
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

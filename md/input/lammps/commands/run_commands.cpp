@@ -5,7 +5,7 @@
 
 #include "runnel/md/input/lammps/commands/commands.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 constexpr double most_boxes_in_range = 20;
@@ -117,4 +117,4 @@ Commands run_commands() {
           {"run", run}};
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal

@@ -9,7 +9,7 @@
 #include "runnel/md/input/lammps/data_file.hpp"
 #include "runnel/md/input/velocities.hpp"
 
-namespace runnel::md {
+namespace runnel::md::internal {
 namespace {
 
 constexpr double unbounded = 1e20;
@@ -248,4 +248,4 @@ Commands setup_commands() {
           {"set", set}};
 }
 
-}  // namespace runnel::md
+}  // namespace runnel::md::internal
