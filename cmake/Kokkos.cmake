@@ -15,6 +15,10 @@ if(NOT Kokkos_FOUND OR NOT KokkosKernels_FOUND)
                       "pass -DKokkos_ROOT=PREFIX, or let ./build.sh build them.")
 endif()
 
+include(${CMAKE_CURRENT_LIST_DIR}/KokkosAsCudaLanguage.cmake)
+# The installed package does the same for its users.
+file(READ ${CMAKE_CURRENT_LIST_DIR}/KokkosAsCudaLanguage.cmake RUNNEL_KOKKOS_AS_CUDA_LANGUAGE)
+
 get_target_property(kokkos_flags Kokkos::kokkoscore INTERFACE_COMPILE_OPTIONS)
 string(REGEX MATCH "sm_[0-9]+|gfx[0-9a-f]+" kokkos_architecture "${kokkos_flags}")
 if(NOT kokkos_architecture STREQUAL RUNNEL_ARCHITECTURE)
