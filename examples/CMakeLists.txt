@@ -10,3 +10,5 @@ target_link_libraries(halo_stencil PRIVATE Runnel::core)
 
 add_executable(solve_system solve_system.cpp)
 target_link_libraries(solve_system PRIVATE Runnel::hpl)
+
+add_subdirectory(tutorial)

@@ -3,6 +3,9 @@ configure_file(paths.hpp.in paths.hpp)
 add_library(runnel_test_programs STATIC programs.cpp)
 target_link_libraries(runnel_test_programs PUBLIC runnel_support fmt::fmt GTest::gmock
                       nlohmann_json::nlohmann_json)
+add_test(NAME tutorial_listings
+         COMMAND ${CMAKE_COMMAND} -DPAGE=${PROJECT_SOURCE_DIR}/docs/tutorial.md
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/docs/listings.cmake)
 if(RUNNEL_SITE)
   add_subdirectory(site)
 endif()
@@ -66,6 +69,11 @@ endforeach()
 if(RUNNEL_EXAMPLES)
   add_test_on_ranks(halo_stencil 3 --share-devices)
   add_test_on_ranks(solve_system 4 --share-devices)
+  add_test_on_ranks(heat_1_kernel 1)
+  add_test_on_ranks(heat_2_steps 1)
+  add_test_on_ranks(heat_3_ranks 2 --share-devices)
+  add_test_on_ranks(heat_4_overlap 2 --share-devices)
+  add_test_on_ranks(heat_5_trace 3 --share-devices --shuffle)
 endif()
 
 # Open MPI is told that root, and more ranks than cores, are fine. Threads that spin would starve
@@ -75,7 +83,8 @@ set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
     OMP_NUM_THREADS=2 OMP_WAIT_POLICY=passive OPENBLAS_NUM_THREADS=1)
 if(RUNNEL_SANITIZE)
   add_library(keep_plugins_loaded OBJECT keep_plugins_loaded.cpp)
-  foreach(program runnel xhpl runtime_tests mini_app_tests halo_stencil solve_system)
+  foreach(program runnel xhpl runtime_tests mini_app_tests halo_stencil solve_system
+          heat_1_kernel heat_2_steps heat_3_ranks heat_4_overlap heat_5_trace)
     if(TARGET ${program})
       target_sources(${program} PRIVATE $<TARGET_OBJECTS:keep_plugins_loaded>)
     endif()
