@@ -1,5 +1,7 @@
-// OpenBLAS maps a buffer for each thread as it loads, and tries for ever if `ulimit -v` forbids it.
-// This check runs before any library has started, so it keeps to system calls and plain functions.
+// As it loads, OpenBLAS maps a buffer for each of its threads. If `ulimit -v` forbids that, it
+// tries again for ever, and the job hangs before main without a word. This file turns that hang
+// into a message. It runs before any library has started, so it cannot use getenv, streams or
+// exceptions.
 #include <sched.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -12,7 +14,7 @@
 #include "runnel/backends/blas.hpp"
 #include "runnel/support/error.hpp"
 
-/// Null with another BLAS.
+/// Says how OpenBLAS is threaded. The function is null if the BLAS is another one.
 extern "C" [[gnu::weak]] int openblas_get_parallel();
 
 namespace runnel::apps {
@@ -45,13 +47,10 @@ void require_room_for_openblas(int /*argc*/, char** /*argv*/, char** environment
   rlimit limit{};
   if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return;
   if (openblas_get_parallel == nullptr || openblas_get_parallel() == none) return;
-  const int buffers = openblas_threads(environment) + 1;  // And the caller's.
+  const int buffers = openblas_threads(environment) + 1;  // The calling thread needs one too.
   const std::size_t bytes = backend::openblas_buffer_bytes * buffers;
   void* room = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (room != MAP_FAILED) {
-    munmap(room, bytes);
-    return;
-  }
+  if (room != MAP_FAILED && munmap(room, bytes) == 0) return;
   constexpr std::string_view message =
       "runnel: error: OpenBLAS needs 128 MiB for each thread; raise ulimit -v, or lower "
       "OMP_NUM_THREADS\n";
@@ -59,7 +58,7 @@ void require_room_for_openblas(int /*argc*/, char** /*argv*/, char** environment
   _exit(static_cast<int>(ExitCode::environment));
 }
 
-// Not const, or hipcc would put a copy on the device.
+// If this pointer were const, hipcc would put a copy of it on the device.
 [[gnu::used, gnu::section(".preinit_array")]] auto before_any_library = &require_room_for_openblas;
 
 }  // namespace
