@@ -4,7 +4,7 @@
 
 namespace runnel {
 
-/// Gives what `action` does, and puts the reader's file and line before any InputError of its.
+/// Runs `action`. If that throws an InputError, the reader's file and line are put in front of it.
 template <class Action>
 auto located(const LineReader& lines, Action action) {
   try {

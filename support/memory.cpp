@@ -14,8 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The number after `label` in one of the kernel's files; with no label, the one that it starts
-/// with.
+/// Reads the number after `label` in one of the kernel's files, or the first if there is no label.
 std::optional<std::size_t> number_in(const fs::path& file, const std::string& label = "") {
   std::ifstream stream(file);
   for (std::string word; word != label && stream >> word;) continue;
@@ -29,9 +28,10 @@ struct CgroupVersion {
   const char* marker;  ///< What comes before the group in /proc/self/cgroup.
   const char* folder;
   const char* limit;
-  const char* in_use;  ///< Without cached files, which give way.
+  const char* in_use;  ///< This count leaves out cached files, which the kernel can drop.
 };
 
+/// Every group from the top down to the process's own may set a limit.
 std::size_t left_by_cgroups(const fs::path& root, const CgroupVersion& version) {
   std::size_t least = SIZE_MAX;
   std::ifstream groups(root / "proc/self/cgroup");

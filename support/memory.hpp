@@ -6,8 +6,9 @@
 
 namespace runnel {
 
-/// The least of what the machine has free, what `ulimit -v` leaves, and what the process's control
-/// groups leave, with which a scheduler holds a job to its request. `root` has proc/ and sys/.
+/// Returns the least of what the machine has free, what `ulimit -v` leaves, and what the process's
+/// control groups leave, which is how a scheduler holds a job to its request. Tests pass another
+/// `root` in which to look for proc/ and sys/.
 std::size_t spare_memory(const std::string& root = "/");
 
 /// From now on, the std::bad_alloc of a failed `new` says in words what went wrong.

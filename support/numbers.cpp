@@ -12,7 +12,7 @@ namespace {
 [[noreturn]] void refuse(std::string_view word, std::string_view kind, std::string_view what) {
   constexpr std::size_t longest_quote = 40;
   const std::string_view quote = word.substr(0, longest_quote);
-  // A thin space or a typeset minus sign looks right in the message too.
+  // A thin space or a typeset minus sign would look right in the quote, so it is pointed out.
   const bool is_ascii = std::none_of(quote.begin(), quote.end(), [](char c) { return c & 0x80; });
   throw InputError(fmt::format("expected {} for {}, but found '{}{}'{}", kind, what, quote,
                                quote == word ? "" : "...",

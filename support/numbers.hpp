@@ -1,4 +1,4 @@
-// Taking a word of an input for a number. Both throw InputError, naming `what` was expected.
+// Reading a word of an input as a number, or throwing an InputError that says `what` was expected.
 #pragma once
 
 #include <string_view>

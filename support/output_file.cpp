@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cerrno>
@@ -19,14 +20,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// While it lives, a request to stop waits, so that a file is whole. A mask would not do: the
-/// signal would go to one of MPI's threads.
+/// While this lives, a signal to stop is put off, so that the file being written is finished. A
+/// signal mask would not do, since the signal would then go to one of MPI's threads.
 class HeldSignals {
  public:
   HeldSignals() {
     struct sigaction hold {};
     hold.sa_flags = SA_RESTART;
-    // Past `ulimit -f`, the write then fails as on a full disk.
+    // With SIGXFSZ dropped, a write past `ulimit -f` fails as it would on a full disk.
     hold.sa_handler = [](int signal) {
       if (signal != SIGXFSZ) arrived = signal;
     };
@@ -51,7 +52,8 @@ std::string cannot_write(const std::string& path, int cause) {
   return "cannot write " + path + ": " + std::generic_category().message(cause);
 }
 
-/// The file that a link stands for. The links in /proc, behind /dev/stdout, stand for open streams.
+/// Follows links to the file that they name, so that replacing it keeps them. It stops at /proc,
+/// where /dev/stdout leads, because a link there stands for a stream that is already open.
 fs::path behind_links(fs::path path) {
   constexpr int most_links = 40;
   std::error_code unreadable;
@@ -67,7 +69,8 @@ fs::path draft_of(const fs::path& file) {
   return file.native() + ".partial" + std::to_string(getpid());
 }
 
-/// These give zero, or the cause of the failure.
+// The next functions return zero, or the errno of their failure.
+
 int put(const fs::path& file, std::string_view text, std::ios::openmode mode = {}) {
   std::ofstream stream(file, std::ios::binary | mode);
   stream << text;
@@ -99,12 +102,19 @@ int replace(const fs::path& file, std::string_view text) {
   return cause;
 }
 
-int extend(const fs::path& file, std::string_view text) {
+int extend(const fs::path& file, std::string_view text, std::string_view trailer) {
   const HeldSignals held;
   std::error_code missing;
-  const std::uintmax_t size_before = fs::file_size(file, missing);
-  const int cause = put(file, text, std::ios::app);
-  if (cause != 0) fs::resize_file(file, missing ? 0 : size_before, missing);
+  const std::uintmax_t size =
+      std::max<std::uintmax_t>(fs::file_size(file, missing), trailer.size());
+  const std::uintmax_t kept = missing ? 0 : size - trailer.size();
+  std::ofstream stream(file, std::ios::binary | (missing ? std::ios::out : std::ios::in));
+  stream.seekp(static_cast<std::streamoff>(kept)) << text << trailer;
+  stream.close();
+  if (stream) return 0;
+  const int cause = errno;
+  fs::resize_file(file, kept, missing);
+  put(file, trailer, std::ios::app);
   return cause;
 }
 
@@ -136,15 +146,21 @@ void require_writable(const std::string& path) {
   if (cause != 0) throw InputError(cannot_write(path, cause));
 }
 
+void make_folder(const std::string& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error) throw InputError("cannot make " + path + ": " + error.message());
+}
+
 void write_file(const std::string& path, std::string_view text) {
   const fs::path file = behind_links(path);
   const int cause = is_stream(file) ? put(file, text, std::ios::app) : replace(file, text);
   if (cause != 0) throw EnvironmentError(cannot_write(path, cause));
 }
 
-void append_to_file(const std::string& path, std::string_view text) {
+void append_to_file(const std::string& path, std::string_view text, std::string_view trailer) {
   const fs::path file = behind_links(path);
-  const int cause = is_stream(file) ? put(file, text, std::ios::app) : extend(file, text);
+  const int cause = is_stream(file) ? put(file, text, std::ios::app) : extend(file, text, trailer);
   if (cause != 0) throw EnvironmentError(cannot_write(path, cause));
 }
 

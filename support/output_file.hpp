@@ -1,3 +1,4 @@
+// Writing results so that a full disk or a signal never leaves a file half written.
 #pragma once
 
 #include <string>
@@ -5,20 +6,24 @@
 
 namespace runnel {
 
-/// Throws InputError unless `path` can be written. It changes nothing, so call it before a long
-/// run.
+/// Throws InputError unless `path` can be written. It changes nothing, so it can be called before
+/// a long run.
 void require_writable(const std::string& path);
 
-/// Such as a pipe, a device or /dev/stdout, which cannot be replaced, only added to.
+/// Makes a folder and any missing folders above it, or throws InputError.
+void make_folder(const std::string& path);
+
+/// Whether the path is a pipe, a device or /dev/stdout, which can be added to but not replaced.
 bool is_stream(const std::string& path);
 
 /// Whether both paths lead to one file, which need not exist yet.
 bool is_same_file(const std::string& one, const std::string& other);
 
-/// Replaces the file in one step: a reader, or a full disk, never leaves half of it.
+/// Replaces the file in one step, so that not even a reader sees half of it.
 void write_file(const std::string& path, std::string_view text);
 
-/// If the disk fills, the file is cut back to what it held before.
-void append_to_file(const std::string& path, std::string_view text);
+/// Adds the text to the end of the file. If the file ends in a `trailer`, such as the bracket that
+/// closes a list, the text goes in before it. If the disk fills, the file is left as it was.
+void append_to_file(const std::string& path, std::string_view text, std::string_view trailer = "");
 
 }  // namespace runnel

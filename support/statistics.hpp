@@ -7,7 +7,7 @@
 
 namespace runnel {
 
-/// NaN if there are no values.
+/// Returns NaN if there are no values.
 inline double median(std::vector<double> values) {
   if (values.empty()) return NAN;
   std::sort(values.begin(), values.end());
@@ -15,7 +15,7 @@ inline double median(std::vector<double> values) {
 }
 
 /// The median absolute deviation over the median, scaled so that for normal noise it is the
-/// relative standard deviation. 0 for one value.
+/// relative standard deviation. A single value has a spread of 0.
 inline double spread(std::vector<double> values) {
   const double middle = median(values);
   for (double& value : values) value = std::abs(value - middle);

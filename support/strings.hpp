@@ -1,4 +1,3 @@
-// Small questions about text, and a plural.
 #pragma once
 
 #include <string>
@@ -16,7 +15,7 @@ inline bool has_part(std::string_view text, std::string_view part) {
 
 inline bool is_control(char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x7f'; }
 
-/// Such as "1 node" or "3 nodes".
+/// Writes a count with its noun, such as "1 node" or "3 nodes".
 inline std::string counted(std::size_t count, std::string_view noun) {
   return std::to_string(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
 }

@@ -14,6 +14,7 @@
 #include "runnel/support/located.hpp"
 #include "runnel/support/memory.hpp"
 #include "runnel/support/numbers.hpp"
+#include "runnel/support/strings.hpp"
 
 namespace runnel {
 namespace {
@@ -35,6 +36,7 @@ std::string cannot_read(const std::string& path) {
   return fmt::format("cannot read {}: {}", path, std::generic_category().message(errno));
 }
 
+/// A control group kills a job that outgrows it without a word, so a large file is weighed first.
 void require_room(const std::string& path, std::uintmax_t bytes, std::size_t most_bytes) {
   const auto in_words = [](std::uintmax_t size) { return format_bytes(static_cast<double>(size)); };
   if (bytes > most_bytes) {
@@ -59,6 +61,7 @@ std::string read_file(const std::string& path, std::size_t most_bytes) {
     require_room(path, size, most_bytes);
     text.reserve(size);
   }
+  // A pipe has no size to ask for, and /dev/zero no end, so the limit is also checked on the way.
   std::array<char, 1 << 16> chunk{};
   while (stream.read(chunk.data(), chunk.size()) || stream.gcount() > 0) {
     const std::size_t size = text.size() + stream.gcount();
@@ -74,16 +77,22 @@ LineReader::LineReader(std::string name, std::string_view text)
   if (text.find('\0') != std::string_view::npos) {
     throw InputError(name_ + " is binary or UTF-16; save it as plain UTF-8 text");
   }
-  take(byte_order_mark);
+  while (take(byte_order_mark)) continue;
 }
 
+LineReader::LineReader(const TextFile& file) : name_(file.name), file_(&file) {}
+
 bool LineReader::take(std::string_view prefix) {
-  const bool found = rest_.substr(0, prefix.size()) == prefix;
+  const bool found = starts_with(rest_, prefix);
   if (found) rest_.remove_prefix(prefix.size());
   return found;
 }
 
 bool LineReader::advance() {
+  if (file_ != nullptr && number_ < file_->lines.size()) {
+    line_ = file_->lines[number_++];
+    return true;
+  }
   if (rest_.empty()) return false;
   ++number_;
   const auto ends_line = [](char c) { return c == '\n' || c == '\r'; };

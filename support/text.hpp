@@ -15,21 +15,27 @@ inline constexpr std::size_t largest_input_file = std::size_t{64} << 20;
 /// For files that list a matrix's entries or a system's atoms.
 inline constexpr std::size_t largest_data_file = std::size_t{16} << 30;
 
-/// Throws InputError if the file cannot be read.
+/// Throws InputError if the file cannot be read or is too large, and EnvironmentError if there is
+/// not enough memory to hold it.
 std::string read_file(const std::string& path, std::size_t most_bytes = largest_input_file);
 
-/// Hands out a text's lines, free of a byte-order mark and line ends, with no-break spaces made
-/// plain. The text must outlive it.
+struct TextFile;
+
+/// Hands out a text's lines one at a time, so that it does not matter which editor saved them: it
+/// drops a byte-order mark and any kind of line end, and makes no-break spaces plain.
 class LineReader {
  public:
+  // The reader does not copy the text or the file, so that must outlive it.
   LineReader(std::string name, std::string_view text);
+  explicit LineReader(const TextFile& file);
 
-  /// False at the end of the text.
+  /// Moves to the next line. Returns false at the end of the text.
   bool advance();
-  /// Moves to the next line with words before any `comment` sign. None at the end of the text.
+  /// Moves to the next line that has words before any `comment` sign, and returns those words.
+  /// Returns none at the end of the text.
   std::vector<std::string> next_words(char comment);
   const std::string& line() const { return line_; }
-  /// "name:line" of the current line.
+  /// Names the current line, as "name:line".
   std::string place() const;
 
   // These throw InputError with the file, the current line and the cause.
@@ -41,12 +47,13 @@ class LineReader {
   bool take(std::string_view prefix);
 
   std::string name_;
+  const TextFile* file_ = nullptr;  ///< The source of the lines, if they are already split.
   std::string_view rest_;
   std::string line_;
   std::size_t number_ = 0;
 };
 
-/// All the lines that a LineReader gives.
+/// A text that a LineReader has split into lines, for readers that need to look ahead or back.
 struct TextFile {
   std::string name;
   std::vector<std::string> lines;
@@ -54,7 +61,7 @@ struct TextFile {
   static TextFile from_text(std::string name, std::string_view text);
   std::string text() const;
 
-  /// "name:line: cause", for a line counted from 1.
+  /// Returns "name:line: cause". Lines are counted from 1.
   std::string locate(std::size_t line, std::string_view cause) const;
   [[noreturn]] void fail(std::size_t line, std::string_view cause) const;
 };
@@ -63,12 +70,12 @@ std::vector<std::string> split_words(std::string_view line);
 
 std::string lower_case(std::string word);
 
-/// The value of the whole word, in any locale; nothing if it is not one or is out of range.
+/// Reads a whole word as an integer, in any locale. Returns nothing if it is not one, or overflows.
 std::optional<Index> parse_integer(std::string_view word);
-/// As above, for finite reals, with `e` or Fortran's `d` before the exponent.
+/// Does the same for a finite real, whose exponent may follow `e` or Fortran's `d`.
 std::optional<double> parse_real(std::string_view word);
 
-/// Such as "1.5 GiB".
+/// Writes a size for people, such as "1.5 GiB".
 std::string format_bytes(double bytes);
 
 }  // namespace runnel

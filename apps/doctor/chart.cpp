@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "runnel/support/table.hpp"
+#include "apps/cli/table.hpp"
 #include "runnel/support/text.hpp"
 
 namespace runnel::apps {

@@ -7,42 +7,22 @@
 
 namespace runnel::apps {
 
-void RecordFile::add(const std::string& record) {
-  constexpr double bytes_written_at_once = 1 << 18;
-  constexpr double bytes_written_a_second = 1 << 23;
-  std::unique_lock lock(mutex_);
-  elements_ += (elements_.empty() ? "" : ",\n") + record;
-  if (std::exchange(held_back_, true) || is_stream(path_)) return;
-  const std::chrono::duration<double> delay(
-      (static_cast<double>(elements_.size()) - bytes_written_at_once) / bytes_written_a_second -
-      since_written_.seconds());
-  lock.unlock();
+constexpr const char* closing_bracket = "\n]\n";
 
-  end_timer();
-  if (delay.count() <= 0) return write();
-  hurry_ = {};
-  timer_ = std::async(std::launch::async, [this, delay, hurried = hurry_.get_future()] {
-    hurried.wait_for(delay);
-    write();
-  });
+void RecordFile::add(const std::string& record) {
+  // Replacing the file is safest, but doing so after each of thousands of records would be slow.
+  constexpr std::size_t most_bytes_replaced = 1 << 18;
+  const bool is_large = open_array_.size() > most_bytes_replaced;
+  const std::string element = (open_array_.empty() ? "[\n" : ",\n") + record;
+  open_array_ += element;
+  if (is_stream(path_)) return;
+  if (is_large) return append_to_file(path_, element, closing_bracket);
+  write_file(path_, open_array_ + closing_bracket);
 }
 
 void RecordFile::flush() {
-  end_timer();
-  write();
-}
-
-void RecordFile::write() {
-  const std::lock_guard lock(mutex_);
-  if (!std::exchange(held_back_, false)) return;
-  write_file(path_, "[\n" + elements_ + "\n]\n");
-  since_written_ = Stopwatch();
-}
-
-void RecordFile::end_timer() {
-  if (!timer_.valid()) return;
-  hurry_.set_value();
-  timer_.get();
+  if (open_array_.empty() || !is_stream(path_)) return;
+  write_file(path_, std::exchange(open_array_, "") + closing_bracket);
 }
 
 void RecordFile::try_to_flush() noexcept {

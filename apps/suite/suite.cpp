@@ -40,11 +40,9 @@ std::string result_of(const Json& record) {
   return text;
 }
 
-void make_folder(const std::string& folder) {
+void prepare_folder(const std::string& folder) {
   Session::from_rank_0([&] {
-    std::error_code error;
-    std::filesystem::create_directories(folder, error);
-    if (error) throw InputError(fmt::format("cannot make {}: {}", folder, error.message()));
+    make_folder(folder);
     require_writable(std::filesystem::path(folder) / "records.json");
     return "";
   });
@@ -150,7 +148,7 @@ void run_suite(Session& session, const SuiteArguments& arguments) {
   const Selection selection = select_cases(all_cases(), arguments);
   if (arguments.list) return print_list(selection);
   if (arguments.folder.empty()) throw InputError("name a folder for the records with --out");
-  make_folder(arguments.folder);
+  prepare_folder(arguments.folder);
   SuiteRun(session, arguments, name_of(selection.size)).run(selection.cases);
 }
 

@@ -7,8 +7,7 @@
 namespace runnel::blocksparse::internal {
 
 BlockSizesFile::BlockSizesFile(const TextFile& file) {
-  const std::string text = file.text();
-  LineReader lines(file.name, text);
+  LineReader lines(file);
   char label = unlabelled;
   for (auto words = lines.next_words('#'); !words.empty(); words = lines.next_words('#')) {
     for (const std::string& word : words) {

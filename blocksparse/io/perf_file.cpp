@@ -16,7 +16,7 @@ constexpr Index largest_integer = std::numeric_limits<int>::max();
 /// The first word of each line that is neither blank nor a comment.
 class ValueReader {
  public:
-  explicit ValueReader(const TextFile& file) : text_(file.text()), lines_(file.name, text_) {}
+  explicit ValueReader(const TextFile& file) : lines_(file) {}
 
   std::string word(std::string_view what) {
     const auto words = lines_.next_words('#');
@@ -57,7 +57,6 @@ class ValueReader {
   [[noreturn]] void fail(std::string_view cause) const { lines_.fail(cause); }
 
  private:
-  std::string text_;
   LineReader lines_;
 };
 

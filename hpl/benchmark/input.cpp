@@ -19,8 +19,7 @@ bool is_group_of_digits(const std::string& word) {
 /// Values are found by their position; whatever follows them on a line is a label.
 class PositionalReader {
  public:
-  explicit PositionalReader(const TextFile& file)
-      : file_(file), text_(file.text()), lines_(file.name, text_) {}
+  explicit PositionalReader(const TextFile& file) : file_(file), lines_(file) {}
 
   void skip() { next("the output file"); }
 
@@ -72,7 +71,6 @@ class PositionalReader {
   }
 
   const TextFile& file_;
-  std::string text_;
   LineReader lines_;
 };
 

@@ -44,6 +44,16 @@ TEST_F(Outputs, AFullDiskLeavesWhatTheFileHeldEvenBehindALink) {
   EXPECT_EQ(files(), "file link\n");
 }
 
+TEST_F(Outputs, TextGoesInBeforeATrailerWhichOutlastsAFullDisk) {
+  write("list", "[1]");
+  const std::string list = path("list");
+  append_to_file(list, ",2", "]");
+  EXPECT_EQ(read("list"), "[1,2]");
+  EXPECT_THAT(error_on_full_disk(6, [&] { append_to_file(list, ",300", "]"); }),
+              HasSubstr("cannot write"));
+  EXPECT_EQ(read("list"), "[1,2]");
+}
+
 TEST_F(Outputs, AReplacedFileKeepsItsLinkAndItsPermissions) {
   shell("echo old >file; chmod 600 file; ln -s file link");
   write("link", "new");

@@ -11,6 +11,14 @@ TEST(Text, LinesAreTheSameHoweverTheFileWasSaved) {
   }
 }
 
+TEST(Text, AReaderOfSplitLinesCountsThemAsItWouldInTheText) {
+  const TextFile file = TextFile::from_text("f", "# note\r\n\r\na 1");
+  LineReader lines(file);
+  EXPECT_THAT(lines.next_words('#'), testing::ElementsAre("a", "1"));
+  EXPECT_EQ(lines.place(), "f:3");
+  EXPECT_FALSE(lines.advance());
+}
+
 TEST(Text, Utf16IsRefusedByName) {
   const auto read = [] { TextFile::from_text("f", std::string("\xFF\xFE\x61\0", 4)); };
   EXPECT_THAT(message_of<InputError>(read), HasSubstr("UTF-16"));

@@ -6,10 +6,10 @@
 #include <iostream>
 #include <map>
 
+#include "apps/cli/table.hpp"
 #include "apps/site/cluster/modules.hpp"
 #include "apps/site/cluster/shell.hpp"
 #include "apps/site/cluster/stored.hpp"
-#include "runnel/support/table.hpp"
 #include "runnel/support/text.hpp"
 
 namespace runnel::site::cluster {

@@ -4,9 +4,9 @@
 
 #include <iostream>
 
+#include "apps/cli/table.hpp"
 #include "apps/site/cluster/shell.hpp"
 #include "apps/site/records/records.hpp"
-#include "runnel/support/table.hpp"
 #include "runnel/support/text.hpp"
 
 namespace runnel::site::cluster {

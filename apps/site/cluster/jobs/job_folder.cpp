@@ -66,9 +66,7 @@ std::string JobFolder::reply(const Job& job) const {
 std::string JobFolder::id(const Job& job) const { return job_id_in(reply(job)); }
 
 FolderLock::FolderLock(const JobFolder& folder) {
-  std::error_code error;
-  fs::create_directories(folder.jobs(), error);
-  if (error) throw InputError("cannot make " + folder.jobs().string() + ": " + error.message());
+  make_folder(folder.jobs());
   const fs::path file = folder.jobs() / ".lock";
   require_writable(file);
   descriptor_ = open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);

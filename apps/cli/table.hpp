@@ -1,12 +1,15 @@
-#include "runnel/support/table.hpp"
+#pragma once
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <string>
+#include <vector>
 
 namespace runnel {
 
-std::string format_table(const std::vector<std::vector<std::string>>& rows) {
+/// Joins the rows into lines, with their columns aligned on the left.
+inline std::string format_table(const std::vector<std::vector<std::string>>& rows) {
   std::vector<std::size_t> widths(rows.front().size());
   for (const auto& row : rows) {
     for (std::size_t column = 0; column < widths.size(); ++column) {
