@@ -14,8 +14,9 @@ struct MatrixUnit : NvidiaFragments {
   template <int Rows, int Columns>
   static RUNNEL_DEVICE void multiply_add(double (&c)[Rows][Columns][results],
                                          const double (&a)[Rows], const double (&b)[Columns]) {
-    // Hopper reaches its full rate only on two tiles at once.
-    constexpr int paired_rows = RUNNEL_SM >= 90 ? Rows / 2 * 2 : 0;
+    // Hopper reaches its full rate only on two tiles at once. For Blackwell, ptxas refuses that
+    // shape in a kernel that has few registers.
+    constexpr int paired_rows = RUNNEL_SM == 90 ? Rows / 2 * 2 : 0;
     RUNNEL_UNROLL
     for (int j = 0; j < Columns; ++j) {
       if constexpr (paired_rows > 0) {

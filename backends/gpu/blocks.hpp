@@ -1,6 +1,8 @@
 // Blocks of GPU threads. Include backends/blocks.hpp.
 #pragma once
 
+#include <algorithm>
+
 #include "runnel/backends/gpu/api.hpp"
 
 #define RUNNEL_VECTORIZE
@@ -86,11 +88,21 @@ class Block {
 
 namespace gpu {
 
+// NVIDIA's cards for graphics and inference hold fewer threads and blocks on a multiprocessor.
+// ptxas drops a launch bound that asks for more, with a warning for each kernel.
+inline constexpr bool is_compute_card =
+    RUNNEL_SM < 75 || RUNNEL_SM == 80 || (RUNNEL_SM >= 90 && RUNNEL_SM < 110);
+inline constexpr int resident_threads = is_compute_card ? 2048 : RUNNEL_SM == 75 ? 1024 : 1536;
+inline constexpr int resident_blocks = is_compute_card ? 32 : RUNNEL_SM < 89 ? 16 : 24;
+template <class Kernel>
+inline constexpr int min_blocks_of = std::min({Kernel::min_blocks, resident_blocks,
+                                               resident_threads / Kernel::max_threads});
+
 // HIP reads a second launch bound as wavefronts for each SIMD unit, so AMD gets the first alone.
 template <class Kernel>
 __global__ void
 #ifdef __CUDACC__
-__launch_bounds__(Kernel::max_threads, Kernel::min_blocks)
+__launch_bounds__(Kernel::max_threads, min_blocks_of<Kernel>)
 #else
 __launch_bounds__(Kernel::max_threads)
 #endif

@@ -21,6 +21,8 @@ std::string build_advice(const BuiltFor& build, const std::string& architecture)
     return "Build for it with: ./build.sh --target " + pair.substr(architecture.size() + 1) +
            " build";
   }
+  if (starts_with(architecture, "sm_"))
+    return "Build for it with: ./build.sh --target " + architecture + " build";
   return "Add a target for it to CMakePresets.json";
 }
 

@@ -93,7 +93,8 @@ TEST(Placement, TheWrongCardNamesBothAndTheBuildCommand) {
               testing::AllOf(HasSubstr("v100 (sm_70)"), HasSubstr("Card (sm_90)"),
                              HasSubstr("./build.sh --target h100 build"),
                              HasSubstr("--allow-arch-mismatch")));
-  EXPECT_THAT(verdict("sm_100", false), HasSubstr("Add a target"));
+  EXPECT_THAT(verdict("sm_100", false), HasSubstr("./build.sh --target sm_100 build"));
+  EXPECT_THAT(verdict("gfx1100", false), HasSubstr("Add a target"));
 }
 
 TEST(Placement, OnlyANewerNvidiaCardRunsFromPtx) {
