@@ -118,7 +118,7 @@ build_site() {
   say "built $1/bin/runnel-site"
 }
 
-action='' target='' kokkos='' mirror='' kokkos_source='' build_dir='' only=all cuda_12=false options=()
+action='' target='' kokkos='' mirror='' kokkos_source='' build_dir='' only='' cuda_12=false options=()
 while (($#)); do
   case $1 in
     --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
@@ -143,6 +143,7 @@ while (($#)); do
   shift
 done
 [[ -n $action ]] || { usage >&2 && exit 2; }
+if [[ $action == run ]]; then only=${only:-runnel}; else only=${only:-all}; fi
 
 if [[ $action == bundle ]]; then
   in_bundle && fail 2 "this is a bundle already; make the next one from a git checkout"
@@ -191,7 +192,10 @@ target=$(target_named "$target")
 build_dir=${build_dir:-$root/build/$target}
 build "$target" "$build_dir"
 case $action in
-  run) "$root/scripts/run-examples.sh" "$build_dir" ;;
+  run)
+    say "running the three mini-apps; their records go to $build_dir/demo.json"
+    "$build_dir/bin/runnel" demo --json "$build_dir/demo.json"
+    ;;
   test)
     [[ -d $build_dir/tests ]] || fail 3 "the tests were left out; they need GoogleTest and GoogleMock"
     # Most tests use two threads, and those on a GPU share it.

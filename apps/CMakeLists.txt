@@ -8,7 +8,7 @@ runnel_plain_sources(runnel_apps
                      records/meter.cpp records/peaks.cpp records/record.cpp records/record_file.cpp
                      records/telemetry.cpp
                      blocksparse/command.cpp blocksparse/input.cpp blocksparse/record.cpp
-                     hpl/command.cpp hpl/summary.cpp md/command.cpp md/record.cpp
+                     hpl/command.cpp hpl/summary.cpp md/command.cpp md/record.cpp demo/demo.cpp
                      USES CLI11::CLI11 nlohmann_json::nlohmann_json)
 add_subdirectory(suite)
 target_link_libraries(runnel_apps PUBLIC Runnel::hpl Runnel::blocksparse Runnel::md)

@@ -10,6 +10,7 @@
 #include "apps/cli/commands.hpp"
 #include "apps/cli/decimal_options.hpp"
 #include "apps/cli/job_options.hpp"
+#include "apps/demo/demo.hpp"
 #include "apps/doctor/doctor.hpp"
 #include "apps/suite/options.hpp"
 #include "runnel/backends/build_info.hpp"
@@ -219,6 +220,9 @@ int run_command(const std::vector<std::string>& arguments) {
   SuiteArguments suite_arguments;
   const CLI::App& probe = add_probe_command(program, options, suite_arguments);
   const CLI::App& suite = add_suite_command(program, options, suite_arguments);
+  CLI::App& demo = *program.add_subcommand("demo", "The three mini-apps, for seconds each");
+  demo.add_option("--json", options.json_file, "Write an array of records")->type_name("FILE");
+  add_job_options(demo, options, "Options");
   read_integers_as_decimal(program);
 
   std::string misuse;
@@ -237,6 +241,7 @@ int run_command(const std::vector<std::string>& arguments) {
   return static_cast<int>(Session::run(options, [&](Session& session) {
     if (!misuse.empty()) throw InputError(misuse);
     if (doctor.parsed()) return run_doctor(options);
+    if (demo.parsed()) return run_demo(session);
     if (probe.parsed()) return run_probes(session, suite_arguments);
     if (suite.parsed()) return run_suite(session, suite_arguments);
     if (hpl.parsed()) return run_hpl(session, hpl_arguments);

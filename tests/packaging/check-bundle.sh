@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes the offline bundle, then builds, runs and installs it as on a cluster: as an ordinary user,
+# Makes the offline bundle, then builds, runs, tests and installs it as on a cluster: as an ordinary user,
 # with no network, without Debian's tools, and without the system's copies of what it brings.
 # shellcheck source=tests/packaging/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
@@ -18,8 +18,11 @@ use_the_bundle() {
   quietly env -C "$bundle" build/site/bin/runnel-site build local
   say "./build.sh run"
   quietly "$bundle/build.sh" --target host --build-dir "$build" run
-  grep -q "$(cat "$bundle/bundled/revision")" "$build"/records/hpl.json ||
+  grep -q "$(cat "$bundle/bundled/revision")" "$build/demo.json" ||
     fail "the records lack the bundle's revision"
+
+  say "./build.sh test"
+  quietly "$bundle/build.sh" --target host --build-dir "$build" test
 
   quietly cmake --install "$build" --prefix prefix
   rm -rf "$bundle"

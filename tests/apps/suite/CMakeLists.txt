@@ -1,5 +1,6 @@
 add_executable(suite_tests)
-runnel_plain_sources(suite_tests parts_test.cpp suite_test.cpp telemetry_test.cpp USES runnel_test_programs)
+runnel_plain_sources(suite_tests parts_test.cpp suite_test.cpp telemetry_test.cpp ../demo_test.cpp
+                     USES runnel_test_programs)
 target_link_libraries(suite_tests PRIVATE runnel_apps runnel_test_programs GTest::gmock_main)
 
 add_library(stand_in_sensors MODULE stand_in_sensors.cpp)
