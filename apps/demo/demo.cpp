@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "apps/cli/table.hpp"
 #include "apps/suite/workload.hpp"
-#include "runnel/support/table.hpp"
 
 namespace runnel::apps {
 namespace {
