@@ -95,7 +95,7 @@ compile() {
   # CMake remembers a toolkit and a Kokkos, so other options need a new configuration.
   if [[ $(cat "$folder/build.sh.options" 2>/dev/null) != "$preset ${options[*]}" ]]; then
     rm -rf "$folder/CMakeCache.txt" "$folder/CMakeFiles" "$folder/build.sh.options"
-    (cd "$root" && cmake --preset "$preset" -B "$folder" --no-warn-unused-cli "${options[@]}") ||
+    (cd "$root" && cmake --preset "$preset" -B "$folder" "${options[@]}") ||
       fail 3 "cannot configure $folder; the reason is above"
     echo "$preset ${options[*]}" >"$folder/build.sh.options"
   fi
