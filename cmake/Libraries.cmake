@@ -26,6 +26,12 @@ file(MAKE_DIRECTORY ${RUNNEL_LINKED_HEADERS})
 foreach(part support backends core hpl blocksparse md)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${part} ${RUNNEL_LINKED_HEADERS}/${part} SYMBOLIC)
 endforeach()
+# A pair style is registered by having a header in its folder.
+file(GLOB pair_styles CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     ${PROJECT_SOURCE_DIR}/md/forces/pair/styles/*.hpp)
+list(TRANSFORM pair_styles REPLACE ".+" "#include \"runnel/\\0\"")
+list(JOIN pair_styles "\n" pair_style_includes)
+configure_file(md/forces/pair/registry.hpp.in ${RUNNEL_GENERATED_HEADERS}/md/forces/pair/registry.hpp)
 # The programs and tests find their own headers from the top. Users do not inherit this.
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 

@@ -13,21 +13,6 @@ namespace runnel::md {
 using namespace internal;
 namespace {
 
-Forces forces_of(Runtime& runtime, DeviceLane& lane, const System& system) {
-  switch (system.pair.style) {
-    case PairStyle::none:
-      throw UsageError("a run needs a pair style");
-    case PairStyle::lj_cut:
-      return lj_cut_forces(runtime, lane, system);
-    case PairStyle::lj_cut_coul_cut:
-      return coul_cut_forces(runtime, lane, system);
-    case PairStyle::lj_cut_coul_dsf:
-      return coul_dsf_forces(runtime, lane, system);
-    default:
-      return eam_forces(runtime, lane, system);
-  }
-}
-
 class Simulation {
  public:
   Simulation(const ProcessGrid& ranks, System& system, int steps, const RunOptions& options)
@@ -62,7 +47,7 @@ class Simulation {
   const double first_time_ = system_.time;
 
   DeviceLane lane_ = runtime_.device_lane("md: steps");
-  Forces forces_ = forces_of(runtime_, lane_, system_);
+  Forces forces_ = make_forces(runtime_, lane_, system_);
   Decomposition domains_{system_, ranks_.ranks(), ranks_.rank()};
   Particles particles_ = upload_atoms(runtime_, lane_, system_, domains_);
   /// Room for the sort. Between sorts it holds the next step's positions, and the forces.

@@ -1,8 +1,4 @@
-// What a pair style works with.
-//
-// A style is a functor from a Distance and two Sites to a PairTerm, which is zero beyond the
-// cutoff. CPUs vectorise it only if it has no branch. It has the three `uses_` flags of a Loop,
-// and `own_term(atom, site)`, an atom's own energy.
+// One evaluation of the forces: the loop over pairs, its tallies, and its overlap with the halo.
 #pragma once
 
 #include "runnel/md/forces/pair/pair_loop.hpp"
@@ -12,12 +8,8 @@
 
 namespace runnel::md::internal {
 
-struct PairTerm {
-  double force_over_distance = 0;
-  double van_der_waals = 0;
-  double coulomb = 0;
-};
-
+/// `Pair` is a functor from a Distance and two Sites to a PairTerm. It has the three `uses_` flags
+/// of a Loop, and `own_term(atom, site)`.
 template <class Pair, bool Tallies>
 struct ForceLoop {
   static constexpr bool uses_types = Pair::uses_types;
@@ -61,7 +53,6 @@ struct ForceLoop {
   }
 };
 
-/// One evaluation of the forces.
 struct ForceStep {
   DeviceLane& lane;
   const System& system;
@@ -119,9 +110,7 @@ struct ForceStep {
 /// A pair style, with its tables on the device.
 using Forces = std::function<void(ForceStep&)>;
 
-Forces lj_cut_forces(Runtime& runtime, DeviceLane& lane, const System& system);
-Forces coul_cut_forces(Runtime& runtime, DeviceLane& lane, const System& system);
-Forces coul_dsf_forces(Runtime& runtime, DeviceLane& lane, const System& system);
-Forces eam_forces(Runtime& runtime, DeviceLane& lane, const System& system);
+Forces make_forces(Runtime& runtime, DeviceLane& lane, const System& system);
+Forces embedded_atom_forces(Runtime& runtime, DeviceLane& lane, const System& system);
 
 }  // namespace runnel::md::internal

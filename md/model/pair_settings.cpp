@@ -8,8 +8,11 @@
 namespace runnel::md {
 
 const std::vector<std::string>& pair_style_names() {
-  static const std::vector<std::string> names{"lj/cut", "lj/cut/coul/cut", "lj/cut/coul/dsf",
-                                              "eam",    "eam/alloy",       "eam/fs"};
+  static const std::vector<std::string> names = [] {
+    std::vector<std::string> all;
+    for (const internal::PairSyntax& syntax : internal::pair_syntaxes()) all.push_back(syntax.name);
+    return std::vector(all.begin() + 1, all.end());
+  }();
   return names;
 }
 
@@ -21,23 +24,39 @@ std::string without_accelerator_suffix(std::string style) {
   return style;
 }
 
-const std::string& PairSettings::style_name() const {
-  return pair_style_names().at(static_cast<int>(style) - 1);
-}
-
 double LennardJones::energy_at(double distance) const {
   const double attraction = std::pow(sigma / distance, 6);
   return 4 * epsilon * attraction * (attraction - 1);
 }
 
 LennardJones PairSettings::coefficients_from(const std::vector<double>& values) const {
-  LennardJones pair{values.at(0), values.at(1), values.size() > 2 ? values[2] : default_cutoff,
-                    default_coulomb_cutoff};
-  if (style == PairStyle::lj_cut_coul_cut && values.size() > 2) pair.coulomb_cutoff = values.back();
+  const internal::PairSyntax& syntax = internal::syntax_of(style);
+  const std::size_t count = syntax.coefficient_names.size();
+  if (values.size() < count) throw InputError("there are too few coefficients");
+  LennardJones pair{0, 0, default_cutoff, default_coulomb_cutoff};
+  if (syntax.is_lennard_jones()) {
+    pair.epsilon = values[0];
+    pair.sigma = values[1];
+  } else {
+    std::copy_n(values.begin(), count, pair.others.begin());
+  }
   if (pair.sigma < 0) throw InputError("sigma must not be negative");
-  if (values.size() > 2 && std::min(values[2], values.back()) <= 0)
-    throw InputError("a cutoff must be positive");
+  if (values.size() == count) return pair;
+  if (std::min(values[count], values.back()) <= 0) throw InputError("a cutoff must be positive");
+  pair.cutoff = values[count];
+  if (syntax.most_cutoffs > 1) pair.coulomb_cutoff = values.back();
   return pair;
+}
+
+std::optional<std::pair<int, int>> PairSettings::missing_coefficients() const {
+  const auto types = static_cast<int>(is_embedded_atom() ? 0 : given.size());
+  const bool mixes = internal::syntax_of(style).is_lennard_jones();
+  for (int i = 0; i < types; ++i) {
+    for (int j = i; j < (mixes ? i + 1 : types); ++j) {
+      if (!given[i][j]) return std::pair(i, j);
+    }
+  }
+  return std::nullopt;
 }
 
 LennardJones PairSettings::between(int i, int j) const {

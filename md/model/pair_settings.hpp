@@ -1,16 +1,28 @@
 // What a script says of the forces.
 #pragma once
 
+#include <array>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "runnel/md/model/eam_tables.hpp"
 
 namespace runnel::md {
 
-enum class PairStyle { none, lj_cut, lj_cut_coul_cut, lj_cut_coul_dsf, eam, eam_alloy, eam_fs };
+/// Each style is defined by a header in md/forces/pair/styles/. Add a new one at the end.
+enum class PairStyle {
+  none,
+  lj_cut,
+  lj_cut_coul_cut,
+  lj_cut_coul_dsf,
+  eam,
+  eam_alloy,
+  eam_fs,
+};
 
 /// As scripts spell them, in the order of PairStyle without `none`.
 const std::vector<std::string>& pair_style_names();
@@ -18,16 +30,46 @@ const std::vector<std::string>& pair_style_names();
 /// Accelerator suffixes choose among LAMMPS's implementations of one style.
 std::string without_accelerator_suffix(std::string style);
 
+/// The coefficients of one pair of atom types.
 struct LennardJones {
   double epsilon = 0;
   double sigma = 0;
   double cutoff = 0;
   double coulomb_cutoff = 0;  ///< Zero in a style without charges.
+  /// The coefficients of a style that has others than epsilon and sigma. They are never mixed.
+  std::array<double, 8> others{};
 
   double energy_at(double distance) const;
 };
 
 enum class Mixing { geometric, arithmetic, sixthpower };
+
+struct PairSettings;
+
+namespace internal {
+
+/// Takes a command's next word, which must be a number that is not negative.
+using NextNumber = std::function<double(std::string_view what)>;
+
+/// What the readers need to know of a style. StyleDefaults explains the members.
+struct PairSyntax {
+  std::string name;
+  std::vector<std::string> coefficient_names;
+  std::size_t most_cutoffs;
+  bool uses_charges;
+  void (*read_arguments)(PairSettings&, const NextNumber&);
+
+  bool is_lennard_jones() const {
+    return coefficient_names == std::vector<std::string>{"epsilon", "sigma"};
+  }
+};
+
+/// In the order of PairStyle.
+const std::vector<PairSyntax>& pair_syntaxes();
+/// Throws UsageError for a value that no style has registered.
+const PairSyntax& syntax_of(PairStyle style);
+
+}  // namespace internal
 
 struct PairSettings {
   PairStyle style = PairStyle::none;
@@ -44,15 +86,18 @@ struct PairSettings {
   // The embedded-atom styles.
   std::shared_ptr<const EamTables> eam;
 
-  const std::string& style_name() const;
-  bool is_embedded_atom() const { return style >= PairStyle::eam; }
-  bool uses_charges() const {
-    return style == PairStyle::lj_cut_coul_cut || style == PairStyle::lj_cut_coul_dsf;
-  }
+  /// The arguments of a style that has no member for them above.
+  std::vector<double> arguments = {};
 
-  /// From epsilon, sigma and up to `most_cutoffs()` cutoffs. Throws InputError.
+  const std::string& style_name() const { return internal::syntax_of(style).name; }
+  bool is_embedded_atom() const { return internal::syntax_of(style).coefficient_names.empty(); }
+  bool uses_charges() const { return internal::syntax_of(style).uses_charges; }
+
+  /// Takes the style's coefficients, then up to `most_cutoffs()` cutoffs. Throws InputError.
   LennardJones coefficients_from(const std::vector<double>& values) const;
-  std::size_t most_cutoffs() const { return style == PairStyle::lj_cut_coul_cut ? 2 : 1; }
+  std::size_t most_cutoffs() const { return internal::syntax_of(style).most_cutoffs; }
+  /// The first pair of types whose coefficients are neither given nor can be mixed.
+  std::optional<std::pair<int, int>> missing_coefficients() const;
   /// As given, or else mixed from the two types' own, which must have been given.
   LennardJones between(int i, int j) const;
   double longest_cutoff() const;

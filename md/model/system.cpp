@@ -75,10 +75,11 @@ void System::require_complete() const {
   for (int axis = 0; axis < 3; ++axis) need(box.length(axis) > 0, "a box");
   need(pair.style != PairStyle::none, "a pair style");
   need(!pair.is_embedded_atom() || pair.eam != nullptr, "the tables of its potential");
-  for (int type = 0; type < types(); ++type) {
-    const std::string of_type = " for type " + std::to_string(type);
-    need(masses[type] > 0, "a mass" + of_type);
-    need(pair.is_embedded_atom() || pair.given[type][type], "coefficients" + of_type);
+  for (int type = 0; type < types(); ++type)
+    need(masses[type] > 0, "a mass for type " + std::to_string(type));
+  if (const auto types = pair.missing_coefficients()) {
+    need(false, "coefficients for type " + std::to_string(types->first) + " with type " +
+                    std::to_string(types->second));
   }
 }
 

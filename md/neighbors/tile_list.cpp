@@ -153,7 +153,8 @@ std::size_t build_bytes(const CellGrid& grid, int halo_atoms) {
 
 bool halo_fits(const CellGrid& grid, int halo_atoms, const PairSettings& pair,
                std::size_t shared_bytes) {
-  const std::size_t for_forces = (1 + halo_atoms) * staged_bytes(pair.style != PairStyle::lj_cut);
+  const bool with_scalar = pair.uses_charges() || pair.is_embedded_atom();
+  const std::size_t for_forces = (1 + halo_atoms) * staged_bytes(with_scalar);
   return halo_atoms < most_places &&
          larger(build_bytes(grid, halo_atoms), for_forces) <= shared_bytes;
 }

@@ -5,7 +5,7 @@ file(GLOB_RECURSE md_sources ${PROJECT_SOURCE_DIR}/md/input/*.cpp ${PROJECT_SOUR
 list(FILTER md_sources EXCLUDE REGEX "/log.cpp$")
 set(sources hpl/benchmark/input.cpp blocksparse/io/block_sizes.cpp
     blocksparse/matrix/host_matrix.cpp blocksparse/io/matrix_market.cpp blocksparse/io/perf_file.cpp
-    md/model/eam_tables.cpp md/model/pair_settings.cpp
+    md/forces/pair/registry.cpp md/model/eam_tables.cpp md/model/pair_settings.cpp
     md/model/system.cpp md/model/expression.cpp)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
 

@@ -205,6 +205,8 @@ TEST(Misuse, OfASystemNamesWhatItLacks) {
   EXPECT_THAT(error_without([](System& s) { s.atoms.types[0] = 2; }), HasSubstr("set_types"));
   EXPECT_THAT(error_without([](System& s) { s.atoms.velocities.clear(); }), HasSubstr("append"));
   EXPECT_THAT(error_without([](System& s) { s.box = {}; }), HasSubstr("a box"));
+  EXPECT_THAT(error_without([](System& s) { s.pair.style = static_cast<PairStyle>(99); }),
+              HasSubstr("defines pair style 99"));
 }
 
 }  // namespace

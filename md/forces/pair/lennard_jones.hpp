@@ -1,9 +1,9 @@
-// The Lennard-Jones term that several pair styles have.
+// The Lennard-Jones term that several pair styles have, for their kernels and their direct sums.
 #pragma once
 
 #include <cmath>
 
-#include "runnel/md/forces/force_step.hpp"
+#include "runnel/md/forces/pair/style.hpp"
 
 namespace runnel::md::internal {
 
@@ -20,7 +20,7 @@ struct alignas(16) LjCoefficients {
             pair.coulomb_cutoff * pair.coulomb_cutoff, shift ? pair.energy_at(pair.cutoff) : 0};
   }
 
-  KOKKOS_INLINE_FUNCTION PairTerm at(double distance2, double inverse2) const {
+  RUNNEL_FUNCTION PairTerm at(double distance2, double inverse2) const {
     const double inverse6 = inverse2 * inverse2 * inverse2;
     const double force = inverse6 * (force12 * inverse6 - force6) * inverse2;
     const double energy = inverse6 * (force12 * inverse6 - 2 * force6) * (1.0 / 12) - energy_shift;
@@ -29,47 +29,14 @@ struct alignas(16) LjCoefficients {
   }
 };
 
-/// With one type, the coefficients are kernel arguments and no type is ever loaded.
-struct OneType {
-  static constexpr bool uses_types = false;
-  LjCoefficients only;
-
-  KOKKOS_INLINE_FUNCTION const LjCoefficients& operator()(Site /*own*/, Site /*other*/) const {
-    return only;
-  }
-};
-
-struct ManyTypes {
-  static constexpr bool uses_types = true;
-  MatrixView<const LjCoefficients> table;
-
-  KOKKOS_INLINE_FUNCTION const LjCoefficients& operator()(Site own, Site other) const {
-    return table(other.type, own.type);
-  }
-};
-
-/// The forces of `Style<OneType>` or `Style<ManyTypes>`, whose members are that and then
-/// `constants`.
-template <template <class> class Style, class... Constants>
-Forces lennard_jones_forces(Runtime& runtime, DeviceLane& lane, const System& system,
-                            Constants... constants) {
-  std::vector<LjCoefficients> values;
-  for (int i = 0; i < system.types(); ++i) {
-    for (int j = 0; j < system.types(); ++j) {
-      values.push_back(LjCoefficients::of(system.pair.between(i, j), system.pair.shift));
-    }
-  }
-  if (system.types() == 1) {
-    return [pair = Style<OneType>{{values.front()}, constants...}](ForceStep& step) {
-      step.submit_forces<Style<OneType>>(pair, step.particles.charges);
-    };
-  }
-  const auto table =
-      runtime.matrix<LjCoefficients>("pair coefficients", system.types(), system.types());
-  lane.upload(values, table);
-  return
-      [pair = bundle<Style<ManyTypes>>(bundle<ManyTypes>(in(table)), constants...)](
-          ForceStep& step) { step.submit_forces<Style<ManyTypes>>(pair, step.particles.charges); };
+inline void add_lennard_jones(DirectSum& sum, const Nearby& other, const LennardJones& pair,
+                              bool shift) {
+  const double r = other.distance;
+  const double attraction = std::pow(pair.sigma / r, 6);
+  const double scale = 4 * std::abs(pair.epsilon) * attraction * (2 * attraction + 1);
+  sum.add(other, pair.cutoff,
+          {pair.energy_at(r) - (shift ? pair.energy_at(pair.cutoff) : 0), scale},
+          {24 * pair.epsilon * attraction * (2 * attraction - 1) / r, 6 * scale / r});
 }
 
 }  // namespace runnel::md::internal

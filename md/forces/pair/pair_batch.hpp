@@ -5,23 +5,9 @@
 #pragma once
 
 #include "runnel/backends/blocks.hpp"
-#include "runnel/backends/math.hpp"
-#include "runnel/md/model/geometry.hpp"
+#include "runnel/md/forces/pair/style.hpp"
 
 namespace runnel::md::internal {
-
-/// What a pair style knows of an atom. The scalar is its charge, or whatever the style keeps.
-struct Site {
-  int type;
-  double scalar;
-};
-
-struct Distance {
-  double squared;
-  double inverse;  ///< Only for a loop that `uses_root`.
-
-  RUNNEL_FUNCTION double length() const { return squared * inverse; }
-};
 
 template <class Loop>
 RUNNEL_FUNCTION Distance distance_for(double squared) {

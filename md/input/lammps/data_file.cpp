@@ -171,7 +171,7 @@ class DataReader {
     }
     require_style(pair.style_name());
     for (Index line = 0; line < count; ++line) {
-      const std::size_t least = types_named + 2;
+      const std::size_t least = types_named + syntax_of(pair.style).coefficient_names.size();
       const Fields words = row("coefficients", {least, least + 1, least + pair.most_cutoffs()});
       std::vector<double> values;
       for (std::size_t i = types_named; i < words.size(); ++i)

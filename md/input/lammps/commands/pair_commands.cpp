@@ -23,7 +23,8 @@ void pair_style(ScriptState& state, Words& words) {
   }
   if (pair.is_embedded_atom()) return;
 
-  if (style == PairStyle::lj_cut_coul_dsf) pair.damping = words.non_negative("the damping");
+  syntax_of(style).read_arguments(pair,
+                                  [&](std::string_view what) { return words.non_negative(what); });
   pair.default_cutoff = words.positive("the cutoff");
   if (pair.uses_charges()) {
     pair.default_coulomb_cutoff =
@@ -31,7 +32,9 @@ void pair_style(ScriptState& state, Words& words) {
   }
   for (auto& row : pair.given) {
     for (auto& given : row) {
-      if (given) given = pair.coefficients_from({given->epsilon, given->sigma});
+      if (!given) continue;
+      given->cutoff = pair.default_cutoff;
+      given->coulomb_cutoff = pair.default_coulomb_cutoff;
     }
   }
 }
@@ -107,8 +110,10 @@ void pair_coeff(ScriptState& state, Words& words) {
       throw InputError("this style takes 'pair_coeff * *'");
     return setfl_coeff(state, words);
   }
-  std::vector<double> values{words.real("epsilon"), words.real("sigma")};
-  while (!words.done() && values.size() < 2 + pair.most_cutoffs())
+  std::vector<double> values;
+  for (const std::string& name : syntax_of(pair.style).coefficient_names)
+    values.push_back(words.real(name));
+  for (std::size_t i = 0; i < pair.most_cutoffs() && !words.done(); ++i)
     values.push_back(words.real("a cutoff"));
   const LennardJones coefficients = pair.coefficients_from(values);
   for (Index i = first.begin; i < first.end; ++i) {
@@ -141,9 +146,8 @@ void require_complete_pair_style(const ScriptState& state) {
   require(pair.style != PairStyle::none, "pair_style");
   require(state.system.has_charges || !pair.uses_charges(), "atom_style charge");
   if (pair.is_embedded_atom()) return require(pair.eam != nullptr, "a pair_coeff for every type");
-  for (int type = 0; type < state.system.types(); ++type) {
-    require(pair.given[type][type].has_value(), fmt::format("pair_coeff {0} {0}", type + 1));
-  }
+  if (const auto types = pair.missing_coefficients())
+    require(false, fmt::format("pair_coeff {} {}", types->first + 1, types->second + 1));
 }
 
 Commands pair_commands() {

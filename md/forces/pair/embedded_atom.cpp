@@ -142,7 +142,7 @@ Forces forces_from(Runtime& runtime, DeviceLane& lane, const EamTables& eam) {
 
 }  // namespace
 
-Forces eam_forces(Runtime& runtime, DeviceLane& lane, const System& system) {
+Forces embedded_atom_forces(Runtime& runtime, DeviceLane& lane, const System& system) {
   const EamTables& eam = *system.pair.eam;
   return eam.elements > 1 ? forces_from<true>(runtime, lane, eam)
                           : forces_from<false>(runtime, lane, eam);

@@ -1,0 +1,70 @@
+// Turns the system's pair style into the tasks that compute its forces.
+#include "runnel/md/forces/force_step.hpp"
+#include "runnel/md/forces/pair/registry.hpp"
+
+namespace runnel::md::internal {
+namespace {
+
+/// With one type, the coefficients are kernel arguments and no type is ever loaded.
+template <class Potential, bool ManyTypes>
+struct Pairwise {
+  using Coefficients = typename Potential::Coefficients;
+  static constexpr bool uses_types = ManyTypes;
+  static constexpr bool uses_scalars = Potential::uses_charges;
+  static constexpr bool uses_root = Potential::uses_root;
+
+  std::conditional_t<ManyTypes, MatrixView<const Coefficients>, Coefficients> coefficients;
+  Potential potential;
+
+  KOKKOS_INLINE_FUNCTION const Coefficients& between(Site own, Site other) const {
+    if constexpr (ManyTypes) {
+      return coefficients(other.type, own.type);
+    } else {
+      return coefficients;
+    }
+  }
+  KOKKOS_INLINE_FUNCTION PairTerm operator()(Distance distance, Site own, Site other) const {
+    return potential(between(own, other), distance, own, other);
+  }
+  KOKKOS_INLINE_FUNCTION PairTerm own_term(int /*atom*/, Site own) const {
+    return potential.own_term(own);
+  }
+};
+
+template <class Pair, class Coefficients, class Potential>
+Forces forces_with(const Coefficients& coefficients, const Potential& potential) {
+  return [pair = bundle<Pair>(coefficients, potential)](ForceStep& step) {
+    step.submit_forces<Pair>(pair, step.particles.charges);
+  };
+}
+
+template <class Potential>
+Forces pairwise_forces(Runtime& runtime, DeviceLane& lane, const System& system) {
+  using Coefficients = typename Potential::Coefficients;
+  const int types = system.types();
+  std::vector<Coefficients> values;
+  for (int i = 0; i < types; ++i) {
+    for (int j = 0; j < types; ++j)
+      values.push_back(Coefficients::of(system.pair.between(i, j), system.pair.shift));
+  }
+  if (types == 1) return forces_with<Pairwise<Potential, false>>(values.front(), Potential(system));
+  const auto table = runtime.matrix<Coefficients>("pair coefficients", types, types);
+  lane.upload(values, table);
+  return forces_with<Pairwise<Potential, true>>(in(table), Potential(system));
+}
+
+}  // namespace
+
+Forces make_forces(Runtime& runtime, DeviceLane& lane, const System& system) {
+  if (system.pair.is_embedded_atom()) return embedded_atom_forces(runtime, lane, system);
+  Forces forces;
+  for_each_style([&](auto id) {
+    using Each = Style<decltype(id)::value>;
+    if constexpr (!std::is_base_of_v<EmbeddedAtomStyle, Each>) {
+      if (id == system.pair.style) forces = pairwise_forces<Each>(runtime, lane, system);
+    }
+  });
+  return forces;
+}
+
+}  // namespace runnel::md::internal

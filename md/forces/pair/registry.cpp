@@ -1,0 +1,31 @@
+#include "runnel/md/forces/pair/registry.hpp"
+
+#include "runnel/support/error.hpp"
+
+namespace runnel::md::internal {
+
+const std::vector<PairSyntax>& pair_syntaxes() {
+  static const std::vector<PairSyntax> syntaxes = [] {
+    std::vector<PairSyntax> all{{"none", {"epsilon", "sigma"}, 1, false, nullptr}};
+    for_each_style([&](auto id) {
+      using Each = Style<decltype(id)::value>;
+      static_assert(Each::coefficient_names.size() <= LennardJones().others.size());
+      all.push_back({std::string(Each::name),
+                     {Each::coefficient_names.begin(), Each::coefficient_names.end()},
+                     Each::most_cutoffs,
+                     Each::uses_charges,
+                     Each::read_arguments});
+    });
+    return all;
+  }();
+  return syntaxes;
+}
+
+const PairSyntax& syntax_of(PairStyle style) {
+  const auto number = static_cast<std::size_t>(style);
+  if (number < pair_syntaxes().size()) return pair_syntaxes()[number];
+  throw UsageError("no header in md/forces/pair/styles/ defines pair style " +
+                   std::to_string(number));
+}
+
+}  // namespace runnel::md::internal

@@ -1,0 +1,40 @@
+// pair_style lj/cut/coul/cut CUTOFF [COULOMB_CUTOFF]
+#pragma once
+
+#include "runnel/md/forces/pair/lennard_jones.hpp"
+
+namespace runnel::md::internal {
+
+template <>
+struct Style<PairStyle::lj_cut_coul_cut> : StyleDefaults {
+  static constexpr std::string_view name = "lj/cut/coul/cut";
+  static constexpr std::size_t most_cutoffs = 2;
+  static constexpr bool uses_charges = true;
+  using Coefficients = LjCoefficients;
+
+  double coulomb_constant;
+
+  explicit Style(const System& system) : coulomb_constant(system.units.coulomb) {}
+
+  RUNNEL_FUNCTION PairTerm operator()(const Coefficients& pair, Distance distance, Site own,
+                                      Site other) const {
+    const double inverse = distance.inverse;
+    PairTerm term = pair.at(distance.squared, inverse * inverse);
+    const double energy = coulomb_constant * own.scalar * other.scalar * inverse;
+    term.coulomb = distance.squared >= pair.coulomb_cutoff2 ? 0 : energy;
+    term.force_over_distance += term.coulomb * (inverse * inverse);
+    return term;
+  }
+
+  static DirectSum direct_sum(const System& system, Index atom) {
+    const std::vector<double>& charges = system.atoms.charges;
+    return sum_over_pairs(system, atom, [&](DirectSum& sum, Nearby other, const auto& pair) {
+      const double r = other.distance;
+      const double bare = system.units.coulomb * charges[atom] * charges[other.atom] / r;
+      add_lennard_jones(sum, other, pair, system.pair.shift);
+      sum.add(other, pair.coulomb_cutoff, {bare, std::abs(bare)}, {bare / r, std::abs(bare) / r});
+    });
+  }
+};
+
+}  // namespace runnel::md::internal
