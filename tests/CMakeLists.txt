@@ -16,7 +16,8 @@ find_package(LAPACK REQUIRED)
 
 # Tests that run on the device, inside one Job.
 add_executable(runtime_tests backends/math_test.cpp backends/native_stream_test.cpp core/blas_test.cpp
-               core/comm_test.cpp core/random_programs_test.cpp core/runtime_test.cpp)
+               core/comm_test.cpp core/random_programs_test.cpp core/reduce_test.cpp
+               core/runtime_test.cpp)
 runnel_compile_in_batches(runtime_tests)
 runnel_plain_sources(runtime_tests device_main.cpp USES GTest::gmock)
 target_link_libraries(runtime_tests PRIVATE Runnel::core GTest::gmock)

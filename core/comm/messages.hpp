@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "runnel/core/reduction.hpp"
 #include "runnel/support/error.hpp"
 #include "runnel/support/index.hpp"
 
@@ -29,8 +30,6 @@ struct Message {
     return {data + part.begin, part.size()};
   }
 };
-
-enum class Reduction { sum, min, max };
 
 struct CommStatistics {
   Index messages = 0;  ///< Sends, and collectives that this rank took part in.

@@ -2,6 +2,7 @@
 
 #include "runnel/core/device/blas_calls.hpp"
 #include "runnel/core/device/portable_blas.hpp"
+#include "runnel/core/engine/kokkos_calls.hpp"
 
 namespace runnel {
 
@@ -15,6 +16,14 @@ DeviceContext::DeviceContext(void* native_stream, Kernels kernels)
 backend::Blas* DeviceContext::vendor_blas() {
   if (!blas_ && kernels_ == Kernels::tuned) blas_ = backend::make_blas(native_stream_);
   return blas_.get();
+}
+
+// The lane's kernels run in order, so all its reductions can share one buffer.
+void* DeviceContext::room_for_parts() {
+  if (!parts_)
+    parts_ = internal::allocate("reduction", Memory::device, most_parts * sizeof(double));
+  if (!parts_) throw EnvironmentError("the device has no memory left for a reduction");
+  return parts_.get();
 }
 
 template <class T>

@@ -5,12 +5,10 @@
 #include "runnel/backends/blas.hpp"
 #include "runnel/backends/blocks.hpp"
 #include "runnel/backends/devices.hpp"
+#include "runnel/core/device/reduce.hpp"
 #include "runnel/core/options.hpp"
-#include "runnel/core/views.hpp"
 
 namespace runnel {
-
-using Team = Kokkos::TeamPolicy<ExecutionSpace>::member_type;
 
 namespace internal {
 
@@ -70,6 +68,37 @@ class DeviceContext {
     Kokkos::parallel_scan(label, range(rows_of(sums)), internal::PrefixSums<T, Term>{sums, term});
   }
 
+  /// Sets result(0) to the sum, the least or the greatest of term(0), ..., term(count - 1), and
+  /// does not wait. The same terms give the same bits in every run. `min` and `max` pass over a
+  /// NaN.
+  template <class T, class Term>
+  void reduce(const char* label, Index count, const Term& term, const VectorView<T>& result,
+              Reduction reduction = Reduction::sum) {
+    static_assert(sizeof(T) <= sizeof(double));
+    if (rows_of(result) != 1) throw UsageError("a reduction's result is a vector of one element");
+    const Index parts = smaller(ceil_div(count, +terms_per_part), +most_parts);
+    const MatrixView<T> total(result.data(), 1, 1);
+    if (parts > 1) {
+      const MatrixView<T> partial(static_cast<T*>(room_for_parts()), parts, 1);
+      reduce_columns(label, count, internal::OneColumn<Term>{term}, partial, reduction);
+      reduce_columns(label, parts, partial, total, reduction);
+    } else if constexpr (build::has_gpu) {
+      reduce_columns(label, count, internal::OneColumn<Term>{term}, total, reduction);
+    } else {
+      result(0) = internal::reduce_serially<T>(count, term, reduction);
+    }
+  }
+
+  /// Many reductions in one launch: column j of `results` gets that of term(i, j) over i < count.
+  /// With several rows, each gets an equal part of the terms, for the caller to combine.
+  template <class T, class Term>
+  void reduce_columns(const char* label, Index count, const Term& term,
+                      const MatrixView<T>& results, Reduction reduction = Reduction::sum,
+                      int gpu_threads = 256) const {
+    Kokkos::parallel_for(label, teams(static_cast<Index>(results.size()), gpu_threads),
+                         internal::ReduceParts<T, Term>{count, term, results, reduction});
+  }
+
   /// Launches a kernel written for backends/blocks.hpp.
   template <class Kernel>
   void launch(const char* label, const backend::Grid& grid, const Kernel& kernel) const {
@@ -87,13 +116,18 @@ class DeviceContext {
   void trsm(Triangular form, const internal::ConstLike<MatrixView<T>>& t, const MatrixView<T>& b);
 
  private:
+  static constexpr Index terms_per_part = 4096;
+  static constexpr Index most_parts = 1024;
+
   backend::Blas* vendor_blas();
+  void* room_for_parts();
 
   void* native_stream_;
   Kernels kernels_;
   ExecutionSpace space_;
   backend::DeviceLimits limits_;
   std::unique_ptr<backend::Blas> blas_;
+  std::shared_ptr<void> parts_;
 };
 
 }  // namespace runnel

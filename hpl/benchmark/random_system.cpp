@@ -27,19 +27,13 @@ void generate_part(DeviceContext& device, Distribution rows, Distribution column
 
 void sum_rows(DeviceContext& device, Index first_row, bool of_magnitudes,
               VectorView<const double> x, VectorView<double> sums) {
-  Kokkos::parallel_for(
-      "sum rows", device.teams(rows_of(sums), threads_per_row), KOKKOS_LAMBDA(const Team& team) {
-        const Index i = team.league_rank();
-        double total = 0;
-        Kokkos::parallel_reduce(
-            Kokkos::TeamThreadRange(team, rows_of(x)),
-            [&](Index j, double& sum) {
-              const double element = random_element(first_row + i, j);
-              sum += of_magnitudes ? fabs(element) : element * x(j);
-            },
-            total);
-        if (team.team_rank() == 0) sums(i) = total;
-      });
+  const auto term = KOKKOS_LAMBDA(Index j, Index i) {
+    const double element = random_element(first_row + i, j);
+    return of_magnitudes ? fabs(element) : element * x(j);
+  };
+  device.reduce_columns("sum rows", rows_of(x), term,
+                        MatrixView<double>(sums.data(), 1, rows_of(sums)), Reduction::sum,
+                        threads_per_row);
 }
 
 double largest_magnitude(const Values& values) {

@@ -66,13 +66,9 @@ void take_measure(DeviceContext& device, Chain chain, bool advances, double to_e
                   MatrixView<const double> parts, VectorView<State> states) {
   Kokkos::parallel_for(
       "measure temperature", device.teams(1, partial_sums), KOKKOS_LAMBDA(const Team& team) {
-        double total = 0;
-        Kokkos::parallel_reduce(
-            Kokkos::TeamThreadRange(team, +partial_sums),
-            [&](Index part, double& sum) {
-              sum += parts(part, 0) + parts(part, 1) + parts(part, 2);
-            },
-            total);
+        const auto total = runnel::internal::reduce_in_team<double>(
+            team, {0, partial_sums},
+            [&](Index part) { return parts(part, 0) + parts(part, 1) + parts(part, 2); });
         if (team.team_rank() > 0) return;
         State& state = states(0);
         state.owed = 1;
