@@ -1,4 +1,4 @@
-// FP64 matrix instructions: a team of `lanes` threads adds A B to square tiles held in registers.
+// FP64 matrix instructions: a group of threads adds A B to square tiles held in registers.
 #pragma once
 
 #include "runnel/backends/build_info.hpp"
@@ -66,12 +66,12 @@ struct MatrixUnit : AmdFragments {
 
 struct MatrixUnit {
   static constexpr bool available = false;
-  static constexpr int lanes = 1;
+  static constexpr int group_size = 1;
   static constexpr int tile = 1;
   static constexpr int depth = 1;
 
-  static RUNNEL_FUNCTION int operand_index(int /*lane*/) { return 0; }
-  static RUNNEL_FUNCTION int operand_depth(int /*lane*/) { return 0; }
+  static RUNNEL_FUNCTION int operand_index(int /*member*/) { return 0; }
+  static RUNNEL_FUNCTION int operand_depth(int /*member*/) { return 0; }
 };
 
 #endif

@@ -18,14 +18,14 @@ using namespace internal;
 namespace {
 
 /// Room for any one batch, and the lane that runs it.
-struct Slot {
+struct BatchBuffers {
   DeviceLane lane;
   Vector<Product> products;
   Vector<Tile> tiles;
   Vector<int> buckets;
 };
 
-std::vector<Slot> make_slots(Runtime& runtime, const std::vector<Batch>& batches) {
+std::vector<BatchBuffers> make_batch_buffers(Runtime& runtime, const std::vector<Batch>& batches) {
   Index products = 0;
   Index tiles = 0;
   Index buckets = 0;
@@ -34,14 +34,14 @@ std::vector<Slot> make_slots(Runtime& runtime, const std::vector<Batch>& batches
     tiles = larger(tiles, batch.tiles());
     buckets = larger(buckets, batch.buckets());
   }
-  std::vector<Slot> slots;
+  std::vector<BatchBuffers> buffers;
   for (const char* lane : {"blocksparse: stacks 1", "blocksparse: stacks 2"}) {
-    if (slots.size() == batches.size()) break;
-    slots.push_back({runtime.device_lane(lane), runtime.vector<Product>("products", products),
-                     runtime.vector<Tile>("tiles", tiles),
-                     runtime.vector<int>("buckets", buckets)});
+    if (buffers.size() == batches.size()) break;
+    buffers.push_back({runtime.device_lane(lane), runtime.vector<Product>("products", products),
+                       runtime.vector<Tile>("tiles", tiles),
+                       runtime.vector<int>("buckets", buckets)});
   }
-  return slots;
+  return buffers;
 }
 
 MultiplyResult multiply_by_stacks(Runtime& runtime, Factors factors, const BlockMatrix& old_c,
@@ -56,25 +56,25 @@ MultiplyResult multiply_by_stacks(Runtime& runtime, Factors factors, const Block
   const auto counts = runtime.vector<int>("product counts", c.blocks());
   const auto starts = runtime.vector<Index>("product starts", c.blocks() + 1);
   const auto work = runtime.vector<RowWork>("row work", c.row_blocking.count());
-  const auto census = runtime.vector<Index>("census", size_kinds * size_kinds * size_kinds);
+  const auto histogram = runtime.vector<Index>("histogram", size_kinds * size_kinds * size_kinds);
   index.fill(counts, 0);
-  index.fill(census, 0);
+  index.fill(histogram, 0);
   index.submit("count products", count_products, operands_of(factors), structure_of(c),
                inout(counts), out(starts), out(work),
-               bundle<Census>(in(c.row_blocking.kinds), in(c.column_blocking.kinds),
-                              in(factors.a.column_blocking.kinds), inout(census)));
+               bundle<SizeHistogram>(in(c.row_blocking.kinds), in(c.column_blocking.kinds),
+                                     in(factors.a.column_blocking.kinds), inout(histogram)));
   const std::vector<RowWork> rows = index.download(work);
   const std::vector<Batch> batches =
       plan_batches(rows, c.row_blocking.host_sizes, options.batch_bytes);
-  const Statistics statistics = statistics_of(factors, index.download(census), rows, batches);
+  const Statistics statistics = statistics_of(factors, index.download(histogram), rows, batches);
   const bool packs = packing_pays(runtime, factors, statistics.products, options);
   if (packs) factors = packed(runtime, factors);
 
   // One batch's stacks are built while the previous one's run.
-  std::vector<Slot> slots = make_slots(runtime, batches);
+  std::vector<BatchBuffers> buffers = make_batch_buffers(runtime, batches);
   for (std::size_t i = 0; i < batches.size(); ++i) {
     const Batch& batch = batches[i];
-    auto& [lane, products, tiles, all_buckets] = slots[i % slots.size()];
+    auto& [lane, products, tiles, all_buckets] = buffers[i % buffers.size()];
     const auto buckets = all_buckets.slice({0, batch.buckets()});
     index.submit("list products", list_products, operands_of(factors), structure_of(c), batch,
                  in(starts), inout(counts.slice(batch.blocks)), out(products));

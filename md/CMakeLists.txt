@@ -1,6 +1,6 @@
 runnel_library(md
   KERNELS simulation.cpp domain/cell_grid.cpp domain/cells.cpp domain/halo.cpp domain/migration.cpp
-          domain/particles.cpp domain/signals.cpp domain/transfer.cpp forces/forces.cpp
+          domain/particles.cpp domain/status.cpp domain/transfer.cpp forces/forces.cpp
           forces/pair/embedded_atom.cpp integrate/tallies.cpp integrate/thermostat.cpp neighbors/global_list.cpp
           neighbors/neighbors.cpp neighbors/tile_list.cpp
   PLAIN timings.cpp domain/decomposition.cpp forces/pair/registry.cpp input/lattice.cpp input/velocities.cpp

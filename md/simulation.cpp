@@ -53,13 +53,13 @@ class Simulation {
   /// Room for the sort. Between sorts it holds the next step's positions, and the forces.
   Particles spare_{runtime_, particles_.own, system_.pair.uses_charges()};
   Vector<TypeConstants> constants_ = upload_constants(runtime_, lane_, system_);
-  SignalBox signals_{ranks_, lane_, system_};
+  StatusBuffer status_{ranks_, lane_, system_};
   Halo halo_{ranks_, domains_};
   Neighbors neighbors_{ranks_, lane_, system_, domains_, halo_, options_.shared_bytes_cap};
   Thermostat thermostat_{ranks_, lane_, system_, steps_};
 
-  Growing<double> room_for_listed_{runtime_, "listed positions"};
-  Growing<double> room_for_tallies_{runtime_, "tallies"};
+  Workspace<double> room_for_listed_{runtime_, "listed positions"};
+  Workspace<double> room_for_tallies_{runtime_, "tallies"};
   Matrix<double> listed_positions_;
   Matrix<double> tallies_;
   Matrix<double> parts_ = runtime_.matrix<double>("sums", partial_sums, tally_columns + components);
@@ -148,13 +148,13 @@ bool Simulation::list_is_due(int step) {
   const int age = step - listed_at_;
   if (age < settings.delay || age % settings.every != 0) return false;
   if (!settings.check) return true;
-  const bool stale = signals_.agree().stale_at_step == step;
+  const bool stale = status_.agree().stale_at_step == step;
   if (stale && age == larger(settings.every, settings.delay)) ++result_.dangerous_builds;
   return stale;
 }
 
 void Simulation::rebuild(int step) {
-  neighbors_.rebuild(particles_, spare_, signals_, step);
+  neighbors_.rebuild(particles_, spare_, status_, step);
   listed_at_ = step;
   spare_.own = 0;
   spare_.make_room(lane_, particles_.all_rows().size());
@@ -174,7 +174,7 @@ VerletArgument Simulation::verlet(Stage stage) const {
   const double half_skin = system_.neighbor.skin / 2;
   return bundle<Verlet>(inout(spare_.positions.slice(own)), inout(particles_.velocities.slice(own)),
                         inout(spare_.velocities.slice(own)), in(listed_positions_),
-                        in(particles_.tags), in(constants_), inout(signals_.on_device()),
+                        in(particles_.tags), in(constants_), inout(status_.on_device()),
                         lengths_of(system_.box), system_.timestep, half_skin * half_skin, stage);
 }
 
@@ -198,7 +198,7 @@ Thermo Simulation::measure(int step) {
   lane_.submit("sum tallies", sum_tallies, in(tallies_), out(columns(0, tally_columns)));
   lane_.submit("sum motion", sum_motion, in(particles_.velocities.slice(particles_.own_rows())),
                in(particles_.tags), in(constants_), out(columns(tally_columns, parts_.columns())));
-  signals_.agree();
+  status_.agree();
   const std::vector<double> parts = lane_.download(parts_);
   std::vector<double> totals(parts_.columns());
   for (std::size_t part = 0; part < parts.size(); ++part)
@@ -206,11 +206,11 @@ Thermo Simulation::measure(int step) {
   totals = ranks_.reduce(totals, Reduction::sum);
 
   const Units& units = system_.units;
-  const double owed = thermostat_.state().owed;
+  const double velocity_scale = thermostat_.state().velocity_scale;
   Thermo thermo;
   double sum_mv2 = 0;
   for (int c = 0; c < components; ++c) {
-    const double motion = totals[tally_columns + c] * owed * owed;
+    const double motion = totals[tally_columns + c] * velocity_scale * velocity_scale;
     if (c < 3) sum_mv2 += motion;
     thermo.pressure_tensor[c] = (motion * units.mv2_to_energy + totals[virial + c]) /
                                 system_.box.volume() * units.to_pressure;
@@ -226,7 +226,7 @@ Thermo Simulation::measure(int step) {
 
 PerAtom Simulation::download() {
   return download_atoms(ranks_, lane_, particles_, spare_.velocities, tallies_,
-                        thermostat_.state().owed, system_.atoms);
+                        thermostat_.state().velocity_scale, system_.atoms);
 }
 
 }  // namespace

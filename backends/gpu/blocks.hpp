@@ -26,8 +26,8 @@ class Block {
     return reinterpret_cast<T*>(memory);
   }
 
-  /// values[index], of global memory that the kernel does not write. Left to itself, nvcc merges
-  /// the index into the pointer's own offset, and spends four instructions on each address.
+  /// Reads values[index] from global memory that the kernel does not write. Left to itself, nvcc
+  /// merges the index into the pointer's own offset, and spends four instructions on each address.
   static RUNNEL_DEVICE double read(const double* values, unsigned index) {
 #ifdef __CUDACC__
     double value;
@@ -40,7 +40,7 @@ class Block {
 #endif
   }
 
-  /// A store of a value that is not read soon, and so should not push others out of the cache.
+  /// Stores a value that is not read soon, without pushing others out of the cache.
   static RUNNEL_DEVICE void write_once(double* at, double value) {
 #ifdef __CUDACC__
     __stcs(at, value);
@@ -49,13 +49,14 @@ class Block {
 #endif
   }
 
-  // Every thread of a group must call these together. `from_lane` gives the value of that thread
-  // of the group, and `from_partner` that of the thread whose lane differs by the given bits.
+  // A group's threads are its members, numbered from 0, and all must call these together.
+  // `from_member` gives that member's value, and `from_partner` the value of the member whose
+  // number differs from the caller's in the given bits.
 #ifdef __CUDACC__
   static RUNNEL_DEVICE void group_barrier() { __syncwarp(); }
   template <class T>
-  static RUNNEL_DEVICE T from_lane(T value, int lane) {
-    return __shfl_sync(~0U, value, lane);
+  static RUNNEL_DEVICE T from_member(T value, int member) {
+    return __shfl_sync(~0U, value, member);
   }
   template <class T>
   static RUNNEL_DEVICE T from_partner(T value, int distance) {
@@ -64,14 +65,20 @@ class Block {
 #else
   static RUNNEL_DEVICE void group_barrier() { __threadfence_block(); }  // It runs in lockstep.
   template <class T>
-  static RUNNEL_DEVICE T from_lane(T value, int lane) {
-    return __shfl(value, lane, group_size);
+  static RUNNEL_DEVICE T from_member(T value, int member) {
+    return __shfl(value, member, group_size);
   }
   template <class T>
   static RUNNEL_DEVICE T from_partner(T value, int distance) {
     return __shfl_xor(value, distance, group_size);
   }
 #endif
+
+  /// The earlier name of `from_member`.
+  template <class T>
+  static RUNNEL_DEVICE T from_lane(T value, int member) {
+    return from_member(value, member);
+  }
 
   static RUNNEL_DEVICE std::uint32_t group_max(std::uint32_t value) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800

@@ -32,12 +32,17 @@ class Block {
   static void write_once(double* at, double value) { *at = value; }
 
   template <class T>
-  static T from_lane(T value, int /*lane*/) {
+  static T from_member(T value, int /*member*/) {
     return value;
   }
   template <class T>
   static T from_partner(T value, int /*distance*/) {
     return value;
+  }
+  /// The earlier name of `from_member`.
+  template <class T>
+  static T from_lane(T value, int member) {
+    return from_member(value, member);
   }
   static std::uint32_t group_max(std::uint32_t value) { return value; }
 
@@ -48,29 +53,22 @@ class Block {
 };
 
 #ifdef __x86_64__
-
-/// A second copy of each kernel, so that one build is fast on new CPUs and still runs on old ones.
+/// Each kernel gets a second copy, so that one build is fast on new CPUs and still runs on old
+/// ones.
 template <class Kernel>
 __attribute__((target("avx2,fma"), flatten)) void run_with_avx2(const Kernel& kernel, Block block) {
   kernel(block);
 }
-
-template <class Kernel>
-void run_block(const Kernel& kernel, Block block) {
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    return run_with_avx2(kernel, block);
-  }
-  kernel(block);
-}
-
-#else
-
-template <class Kernel>
-void run_block(const Kernel& kernel, Block block) {
-  kernel(block);
-}
-
 #endif
+
+template <class Kernel>
+void run_block(const Kernel& kernel, Block block) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    return run_with_avx2(kernel, block);
+#endif
+  kernel(block);
+}
 
 template <class Kernel>
 void launch(const ExecutionSpace& space, void* /*stream*/, const char* label, const Grid& grid,

@@ -109,9 +109,9 @@ std::optional<MultiplyResult> multiply_densely(Runtime& runtime, const BlockMatr
         const Range of_inner{0, k.elements(inner).size()};
         const auto dense_a = room_for_a.block(of_rows, of_inner);
         const auto dense_b = room_for_b.block(of_columns, of_inner);
-        lane.submit("spread B", spread_blocks, structure_of(b), in(b.values), Op::transpose,
+        lane.submit("spread B", scatter_blocks, structure_of(b), in(b.values), Op::transpose,
                     along_n.strip(columns), along_k.strip(inner), out(dense_b));
-        lane.submit("spread A", spread_blocks, structure_of(a), in(a.values), Op::none,
+        lane.submit("spread A", scatter_blocks, structure_of(a), in(a.values), Op::none,
                     along_m.strip(rows), along_k.strip(inner), out(dense_a));
         lane.submit("dense gemm", multiply_copies, in(dense_a), in(dense_b), inner.begin > 0,
                     inout(dense_c));
@@ -120,7 +120,7 @@ std::optional<MultiplyResult> multiply_densely(Runtime& runtime, const BlockMatr
         result = unfilled_result(runtime, a, b, old_c, *plan, options);
         row_starts = index_lane(runtime).download(result->c.pattern.row_starts);
       }
-      lane.submit("collect C", collect_blocks, options.alpha, in(dense_c), along_m.strip(rows),
+      lane.submit("collect C", gather_blocks, options.alpha, in(dense_c), along_m.strip(rows),
                   along_n.strip(columns), Range{row_starts[rows.begin], row_starts[rows.end]},
                   bundle<OldC>(options.beta, structure_of(old_c), in(old_c.values)),
                   structure_of(result->c), inout(result->c.values));

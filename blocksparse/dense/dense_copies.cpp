@@ -60,8 +60,8 @@ std::array<DeviceAxis, 3> upload_axes(Runtime& runtime, const DensePlan& plan) {
 }
 
 // It goes by the dense copy's elements, so that small blocks still give whole sectors to write.
-void spread_blocks(DeviceContext& device, Structure matrix, VectorView<const double> values, Op op,
-                   Strip down, Strip across, MatrixView<double> dense) {
+void scatter_blocks(DeviceContext& device, Structure matrix, VectorView<const double> values, Op op,
+                    Strip down, Strip across, MatrixView<double> dense) {
   constexpr int run = 2 * in_flight;
   const Index height = rows_of(dense);
   device.for_each(
@@ -97,9 +97,9 @@ void spread_blocks(DeviceContext& device, Structure matrix, VectorView<const dou
       });
 }
 
-void collect_blocks(DeviceContext& device, double alpha, MatrixView<const double> transposed,
-                    Strip rows, Strip columns, Range blocks, OldC old, Structure c,
-                    VectorView<double> values) {
+void gather_blocks(DeviceContext& device, double alpha, MatrixView<const double> transposed,
+                   Strip rows, Strip columns, Range blocks, OldC old, Structure c,
+                   VectorView<double> values) {
   for_each_share(
       device, "collect blocks", c, rows_of(values), blocks,
       KOKKOS_LAMBDA(Index block, Share share) {

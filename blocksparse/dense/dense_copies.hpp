@@ -53,8 +53,8 @@ class DeviceAxis {
 std::array<DeviceAxis, 3> upload_axes(Runtime& runtime, const DensePlan& plan);
 
 /// Copies op(matrix), zeros and all. Rows of `dense` beyond the strip become zero.
-void spread_blocks(DeviceContext& device, Structure matrix, VectorView<const double> values, Op op,
-                   Strip down, Strip across, MatrixView<double> dense);
+void scatter_blocks(DeviceContext& device, Structure matrix, VectorView<const double> values, Op op,
+                    Strip down, Strip across, MatrixView<double> dense);
 
 struct OldC {
   double beta;
@@ -64,8 +64,8 @@ struct OldC {
 
 /// From the transposed product, in which a block row's blocks lie side by side. `blocks` are those
 /// of the rows.
-void collect_blocks(DeviceContext& device, double alpha, MatrixView<const double> transposed,
-                    Strip rows, Strip columns, Range blocks, OldC old, Structure c,
-                    VectorView<double> values);
+void gather_blocks(DeviceContext& device, double alpha, MatrixView<const double> transposed,
+                   Strip rows, Strip columns, Range blocks, OldC old, Structure c,
+                   VectorView<double> values);
 
 }  // namespace runnel::blocksparse::internal

@@ -2,18 +2,18 @@
 
 #include <functional>
 
+#include "runnel/blocksparse/distribution/matrix_message.hpp"
 #include "runnel/blocksparse/distribution/ownership.hpp"
-#include "runnel/blocksparse/distribution/parcel.hpp"
 #include "runnel/blocksparse/matrix/algebra.hpp"
 
 namespace runnel::blocksparse {
 using namespace internal;
 namespace {
 
-ParcelSize exchange_sizes(const ProcessGrid& grid, const BlockMatrix& outgoing, int to, int from) {
-  const auto sizes = grid.runtime().host_vector<ParcelSize>("parcel sizes", 2);
+MatrixSize exchange_sizes(const ProcessGrid& grid, const BlockMatrix& outgoing, int to, int from) {
+  const auto sizes = grid.runtime().host_vector<MatrixSize>("matrix sizes", 2);
   sizes(0) = {outgoing.blocks(), outgoing.values.size()};
-  grid.lanes().all.submit("parcel size", Exchange{to, from}, in(sizes.slice({0, 1})),
+  grid.lanes().all.submit("matrix size", Exchange{to, from}, in(sizes.slice({0, 1})),
                           out(sizes.slice({1, 2})));
   grid.runtime().wait(sizes);
   return sizes(1);
@@ -45,8 +45,8 @@ BlockMatrix all_to_all(const ProcessGrid& grid, const std::function<BlockMatrix(
 
 BlockMatrix distributed(const ProcessGrid& grid, const BlockMatrix& blocks) {
   if (grid.ranks() == 1) return blocks;
-  const Deal rows(grid, blocks.row_blocking.host_sizes);
-  const Deal columns(grid, blocks.column_blocking.host_sizes);
+  const BlockPartition rows(grid, blocks.row_blocking.host_sizes);
+  const BlockPartition columns(grid, blocks.column_blocking.host_sizes);
   return all_to_all(grid, [&](int rank) {
     return blocks_within(grid.runtime(), blocks, rows.of_process_row(rank / grid.q()),
                          columns.of_process_column(rank % grid.q()));

@@ -5,29 +5,30 @@
 
 namespace runnel::blocksparse {
 
-// Dealing in turn would give one rank every large block of a repeating 13, 5, 5.
-Deal::Deal(const ProcessGrid& grid, const std::vector<int>& sizes)
-    : p_(grid.p()), q_(grid.q()), hands_(std::lcm(p_, q_)) {
-  std::vector<Index> extents(hands_);
-  hand_of_.reserve(sizes.size());
+// Each block joins the smallest part so far. A cyclic distribution would give one rank every large
+// block of a repeating 13, 5, 5.
+BlockPartition::BlockPartition(const ProcessGrid& grid, const std::vector<int>& sizes)
+    : p_(grid.p()), q_(grid.q()), parts_(std::lcm(p_, q_)) {
+  std::vector<Index> extents(parts_);
+  part_of_.reserve(sizes.size());
   for (const int size : sizes) {
     const auto least = std::min_element(extents.begin(), extents.end());
     *least += size;
-    hand_of_.push_back(static_cast<int>(least - extents.begin()));
+    part_of_.push_back(static_cast<int>(least - extents.begin()));
   }
 }
 
-Flags Deal::flags(int modulus, int remainder) const {
-  Flags result(hand_of_.size());
-  std::transform(hand_of_.begin(), hand_of_.end(), result.begin(),
-                 [&](int hand) { return hand % modulus == remainder; });
+Flags BlockPartition::flags(int modulus, int remainder) const {
+  Flags result(part_of_.size());
+  std::transform(part_of_.begin(), part_of_.end(), result.begin(),
+                 [&](int part) { return part % modulus == remainder; });
   return result;
 }
 
 Ownership own_blocks(const ProcessGrid& grid, const std::vector<int>& row_sizes,
                      const std::vector<int>& column_sizes) {
-  return {Deal(grid, row_sizes).of_process_row(grid.row()),
-          Deal(grid, column_sizes).of_process_column(grid.column())};
+  return {BlockPartition(grid, row_sizes).of_process_row(grid.row()),
+          BlockPartition(grid, column_sizes).of_process_column(grid.column())};
 }
 
 HostBlockMatrix identity_part(const ProcessGrid& grid, const std::vector<int>& sizes) {

@@ -7,25 +7,31 @@
 
 namespace runnel::blocksparse {
 
-/// One dimension's blocks, dealt into lcm(P, Q) hands of about equal extent. Hand h belongs to
+/// Divides one dimension's blocks into lcm(P, Q) parts of about equal extent. Part h belongs to
 /// process row h mod P and to process column h mod Q, and is one stage of a multiply.
-class Deal {
+class BlockPartition {
  public:
-  Deal(const ProcessGrid& grid, const std::vector<int>& sizes);
+  BlockPartition(const ProcessGrid& grid, const std::vector<int>& sizes);
 
-  int hands() const { return hands_; }
-  Flags in_hand(int hand) const { return flags(hands_, hand); }
+  int parts() const { return parts_; }
+  Flags in_part(int part) const { return flags(parts_, part); }
   Flags of_process_row(int row) const { return flags(p_, row); }
   Flags of_process_column(int column) const { return flags(q_, column); }
+
+  // The earlier names of `parts` and `in_part`.
+  int hands() const { return parts(); }
+  Flags in_hand(int part) const { return in_part(part); }
 
  private:
   Flags flags(int modulus, int remainder) const;
 
   int p_;
   int q_;
-  int hands_;
-  std::vector<int> hand_of_;
+  int parts_;
+  std::vector<int> part_of_;
 };
+
+using Deal = BlockPartition;  ///< Its earlier name.
 
 /// The blocks that one rank holds.
 struct Ownership {

@@ -17,16 +17,16 @@ Panels::Panels(const ProcessGrid& grid, Side side, const BlockMatrix& matrix)
   Runtime& runtime = grid.runtime();
   const Blocking& inner = side == Side::left ? matrix.column_blocking : matrix.row_blocking;
   const Blocking& outer = side == Side::left ? matrix.row_blocking : matrix.column_blocking;
-  const Deal deal(grid, inner.host_sizes);
+  const BlockPartition partition(grid, inner.host_sizes);
   const Flags all(outer.count(), 1);
-  own_.resize(deal.hands());
+  own_.resize(partition.parts());
 
   const auto sizes = runtime.host_matrix<Index>("panel sizes", 2, stages());
   for (int stage = 0; stage < stages(); ++stage) {
     auto& panel = own_[stage];
     if (root_of(stage) == place_) {
-      panel = side == Side::left ? blocks_within(runtime, matrix, all, deal.in_hand(stage))
-                                 : blocks_within(runtime, matrix, deal.in_hand(stage), all);
+      panel = side == Side::left ? blocks_within(runtime, matrix, all, partition.in_part(stage))
+                                 : blocks_within(runtime, matrix, partition.in_part(stage), all);
     }
     sizes(0, stage) = panel ? panel->blocks() : 0;
     sizes(1, stage) = panel ? panel->values.size() : 0;

@@ -3,8 +3,8 @@
 
 #include <optional>
 
+#include "runnel/blocksparse/distribution/matrix_message.hpp"
 #include "runnel/blocksparse/distribution/ownership.hpp"
-#include "runnel/blocksparse/distribution/parcel.hpp"
 
 namespace runnel::blocksparse::internal {
 
@@ -28,7 +28,7 @@ class Panels {
   int peers_;
   int place_;
   std::vector<std::optional<BlockMatrix>> own_;
-  std::vector<ParcelSize> sizes_;
+  std::vector<MatrixSize> sizes_;
 };
 
 /// Throws UsageError if this rank has blocks that are another's.

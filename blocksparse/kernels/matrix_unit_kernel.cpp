@@ -8,7 +8,7 @@ namespace {
 /// For cards with FP64 matrix instructions. Operands go from the cache straight into fragments.
 /// A block has one tile, so that a tile with few products does not wait for one with many.
 template <class Unit, bool Packed, int Rows, int Columns>
-struct MatrixUnitKernel : TileKernel<Unit::lanes> {
+struct MatrixUnitKernel : TileKernel<Unit::group_size> {
   static constexpr int row_tiles = ceil_div(Rows, Unit::tile);
   static constexpr int column_tiles = ceil_div(Columns, Unit::tile);
   static constexpr int min_blocks = row_tiles * column_tiles <= 4 ? 32 : 16;
@@ -27,15 +27,15 @@ struct MatrixUnitKernel : TileKernel<Unit::lanes> {
     double b[steps][column_tiles];
   };
 
-  RUNNEL_DEVICE void fetch(const Tile& tile, const Product& product, int first, int lane,
+  RUNNEL_DEVICE void fetch(const Tile& tile, const Product& product, int first, int member,
                            Fragments& fragments) const {
     const auto depth = static_cast<int>(product.depth);
     const double* a = this->rows_in(product, tile);
     const double* b = this->columns_in(product, tile);
-    const int own = Unit::operand_index(lane);
+    const int own = Unit::operand_index(member);
     RUNNEL_UNROLL
     for (int step = 0; step < steps; ++step) {
-      const int k = first + step * Unit::depth + Unit::operand_depth(lane);
+      const int k = first + step * Unit::depth + Unit::operand_depth(member);
       RUNNEL_UNROLL
       for (int t = 0; t < row_tiles; ++t) {
         fragments.a[step][t] =
@@ -52,21 +52,21 @@ struct MatrixUnitKernel : TileKernel<Unit::lanes> {
   /// `first_line` and `lines` are the tile's rows in a block of A, or its columns in one of B.
   template <int Tiles>
   static RUNNEL_DEVICE void fetch_packed(const double* block, int first_line, int lines, int depth,
-                                         int first, int lane, double (&values)[steps][Tiles]) {
+                                         int first, int member, double (&values)[steps][Tiles]) {
     const int slices = ceil_div(depth, slice_depth);
     const bool exists = together == 1 || first < depth;
     const int start = first_line / Unit::tile * slices + (exists ? first / slice_depth : 0);
     RUNNEL_UNROLL
     for (int t = 0; t < Tiles; ++t) {
       const int slice = start + smaller(t, (lines - 1) / Unit::tile) * slices;
-      const LaneSlice own = reinterpret_cast<const LaneSlice*>(
-          block)[static_cast<unsigned>(slice * Unit::lanes + lane)];
+      const MemberSlice own = reinterpret_cast<const MemberSlice*>(
+          block)[static_cast<unsigned>(slice * Unit::group_size + member)];
       RUNNEL_UNROLL
       for (int step = 0; step < steps; ++step) values[step][t] = exists ? own.values[step] : 0;
     }
   }
 
-  RUNNEL_DEVICE void multiply_together(const Tile& tile, const Product* products, int lane,
+  RUNNEL_DEVICE void multiply_together(const Tile& tile, const Product* products, int member,
                                        Sums& sums) const {
     int deepest = 0;
     RUNNEL_UNROLL
@@ -78,12 +78,12 @@ struct MatrixUnitKernel : TileKernel<Unit::lanes> {
       for (int p = 0; p < together; ++p) {
         if constexpr (Packed) {
           const auto depth = static_cast<int>(products[p].depth);
-          fetch_packed(this->a.data() + products[p].a, tile.row, tile.rows, depth, first, lane,
+          fetch_packed(this->a.data() + products[p].a, tile.row, tile.rows, depth, first, member,
                        fragments[p].a);
           fetch_packed(this->b.data() + products[p].b, tile.column, tile.columns, depth, first,
-                       lane, fragments[p].b);
+                       member, fragments[p].b);
         } else {
-          fetch(tile, products[p], first, lane, fragments[p]);
+          fetch(tile, products[p], first, member, fragments[p]);
         }
       }
       RUNNEL_UNROLL
@@ -98,10 +98,10 @@ struct MatrixUnitKernel : TileKernel<Unit::lanes> {
   RUNNEL_DEVICE void operator()(Block block) const {
     if (this->tile_index(block) >= rows_of(this->tiles)) return;
     const Tile tile = this->tiles(this->tile_index(block));
-    const int lane = this->lane_of(block);
+    const int member = this->member_of(block);
     Sums sums = {};
     this->for_each_run(block, tile, [&](const Product* products, int count) {
-      for (int p = 0; p < count; p += together) multiply_together(tile, products + p, lane, sums);
+      for (int p = 0; p < count; p += together) multiply_together(tile, products + p, member, sums);
     });
 
     RUNNEL_UNROLL
@@ -110,8 +110,8 @@ struct MatrixUnitKernel : TileKernel<Unit::lanes> {
       for (int i = 0; i < row_tiles; ++i) {
         RUNNEL_UNROLL
         for (int result = 0; result < Unit::results; ++result) {
-          this->store(tile, i * Unit::tile + Unit::result_row(lane, result),
-                      j * Unit::tile + Unit::result_column(lane, result), sums[i][j][result]);
+          this->store(tile, i * Unit::tile + Unit::result_row(member, result),
+                      j * Unit::tile + Unit::result_column(member, result), sums[i][j][result]);
         }
       }
     }

@@ -43,11 +43,11 @@ void pack_values(DeviceContext& device, Structure matrix, VectorView<const doubl
         double* target = &packed_values(offsets(block));
         for (int v = share.first; v < shape.volume(); v += share.step) {
           const int step = v % steps_per_slice;
-          const int lane = v / steps_per_slice % Unit::lanes;
-          const int slice = v / steps_per_slice / Unit::lanes;
-          const int i = slice / shape.slices() * Unit::tile + Unit::operand_index(lane);
-          const int k =
-              slice % shape.slices() * slice_depth + step * Unit::depth + Unit::operand_depth(lane);
+          const int member = v / steps_per_slice % Unit::group_size;
+          const int slice = v / steps_per_slice / Unit::group_size;
+          const int i = slice / shape.slices() * Unit::tile + Unit::operand_index(member);
+          const int k = slice % shape.slices() * slice_depth + step * Unit::depth +
+                        Unit::operand_depth(member);
           const bool inside = i < shape.outer && k < shape.depth;
           target[v] =
               !inside ? 0 : source[side == Side::left ? i + k * shape.outer : k + i * shape.depth];

@@ -8,11 +8,11 @@
 namespace runnel::blocksparse::internal {
 
 /// A packed block is strips of `Unit::tile` rows of A, or columns of B. A strip is padded with
-/// zeros to whole slices of this many steps, and a slice is a LaneSlice for each lane.
+/// zeros to whole slices of this many steps, and a slice is a MemberSlice for each member.
 inline constexpr int steps_per_slice = 2;
 
-/// What a lane needs of a slice, in one load.
-struct alignas(16) LaneSlice {
+/// What a member needs of a slice, in one load.
+struct alignas(16) MemberSlice {
   double values[steps_per_slice];
 };
 

@@ -10,34 +10,34 @@ namespace runnel::blocksparse::internal {
 
 using backend::Block;
 
-/// `Lanes` threads take each tile.
-template <int Lanes, int TilesPerBlock = 1>
+/// `GroupSize` threads take each tile.
+template <int GroupSize, int TilesPerBlock = 1>
 struct TileKernel : Stack {
   static constexpr int tiles_per_block = TilesPerBlock;
-  static constexpr int max_threads = tiles_per_block * Lanes;
+  static constexpr int max_threads = tiles_per_block * GroupSize;
   static constexpr std::size_t shared_bytes = max_threads * sizeof(Product);
 
   static RUNNEL_DEVICE Index tile_index(Block block) {
-    return block.index() * tiles_per_block + block.thread() / Lanes;
+    return block.index() * tiles_per_block + block.thread() / GroupSize;
   }
 
-  static RUNNEL_DEVICE int lane_of(Block block) {
-    return static_cast<int>(static_cast<unsigned>(block.thread()) % Lanes);
+  static RUNNEL_DEVICE int member_of(Block block) {
+    return static_cast<int>(static_cast<unsigned>(block.thread()) % GroupSize);
   }
 
-  /// Calls `visit(products, count)` for runs of the tile's products. Each lane fetches one into
+  /// Calls `visit(products, count)` for runs of the tile's products. Each member fetches one into
   /// shared memory, so that a run waits for memory once. Entries past `count` have no depth.
   template <class Visit>
   RUNNEL_DEVICE void for_each_run(Block block, const Tile& tile, const Visit& visit) const {
     Product* own = block.shared<Product>() + block.thread();
-    for (int first = 0; first < tile.products; first += Lanes) {
-      const int p = first + lane_of(block);
+    for (int first = 0; first < tile.products; first += GroupSize) {
+      const int p = first + member_of(block);
       Product product = products(tile.first_product + smaller(p, tile.products - 1));
       if (p >= tile.products) product.depth = 0;
       Block::group_barrier();
       *own = product;
       Block::group_barrier();
-      visit(own - lane_of(block), smaller(tile.products - first, Lanes));
+      visit(own - member_of(block), smaller(tile.products - first, GroupSize));
     }
   }
 

@@ -12,12 +12,12 @@ template <class Store>
 void sum_squares(DeviceContext& device, Structure matrix, VectorView<const double> values,
                  const Store& store) {
   const Index blocks = rows_of(matrix.columns);
-  const int lanes =
+  const int vector_length =
       smaller(1 << log_threads_per_block(blocks, rows_of(values)), +backend::group_size);
-  const int per_team = build::has_gpu ? threads_per_row / lanes : 1;
+  const int per_team = build::has_gpu ? threads_per_row / vector_length : 1;
   const auto teams = static_cast<int>(ceil_div<Index>(blocks, per_team));
   Kokkos::parallel_for(
-      "block norms", DeviceContext::TeamPolicy(device.space(), teams, per_team, lanes),
+      "block norms", DeviceContext::TeamPolicy(device.space(), teams, per_team, vector_length),
       KOKKOS_LAMBDA(const Team& team) {
         const Index block = Index{team.league_rank()} * per_team + team.team_rank();
         const bool exists = block < blocks;
@@ -61,8 +61,8 @@ void count_row_blocks(DeviceContext& device, Structure matrix, VectorView<Index>
       KOKKOS_LAMBDA(Index row) { counts(row) = matrix.blocks_in_row(row).size(); });
 }
 
-void share_out(DeviceContext& device, float eps, VectorView<const Index> counts,
-               VectorView<float> thresholds) {
+void divide_threshold(DeviceContext& device, float eps, VectorView<const Index> counts,
+                      VectorView<float> thresholds) {
   device.for_each(
       "row thresholds", rows_of(counts), KOKKOS_LAMBDA(Index row) {
         const float share = eps / static_cast<float>(larger<Index>(counts(row), 1));
@@ -80,7 +80,8 @@ Vector<float> internal::row_thresholds(const ProcessGrid& grid, const BlockMatri
   const auto counts = runtime.vector<Index>("blocks in rows", thresholds.size());
   lane.submit("blocks in rows", count_row_blocks, structure_of(a), out(counts));
   grid.lanes().row.all_reduce("blocks in rows", counts);
-  lane.submit("row thresholds", share_out, static_cast<float>(eps), in(counts), out(thresholds));
+  lane.submit("row thresholds", divide_threshold, static_cast<float>(eps), in(counts),
+              out(thresholds));
   return thresholds;
 }
 

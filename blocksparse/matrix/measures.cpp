@@ -11,20 +11,20 @@ using namespace internal;
 namespace {
 
 /// A matrix whose elements know their row and column.
-struct Placed {
+struct PositionedMatrix {
   Structure structure;
   VectorView<const double> values;
   VectorView<const Index> row_corners;
   VectorView<const Index> column_corners;
 };
 
-auto placed(Runtime& runtime, const BlockMatrix& matrix) {
+auto with_positions(Runtime& runtime, const BlockMatrix& matrix) {
   auto lane = index_lane(runtime);
   const auto corners = [&](const Blocking& blocking) {
     return in(runtime.vector_from("corners", corners_of(blocking.host_sizes), lane));
   };
-  return bundle<Placed>(structure_of(matrix), in(matrix.values), corners(matrix.row_blocking),
-                        corners(matrix.column_blocking));
+  return bundle<PositionedMatrix>(structure_of(matrix), in(matrix.values),
+                                  corners(matrix.row_blocking), corners(matrix.column_blocking));
 }
 
 struct Square {
@@ -47,7 +47,7 @@ struct ByPosition {
 
 /// Each thread keeps its own sum, so that the total does not depend on timing.
 template <class Term>
-void sum_rows(DeviceContext& device, Placed matrix, VectorView<double> row_sums) {
+void sum_rows(DeviceContext& device, PositionedMatrix matrix, VectorView<double> row_sums) {
   Kokkos::parallel_for(
       "sum rows", device.teams(rows_of(row_sums), threads_per_row),
       KOKKOS_LAMBDA(const Team& team) {
@@ -72,12 +72,12 @@ double sum_of(const ProcessGrid& grid, const BlockMatrix& matrix) {
   Runtime& runtime = grid.runtime();
   auto lane = index_lane(runtime);
   const auto row_sums = runtime.vector<double>("row sums", matrix.row_blocking.count());
-  lane.submit("sum rows", sum_rows<Term>, placed(runtime, matrix), out(row_sums));
+  lane.submit("sum rows", sum_rows<Term>, with_positions(runtime, matrix), out(row_sums));
   const std::vector<double> sums = lane.download(row_sums);
   return grid.reduce(std::accumulate(sums.begin(), sums.end(), 0.0), Reduction::sum);
 }
 
-void multiply_vector(DeviceContext& device, Placed matrix, Elements elements,
+void multiply_vector(DeviceContext& device, PositionedMatrix matrix, Elements elements,
                      VectorView<const double> x, VectorView<double> y) {
   const Structure blocks = matrix.structure;
   Kokkos::parallel_for(
@@ -140,7 +140,7 @@ std::vector<double> times(const ProcessGrid& grid, const BlockMatrix& matrix,
   Runtime& runtime = grid.runtime();
   auto lane = index_lane(runtime);
   const auto result = runtime.vector<double>("result", extent_of(matrix.row_blocking.host_sizes));
-  lane.submit("matrix times vector", multiply_vector, placed(runtime, matrix), elements,
+  lane.submit("matrix times vector", multiply_vector, with_positions(runtime, matrix), elements,
               in(runtime.vector_from("vector", vector, lane)), out(result));
   return grid.reduce(lane.download(result), Reduction::sum);
 }

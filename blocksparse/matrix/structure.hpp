@@ -82,12 +82,12 @@ KOKKOS_INLINE_FUNCTION T team_sum(const Team& team, T value) {
 template <class Inner, class Visit>
 KOKKOS_INLINE_FUNCTION void for_each_nested(const Team& team, Range outer, const Inner& inner,
                                             const Visit& visit) {
-  constexpr int lanes = backend::group_size;
-  for (Index item = outer.begin + team.team_rank() / lanes; item < outer.end;
-       item += team.team_size() / lanes) {
+  constexpr int group_size = backend::group_size;
+  for (Index item = outer.begin + team.team_rank() / group_size; item < outer.end;
+       item += team.team_size() / group_size) {
     const Range elements = inner(item);
-    for (Index element = elements.begin + team.team_rank() % lanes; element < elements.end;
-         element += lanes) {
+    for (Index element = elements.begin + team.team_rank() % group_size; element < elements.end;
+         element += group_size) {
       visit(item, element);
     }
   }

@@ -70,13 +70,13 @@ struct UnsortedSource {
 };
 
 /// Calls `found(place, bit)` for each bit that is set in these words, with places from `place` on.
-/// A group's lanes share each word, so that they write side by side.
+/// A group's threads share each word, so that they write side by side.
 template <class Found>
-KOKKOS_INLINE_FUNCTION void list_bits(const std::uint32_t* bitmap, Range words, int place, int lane,
-                                      const Found& found) {
+KOKKOS_INLINE_FUNCTION void list_bits(const std::uint32_t* bitmap, Range words, int place,
+                                      int member, const Found& found) {
   for (Index word = words.begin; word < words.end; ++word) {
     const std::uint32_t bits = bitmap[word];
-    for (int bit = lane; bit < word_bits && bits >> bit != 0; bit += backend::group_size) {
+    for (int bit = member; bit < word_bits && bits >> bit != 0; bit += backend::group_size) {
       if ((bits >> bit & 1U) == 0) continue;
       found(place + backend::count_bits(bits & ((1U << bit) - 1)), word * word_bits + bit);
     }
@@ -122,11 +122,11 @@ void scan_rows(DeviceContext& device, const Source& source, Index rows, Index co
           if (thread == runs - 1) run_places[runs] = run_places[thread] + count;
           team.team_barrier();
 
-          constexpr int lanes = backend::group_size;
-          for (int run = thread / lanes; run < runs; run += runs / lanes) {
+          constexpr int group_size = backend::group_size;
+          for (int run = thread / group_size; run < runs; run += runs / group_size) {
             if (run_places[run] == run_places[run + 1]) continue;
             list_bits(
-                bitmap, words_of(run), run_places[run], thread % lanes,
+                bitmap, words_of(run), run_places[run], thread % group_size,
                 [&](int place, Index bit) { found(row, place, static_cast<int>(window + bit)); });
           }
           total = run_places[runs];

@@ -51,7 +51,7 @@ std::vector<Batch> plan_batches(const std::vector<RowWork>& rows, const std::vec
   return batches;
 }
 
-Statistics statistics_of(const Factors& factors, const std::vector<Index>& census,
+Statistics statistics_of(const Factors& factors, const std::vector<Index>& histogram,
                          const std::vector<RowWork>& rows, const std::vector<Batch>& batches) {
   Statistics statistics;
   for (const RowWork& row : rows) statistics.flops += row.flops;
@@ -66,16 +66,16 @@ Statistics statistics_of(const Factors& factors, const std::vector<Index>& censu
   std::array<std::vector<Index>, shapes> counts_by_shape;
   statistics.mixed_products = statistics.products;
   bool has_rare_sizes = false;
-  for (std::size_t kind = 0; kind < census.size(); ++kind) {
-    if (census[kind] == 0) continue;
+  for (std::size_t kind = 0; kind < histogram.size(); ++kind) {
+    if (histogram[kind] == 0) continue;
     const std::size_t m = kind / size_kinds / size_kinds;
     const std::size_t n = kind / size_kinds % size_kinds;
     const std::size_t k = kind % size_kinds;
     if (m == ms.size() || n == ns.size() || k == ks.size()) {
       has_rare_sizes = true;
     } else {
-      statistics.products_by_sizes[{ms[m], ns[n], ks[k]}] = census[kind];
-      counts_by_shape[shape_of(size_class(ms[m]), size_class(ns[n]))].push_back(census[kind]);
+      statistics.products_by_sizes[{ms[m], ns[n], ks[k]}] = histogram[kind];
+      counts_by_shape[shape_of(size_class(ms[m]), size_class(ns[n]))].push_back(histogram[kind]);
     }
   }
   // Rare sizes could be in any stack.
@@ -86,8 +86,9 @@ Statistics statistics_of(const Factors& factors, const std::vector<Index>& censu
 }
 
 void count_products(DeviceContext& device, Operands operands, Structure c, VectorView<int> counts,
-                    VectorView<Index> product_starts, VectorView<RowWork> work, Census census) {
-  // Each lane of a group tallies into its own copy, so that equal sizes do not queue at one word.
+                    VectorView<Index> product_starts, VectorView<RowWork> work,
+                    SizeHistogram histogram) {
+  // Each thread of a group tallies into its own copy, so that equal sizes do not queue at one word.
   constexpr int kinds = size_kinds * size_kinds;
   constexpr int copies = backend::group_size;
   constexpr std::size_t tally_bytes = kinds * copies * sizeof(unsigned);
@@ -111,7 +112,7 @@ void count_products(DeviceContext& device, Operands operands, Structure c, Vecto
           const Index target = c.find(row, column);
           if (target == Structure::absent) return;
           Kokkos::atomic_add(&counts(target), 1);
-          const int kind = census.n_kinds(column) * size_kinds + census.k_kinds(k);
+          const int kind = histogram.n_kinds(column) * size_kinds + histogram.k_kinds(k);
           Kokkos::atomic_add(&tally[kind * copies + team.team_rank() % copies], 1U);
           own.products += 1;
           own.flops += 2 * height * operands.a.column_sizes(k) * c.column_sizes(column);
@@ -130,7 +131,8 @@ void count_products(DeviceContext& device, Operands operands, Structure c, Vecto
         Kokkos::parallel_for(Kokkos::TeamThreadRange(team, +kinds), [&](int kind) {
           Index sum = 0;
           for (int copy = 0; copy < copies; ++copy) sum += tally[kind * copies + copy];
-          if (sum > 0) Kokkos::atomic_add(&census.counts(census.m_kinds(row) * kinds + kind), sum);
+          if (sum > 0)
+            Kokkos::atomic_add(&histogram.counts(histogram.m_kinds(row) * kinds + kind), sum);
         });
       });
   device.prefix_sums("product starts", product_starts, counts);

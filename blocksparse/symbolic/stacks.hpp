@@ -52,23 +52,24 @@ struct Batch {
 std::vector<Batch> plan_batches(const std::vector<RowWork>& rows, const std::vector<int>& row_sizes,
                                 Index batch_bytes);
 
-/// `census` is what `count_products` gives.
-Statistics statistics_of(const Factors& factors, const std::vector<Index>& census,
+/// `histogram` is what `count_products` gives.
+Statistics statistics_of(const Factors& factors, const std::vector<Index>& histogram,
                          const std::vector<RowWork>& rows, const std::vector<Batch>& batches);
 
 // Task bodies. Products that fall outside C's pattern are left out.
 
 /// Products counted by the kinds of their m, n and k. The kind of k varies fastest.
-struct Census {
+struct SizeHistogram {
   VectorView<const std::uint8_t> m_kinds;
   VectorView<const std::uint8_t> n_kinds;
   VectorView<const std::uint8_t> k_kinds;
   VectorView<Index> counts;
 };
 
-/// Adds to `counts` the products of each block of C. They and the census must start at zero.
+/// Adds to `counts` the products of each block of C. They and the histogram must start at zero.
 void count_products(DeviceContext& device, Operands operands, Structure c, VectorView<int> counts,
-                    VectorView<Index> product_starts, VectorView<RowWork> work, Census census);
+                    VectorView<Index> product_starts, VectorView<RowWork> work,
+                    SizeHistogram histogram);
 
 /// Lists a batch's products, block of C after block. It counts the batch's `counts` down to zero.
 void list_products(DeviceContext& device, Operands operands, Structure c, Batch batch,

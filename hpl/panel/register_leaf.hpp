@@ -7,10 +7,10 @@
 
 namespace runnel::hpl::internal {
 
-/// For each block: its candidate's magnitude and position, and that row of the leaf.
+/// A block posts its candidate's magnitude, its position, and the row's 32 values in the leaf.
 inline constexpr int mailboxes_per_block = 2 + 32;
 
-/// A Leaf in one launch, with `Rows` rows of `Width` columns in each thread's registers.
+/// Factors a Leaf in one launch, with `Rows` rows of `Width` columns in each thread's registers.
 ///
 /// The time for a column is latency: every block posts its best row, then reads the others'. Rows
 /// never move between threads. Each carries its position, and is stored there at the end.
@@ -31,8 +31,8 @@ struct RegisterLeaf : Leaf<Real> {
   static constexpr int max_threads = 512;
   static constexpr int min_blocks = 1;
   static constexpr int rows_per_block = max_threads * Rows;
-  static constexpr int lanes = 32;
-  static constexpr int groups = max_threads / lanes;
+  static constexpr int group_size = 32;
+  static constexpr int groups = max_threads / group_size;
   static constexpr int nowhere = INT_MAX;
 
   /// Magnitudes compare as their bits, which ranks NaN highest: some row always wins.
@@ -73,7 +73,7 @@ struct RegisterLeaf : Leaf<Real> {
     for (int c = 0; c < Width; ++c) {
       if (c < columns) {
         offer_best_row(block, shared, c, a, position);
-        if (block.thread() < lanes) fetch_pivot_row(block, shared, c);
+        if (block.thread() < group_size) fetch_pivot_row(block, shared, c);
         block.barrier();
         eliminate(shared, c, a, position);
       }
@@ -119,7 +119,7 @@ struct RegisterLeaf : Leaf<Real> {
       if (position[r] >= c && own.beats(best)) best = own;
     }
     best = best_in_group(best);
-    if (block.thread() % lanes == 0) shared.group_best[block.thread() / lanes] = best;
+    if (block.thread() % group_size == 0) shared.group_best[block.thread() / group_size] = best;
     block.barrier();
     best = best_in_group(shared.group_best[block.thread() % groups]);
 
@@ -137,10 +137,10 @@ struct RegisterLeaf : Leaf<Real> {
   }
 
   RUNNEL_DEVICE void fetch_pivot_row(Block block, Shared& shared, int c) const {
-    const int lane = block.thread();
+    const int member = block.thread();
     Candidate best;
     std::uint32_t owner = 0;
-    for (int other = lane; other < block.count(); other += lanes) {
+    for (int other = member; other < block.count(); other += group_size) {
       const backend::Mailbox* inbox = mailboxes_of(other, c);
       backend::Mailbox::Letter magnitude;
       backend::Mailbox::Letter where;
@@ -156,11 +156,11 @@ struct RegisterLeaf : Leaf<Real> {
     }
     const int winner = best_in_group(best).position;
     owner = Block::group_max(best.position == winner ? owner : 0);
-    if (lane < Width) {
-      shared.pivot_rows[c][lane] =
-          mailboxes_of(owner, c)[2 + lane].template await<double>(round(c));
+    if (member < Width) {
+      shared.pivot_rows[c][member] =
+          mailboxes_of(owner, c)[2 + member].template await<double>(round(c));
     }
-    if (lane == 0) shared.pivot_positions[c] = winner;
+    if (member == 0) shared.pivot_positions[c] = winner;
   }
 
   static RUNNEL_DEVICE void eliminate(const Shared& shared, int c, double (&a)[Rows][Width],
@@ -179,20 +179,20 @@ struct RegisterLeaf : Leaf<Real> {
     }
   }
 
-  /// A group takes a few columns at a time, with a lane for each of the leaf's top rows. Every
+  /// A group takes a few columns at a time, with a thread for each of the leaf's top rows. Every
   /// block has seen all the pivot rows, so it holds L11 already.
   RUNNEL_DEVICE void finish_other_columns(Block block, const Shared& shared) const {
     constexpr int batch = 8;
     const int swaps = end - begin;
-    const int lane = block.thread() % lanes;
-    const bool has_row = lane < swaps;
+    const int member = block.thread() % group_size;
+    const bool has_row = member < swaps;
     const auto pivot = [&](int c) { return shared.pivot_positions[c]; };
-    const int source = source_of(lane, swaps, pivot);
-    const int destination = destination_of(lane, swaps, pivot);
+    const int source = source_of(member, swaps, pivot);
+    const int destination = destination_of(member, swaps, pivot);
 
     const int others = panel.extent_int(1) - swaps;
     const auto all_groups = static_cast<int>(block.count()) * groups;
-    const auto group = static_cast<int>(block.index()) * groups + block.thread() / lanes;
+    const auto group = static_cast<int>(block.index()) * groups + block.thread() / group_size;
     for (int first = group; first < others; first += batch * all_groups) {
       const auto column = [&](int b) {
         const int other = first + b * all_groups;
@@ -204,19 +204,19 @@ struct RegisterLeaf : Leaf<Real> {
       RUNNEL_UNROLL
       for (int b = 0; b < batch; ++b) {
         arriving[b] = in_use(b) ? panel(begin + source, column(b)) : 0;
-        leaving[b] = in_use(b) ? panel(begin + lane, column(b)) : 0;
+        leaving[b] = in_use(b) ? panel(begin + member, column(b)) : 0;
       }
       block.group_barrier();
       RUNNEL_UNROLL
       for (int b = 0; b < batch; ++b) {
         if (column(b) >= end && column(b) < solved_end) {
           for (int c = 0; c < swaps; ++c) {
-            const double known = Block::from_lane(arriving[b], c);
-            if (has_row && lane > c) arriving[b] -= shared.pivot_rows[lane][c] * known;
+            const double known = Block::from_member(arriving[b], c);
+            if (has_row && member > c) arriving[b] -= shared.pivot_rows[member][c] * known;
           }
         }
         if (!in_use(b)) continue;
-        panel(begin + lane, column(b)) = arriving[b];
+        panel(begin + member, column(b)) = arriving[b];
         if (destination >= swaps) panel(begin + destination, column(b)) = leaving[b];
       }
     }

@@ -6,12 +6,12 @@ namespace {
 using Member = Cells::Member;
 
 void count_atoms(DeviceContext& device, CellGrid grid, ParticleViews<Writable> atoms,
-                 VectorView<Bin> bins, VectorView<int> slot_starts, VectorView<Signals> signals,
+                 VectorView<Bin> bins, VectorView<int> slot_starts, VectorView<KernelStatus> status,
                  int step) {
   device.for_each(
       "clear counts", rows_of(slot_starts), KOKKOS_LAMBDA(Index slot) {
         slot_starts(slot) = 0;
-        if (slot == 0) signals(0).sizes = {};
+        if (slot == 0) status(0).sizes = {};
       });
   device.for_each(
       "bin atoms", rows_of(bins), KOKKOS_LAMBDA(Index atom) {
@@ -19,7 +19,7 @@ void count_atoms(DeviceContext& device, CellGrid grid, ParticleViews<Writable> a
         if (id == Tag::departed) return;
         Int3 cell{};
         const bool found = grid.wrap_into_cell(atoms, atom, cell) && grid.own.cells.contains(cell);
-        if (!found) signals(0).report_fault(step, id);
+        if (!found) status(0).report_lost(step, id);
         // Lost atoms are spread out, so that the work stays small until the host hears of them.
         const int slot = found ? grid.slot_of(cell) : static_cast<int>(atom % grid.own_slots());
         bins(atom) = {slot, Kokkos::atomic_fetch_add(&slot_starts(slot), 1)};
@@ -34,7 +34,7 @@ void move_atoms(DeviceContext& device, ParticleViews<ReadOnly> atoms, VectorView
       "list members", rows_of(bins), KOKKOS_LAMBDA(Index atom) {
         const int id = atoms.tags(atom).id;
         if (id == Tag::departed) return;
-        members(slot_starts(bins(atom).slot) + bins(atom).arrival) = {static_cast<int>(atom), id};
+        members(slot_starts(bins(atom).slot) + bins(atom).place) = {static_cast<int>(atom), id};
       });
   device.for_each(
       "move atoms", rows_of(members), KOKKOS_LAMBDA(Index i) {
@@ -57,7 +57,7 @@ Cells::Cells(Runtime& runtime)
       room_for_members_(runtime, "members") {}
 
 void Cells::sort(DeviceLane& lane, const CellLayout& layout, const Particles& atoms, Index staying,
-                 Particles& sorted, const Vector<Signals>& signals, int step) {
+                 Particles& sorted, const Vector<KernelStatus>& status, int step) {
   sorted.own = sorted.ghosts = 0;
   sorted.make_room(lane, staying);
   sorted.own = staying;
@@ -67,7 +67,7 @@ void Cells::sort(DeviceLane& lane, const CellLayout& layout, const Particles& at
   const auto bins = room_for_bins_.vector(atoms.own);
 
   lane.submit("bin atoms", count_atoms, layout.grid, atoms.change(), out(bins), out(own_starts),
-              inout(signals), step);
+              inout(status), step);
   lane.submit("sort atoms", move_atoms, atoms.read(), in(bins), in(own_starts),
               out(room_for_members_.vector(staying)), sorted.change(), out(slots_));
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runnel/md/domain/cell_grid.hpp"
-#include "runnel/md/domain/signals.hpp"
+#include "runnel/md/domain/status.hpp"
 
 namespace runnel::md::internal {
 
@@ -18,7 +18,7 @@ struct SortedAtoms {
 
 struct Bin {
   int slot;
-  int arrival;
+  int place;
 };
 
 class Cells {
@@ -29,7 +29,7 @@ class Cells {
   /// number, to `sorted`: by slot and then by id. That order does not depend on timing, so neither
   /// does any sum of forces. It also clears the signalled sizes.
   void sort(DeviceLane& lane, const CellLayout& layout, const Particles& atoms, Index staying,
-            Particles& sorted, const Vector<Signals>& signals, int step);
+            Particles& sorted, const Vector<KernelStatus>& status, int step);
 
   /// `sort` leaves the ghost cells' entries to the halo.
   const Vector<int>& slot_starts() const { return slot_starts_; }
@@ -45,10 +45,10 @@ class Cells {
   };
 
  private:
-  Growing<int> room_for_slots_;
-  Growing<int> room_for_starts_;
-  Growing<Bin> room_for_bins_;
-  Growing<Member> room_for_members_;
+  Workspace<int> room_for_slots_;
+  Workspace<int> room_for_starts_;
+  Workspace<Bin> room_for_bins_;
+  Workspace<Member> room_for_members_;
   Vector<int> slots_;
   Vector<int> slot_starts_;
 };

@@ -28,12 +28,12 @@ class Halo {
   Routes cell_routes_;
   Routes routes_;
   Range own_rows_;
-  Growing<int> cell_counts_;
-  Growing<int> room_for_sent_;
+  Workspace<int> cell_counts_;
+  Workspace<int> room_for_sent_;
   Vector<int> sent_atoms_;
-  Growing<AtomRecord> records_;
-  Growing<double> outbox_;
-  Growing<double> inbox_;
+  Workspace<AtomRecord> records_;
+  Workspace<double> outbox_;
+  Workspace<double> inbox_;
   PhaseClock<bool> clock_;
 };
 

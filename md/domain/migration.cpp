@@ -10,11 +10,11 @@ constexpr int stays = -1;
 /// Here a Bin's slot is a place among the peers.
 void choose_peers(DeviceContext& device, CellGrid grid, ParticleViews<Writable> atoms,
                   VectorView<const int> peers_by_direction, VectorView<Bin> bins,
-                  VectorView<int> counts, VectorView<Signals> signals, int step) {
+                  VectorView<int> counts, VectorView<KernelStatus> status, int step) {
   device.for_each(
       "clear counts", rows_of(counts), KOKKOS_LAMBDA(Index peer) {
         counts(peer) = 0;
-        if (peer == 0) signals(0).far_traveller = 0;
+        if (peer == 0) status(0).skips_a_brick = 0;
       });
   device.for_each(
       "choose peers", rows_of(bins), KOKKOS_LAMBDA(Index atom) {
@@ -22,7 +22,7 @@ void choose_peers(DeviceContext& device, CellGrid grid, ParticleViews<Writable> 
         if (atoms.tags(atom).id == Tag::departed) return;
         Int3 cell{};
         if (!grid.wrap_into_cell(atoms, atom, cell))
-          return signals(0).report_fault(step, atoms.tags(atom).id);
+          return status(0).report_lost(step, atoms.tags(atom).id);
         if (grid.own.cells.contains(cell)) return;
 
         // The shorter way round the box.
@@ -32,7 +32,7 @@ void choose_peers(DeviceContext& device, CellGrid grid, ParticleViews<Writable> 
           if (ahead < width) return 1;
           const int above = ahead - width;
           const int below = grid.cells[axis] - 1 - ahead;
-          if (smaller(above, below) >= width) signals(0).far_traveller = 1;
+          if (smaller(above, below) >= width) status(0).skips_a_brick = 1;
           return above <= below ? 2 : 0;
         };
         const int peer = peers_by_direction(Int3{3, 3, 3}.index_of({way(0), way(1), way(2)}));
@@ -46,7 +46,7 @@ void pack_leavers(DeviceContext& device, ParticleViews<Writable> atoms, VectorVi
       "pack leavers", rows_of(bins), KOKKOS_LAMBDA(Index atom) {
         const Bin bin = bins(atom);
         if (bin.slot == stays) return;
-        int place = bin.arrival;
+        int place = bin.place;
         for (int peer = 0; peer < bin.slot; ++peer) place += counts(peer);
         outbox(place) = atoms.get(atom);
         atoms.tags(atom).id = Tag::departed;
@@ -66,15 +66,15 @@ Migration::Migration(const ProcessGrid& ranks, DeviceLane lane, const Decomposit
       outbox_(ranks.runtime(), "leaving atoms"),
       inbox_(ranks.runtime(), "arriving atoms") {}
 
-Index Migration::migrate(const CellGrid& grid, Particles& atoms, SignalBox& signals, int step) {
+Index Migration::migrate(const CellGrid& grid, Particles& atoms, StatusBuffer& status, int step) {
   Index held = atoms.own;
   const std::vector<Index> one_each(peers_.size(), 1);
   // An atom that has jumped over a brick is handed on in further rounds.
   for (bool again = ranks_.ranks() > 1; again;) {
     const auto bins = bins_.vector(atoms.own);
     lane_.submit("choose peers", choose_peers, grid, atoms.change(), in(peers_by_direction_),
-                 out(bins), out(counts_), inout(signals.on_device()), step);
-    again = signals.agree().far_traveller != 0;
+                 out(bins), out(counts_), inout(status.on_device()), step);
+    again = status.agree().skips_a_brick != 0;
 
     const std::vector<int> leaving = lane_.download(counts_);
     const std::vector<int> arriving = Routes(peers_, one_each, one_each).exchange(ranks_, leaving);

@@ -11,7 +11,7 @@ class Migration {
 
   /// Collective. Marks the atoms that leave as departed, and appends those that arrive. Returns the
   /// number that this rank now has.
-  Index migrate(const CellGrid& grid, Particles& atoms, SignalBox& signals, int step);
+  Index migrate(const CellGrid& grid, Particles& atoms, StatusBuffer& status, int step);
 
  private:
   const ProcessGrid& ranks_;
@@ -19,9 +19,9 @@ class Migration {
   const std::vector<Peer>& peers_;
   Vector<int> peers_by_direction_;
   Vector<int> counts_;
-  Growing<Bin> bins_;
-  Growing<AtomRecord> outbox_;
-  Growing<AtomRecord> inbox_;
+  Workspace<Bin> bins_;
+  Workspace<AtomRecord> outbox_;
+  Workspace<AtomRecord> inbox_;
 };
 
 }  // namespace runnel::md::internal

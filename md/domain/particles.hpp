@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "runnel/md/domain/growing.hpp"
+#include "runnel/md/domain/workspace.hpp"
 #include "runnel/md/model/system.hpp"
 
 namespace runnel::md::internal {

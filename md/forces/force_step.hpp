@@ -77,12 +77,12 @@ struct ForceStep {
     const std::optional<TileList>& list = neighbors.tiles();
     const auto over_tiles = [&](Range chosen, Range rows) {
       if (chosen.empty()) return;
-      const auto views = bundle<TileListViews<ReadOnly>>(in(list->halo_starts), in(list->halos),
-                                                         in(list->packs), in(neighbors.counts()));
-      lane.submit(
-          name, loop_over_tiles<Loop>, loop, atoms(rows),
-          bundle<Tiles>(layout.grid.tile.volume(), halo_shape(layout.grid).volume(), list->sizes,
-                        chosen, in(layout.tile_order), in(neighbors.slot_starts()), views));
+      const auto views = bundle<TileListViews<ReadOnly>>(
+          in(list->neighborhood_starts), in(list->halos), in(list->packs), in(neighbors.counts()));
+      lane.submit(name, loop_over_tiles<Loop>, loop, atoms(rows),
+                  bundle<Tiles>(layout.grid.tile.volume(), neighborhood_shape(layout.grid).volume(),
+                                list->sizes, chosen, in(layout.tile_order),
+                                in(neighbors.slot_starts()), views));
     };
 
     if (list) over_tiles({0, layout.interior_tiles}, particles.own_rows());

@@ -9,9 +9,9 @@
 namespace runnel::md {
 namespace {
 
-class Draws {
+class RandomStream {
  public:
-  explicit Draws(std::uint32_t seed) : engine_(seed) {}
+  explicit RandomStream(std::uint32_t seed) : engine_(seed) {}
 
   double uniform() { return static_cast<double>(engine_()) * (1.0 / std::minstd_rand0::modulus); }
 
@@ -35,7 +35,7 @@ class Draws {
 };
 
 /// Seeded by Jenkins's one-at-a-time hash of the seed's and the position's bytes.
-Draws draws_at(const Point& position, std::int32_t seed) {
+RandomStream stream_at(const Point& position, std::int32_t seed) {
   std::array<std::int8_t, sizeof seed + sizeof position> bytes{};
   std::memcpy(bytes.data(), &seed, sizeof seed);
   std::memcpy(bytes.data() + sizeof seed, position.data(), sizeof position);
@@ -49,9 +49,9 @@ Draws draws_at(const Point& position, std::int32_t seed) {
   hash ^= hash >> 11;
   hash += hash << 15;
 
-  Draws draws(hash & 0x7ffffff);
-  for (int discarded = 0; discarded < 5; ++discarded) draws.uniform();
-  return draws;
+  RandomStream stream(hash & 0x7ffffff);
+  for (int discarded = 0; discarded < 5; ++discarded) stream.uniform();
+  return stream;
 }
 
 }  // namespace
@@ -59,13 +59,13 @@ Draws draws_at(const Point& position, std::int32_t seed) {
 void create_velocities(System& system, const VelocitySettings& settings) {
   Atoms& atoms = system.atoms;
   const auto mass = [&](Index atom) { return system.masses[atoms.types[atom]]; };
-  Draws draws(settings.seed);
+  RandomStream stream(settings.seed);
   Point momentum{};
   double total_mass = 0;
   for (Index atom = 0; atom < atoms.size(); ++atom) {
-    if (settings.seed_by_position) draws = draws_at(atoms.positions[atom], settings.seed);
+    if (settings.seed_by_position) stream = stream_at(atoms.positions[atom], settings.seed);
     for (int axis = 0; axis < 3; ++axis) {
-      const double draw = settings.gaussian ? draws.gaussian() : draws.uniform() - 0.5;
+      const double draw = settings.gaussian ? stream.gaussian() : stream.uniform() - 0.5;
       atoms.velocities[atom][axis] = draw / std::sqrt(mass(atom));
       momentum[axis] += mass(atom) * atoms.velocities[atom][axis];
     }

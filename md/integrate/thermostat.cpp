@@ -20,7 +20,7 @@ struct Chain {
   }
 
   /// The acceleration of a link, from the kinetic energy of the one before it or of the atoms.
-  KOKKOS_INLINE_FUNCTION double pull(const State& state, int link) const {
+  KOKKOS_INLINE_FUNCTION double acceleration(const State& state, int link) const {
     if (link == 0) return freedom > 0 ? (state.kinetic - freedom * thermal_energy) / mass(0) : 0;
     const double rate = state.rates[link - 1];
     return (mass(link - 1) * rate * rate - thermal_energy) / mass(link);
@@ -29,18 +29,18 @@ struct Chain {
   KOKKOS_INLINE_FUNCTION void kick(State& state, int link, double drag) const {
     const double friction = exp(-substep / 8 * state.rates[link + 1]);
     state.rates[link] =
-        (state.rates[link] * friction + state.pulls[link] * substep / 4) * drag * friction;
+        (state.rates[link] * friction + state.accelerations[link] * substep / 4) * drag * friction;
   }
 
   KOKKOS_INLINE_FUNCTION void advance_half_step(State& state) const {
-    state.pulls[0] = pull(state, 0);
+    state.accelerations[0] = acceleration(state, 0);
     for (int pass = 0; pass < substeps; ++pass) {
       for (int link = length - 1; link >= 0; --link) kick(state, link, drag_factor);
       const double factor = exp(-substep / 2 * state.rates[0]);
-      state.owed *= factor;
+      state.velocity_scale *= factor;
       state.kinetic *= factor * factor;
       for (int link = 0; link < length; ++link) {
-        state.pulls[link] = pull(state, link);
+        state.accelerations[link] = acceleration(state, link);
         kick(state, link, 1);
       }
     }
@@ -62,8 +62,8 @@ Chain chain_at(const System& system, int step, int steps) {
           fix.period * fix.period};
 }
 
-void take_measure(DeviceContext& device, Chain chain, bool advances, double to_energy,
-                  MatrixView<const double> parts, VectorView<State> states) {
+void measure_temperature(DeviceContext& device, Chain chain, bool advances, double to_energy,
+                         MatrixView<const double> parts, VectorView<State> states) {
   Kokkos::parallel_for(
       "measure temperature", device.teams(1, partial_sums), KOKKOS_LAMBDA(const Team& team) {
         const auto total = runnel::internal::reduce_in_team<double>(
@@ -71,10 +71,11 @@ void take_measure(DeviceContext& device, Chain chain, bool advances, double to_e
             [&](Index part) { return parts(part, 0) + parts(part, 1) + parts(part, 2); });
         if (team.team_rank() > 0) return;
         State& state = states(0);
-        state.owed = 1;
+        state.velocity_scale = 1;
         state.kinetic = total * to_energy;
         if (advances) return chain.advance_half_step(state);
-        for (int link = 0; link < chain.length; ++link) state.pulls[link] = chain.pull(state, link);
+        for (int link = 0; link < chain.length; ++link)
+          state.accelerations[link] = chain.acceleration(state, link);
       });
 }
 
@@ -90,7 +91,7 @@ void kick_and_drift(DeviceContext& device, MatrixView<const double> positions,
         const Vec3 kick =
             load(verlet.forces, atom) * verlet.constants(verlet.tags(atom).type).half_kick;
         verlet.drift(atom, load(positions, atom),
-                     load(verlet.velocities, atom) * state(0).owed + kick);
+                     load(verlet.velocities, atom) * state(0).velocity_scale + kick);
       });
 }
 
@@ -114,7 +115,7 @@ void Thermostat::end_step(int step, const Particles& particles,
   lane_.submit("sum motion", sum_motion, in(particles.velocities.slice(particles.own_rows())),
                in(particles.tags), in(constants), out(parts_));
   ranks_.lanes().all.all_reduce("kinetic energy", parts_);
-  lane_.submit("thermostat", take_measure, chain_at(system_, step, steps_), step > 0,
+  lane_.submit("thermostat", measure_temperature, chain_at(system_, step, steps_), step > 0,
                system_.units.mv2_to_energy, in(parts_), inout(state_));
 }
 

@@ -5,14 +5,15 @@
 namespace runnel::md::internal {
 
 /// fix nvt, with the chain's state on the device, so that a step needs no wait. Velocities are not
-/// scaled in a pass of their own: whoever reads them next applies the factor that they are owed.
+/// scaled in a pass of their own: whoever reads them next applies the factor that they are
+/// velocity_scale.
 class Thermostat {
  public:
   struct State {
-    double owed = 1;
-    double kinetic = 0;  ///< The sum of m v^2 as an energy, with the owed factor applied.
+    double velocity_scale = 1;
+    double kinetic = 0;  ///< The sum of m v^2 as an energy, with the velocity_scale factor applied.
     double rates[NoseHoover::longest_chain + 1] = {};
-    double pulls[NoseHoover::longest_chain] = {};
+    double accelerations[NoseHoover::longest_chain] = {};
   };
 
   /// Without fix nvt it does nothing, and the factor stays 1.

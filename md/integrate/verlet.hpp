@@ -3,7 +3,7 @@
 #pragma once
 
 #include "runnel/md/domain/particles.hpp"
-#include "runnel/md/domain/signals.hpp"
+#include "runnel/md/domain/status.hpp"
 
 namespace runnel::md::internal {
 
@@ -26,7 +26,7 @@ struct Verlet {
   MatrixView<const double> listed_positions;  ///< Empty unless the skin is checked.
   VectorView<const Tag> tags;
   VectorView<const TypeConstants> constants;
-  VectorView<Signals> signals;
+  VectorView<KernelStatus> status;
   Vec3 box;
   double timestep;
   double half_skin_squared;
@@ -48,14 +48,14 @@ struct Verlet {
     store(next_positions, atom, position + move);
     if (rows_of(listed_positions) > 0 &&
         (position + move - load(listed_positions, atom)).squared() > half_skin_squared) {
-      signals(0).stale_at_step = stage.step + 1;
+      status(0).stale_at_step = stage.step + 1;
     }
     require(atom, fabs(move.x) < box.x && fabs(move.y) < box.y && fabs(move.z) < box.z);
   }
 
   /// `sound` must come from comparisons that a NaN fails.
   KOKKOS_INLINE_FUNCTION void require(Index atom, bool sound) const {
-    if (!sound) signals(0).report_fault(stage.step, tags(atom).id);
+    if (!sound) status(0).report_lost(stage.step, tags(atom).id);
   }
 };
 
@@ -64,6 +64,6 @@ using VerletArgument =
     Bundle<Verlet, Access<double, 2, Memory::device>, Access<double, 2, Memory::device>,
            Access<double, 2, Memory::device>, Access<const double, 2, Memory::device>,
            Access<const Tag, 1, Memory::device>, Access<const TypeConstants, 1, Memory::device>,
-           Access<Signals, 1, Memory::device>, Vec3, double, double, Stage>;
+           Access<KernelStatus, 1, Memory::device>, Vec3, double, double, Stage>;
 
 }  // namespace runnel::md::internal

@@ -3,7 +3,7 @@
 namespace runnel::md::internal {
 
 void build_global_list(DeviceContext& device, SortedAtoms atoms, MatrixView<Image> neighbors,
-                       VectorView<int> counts, VectorView<Signals> signals) {
+                       VectorView<int> counts, VectorView<KernelStatus> status) {
   device.for_each(
       "build global list", rows_of(counts), KOKKOS_LAMBDA(Index atom) {
         const CellGrid& grid = atoms.grid;
@@ -26,7 +26,7 @@ void build_global_list(DeviceContext& device, SortedAtoms atoms, MatrixView<Imag
           }
         }
         counts(atom) = count;
-        raise_to(signals(0).sizes.longest_list, count);
+        raise_to(status(0).sizes.longest_list, count);
       });
 }
 

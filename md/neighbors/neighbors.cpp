@@ -45,61 +45,62 @@ void Neighbors::lay_out_cells() {
   layout_.emplace(runtime_, lane_, grid, domains_);
 }
 
-void Neighbors::rebuild(Particles& particles, Particles& spare, SignalBox& signals, int step) {
+void Neighbors::rebuild(Particles& particles, Particles& spare, StatusBuffer& status, int step) {
   tiles_.reset();
   global_ = {};
-  const Index staying = migration_.migrate(layout_->grid, particles, signals, step);
+  const Index staying = migration_.migrate(layout_->grid, particles, status, step);
   counts_ = room_for_counts_.vector(staying);
   while (true) {
-    cells_.sort(lane_, *layout_, particles, staying, spare, signals.on_device(), step);
+    cells_.sort(lane_, *layout_, particles, staying, spare, status.on_device(), step);
     std::swap(particles, spare);
     halo_.connect(lane_, *layout_, cells_.slot_starts(), particles);
-    if (tile_shapes_.empty()) return list_globally(particles, signals);
-    if (list_over_tiles(particles, signals)) return;
+    if (tile_shapes_.empty()) return list_globally(particles, status);
+    if (list_over_tiles(particles, status)) return;
     tile_shapes_.pop_back();
     lay_out_cells();
   }
 }
 
-bool Neighbors::list_over_tiles(const Particles& particles, SignalBox& signals) {
+bool Neighbors::list_over_tiles(const Particles& particles, StatusBuffer& status) {
   const CellGrid& grid = layout_->grid;
   const auto atoms = cells_.sorted_atoms(*layout_, particles);
   TileList list;
-  list.halo_starts =
-      room_for_halo_starts_.vector(Index{grid.tiles.volume()} * halo_shape(grid).volume() + 1);
-  lane_.submit("measure halos", measure_halos, atoms, out(list.halo_starts),
-               inout(signals.on_device()));
-  list.sizes = signals.read().sizes;
+  list.neighborhood_starts = room_for_halo_starts_.vector(
+      Index{grid.tiles.volume()} * neighborhood_shape(grid).volume() + 1);
+  lane_.submit("measure halos", measure_neighborhoods, atoms, out(list.neighborhood_starts),
+               inout(status.on_device()));
+  list.sizes = status.read().sizes;
   // Other tiles mean another sort, and so other ghosts for the peers.
-  const bool fits = halo_fits(grid, list.sizes.largest_halo, system_.pair, shared_bytes_);
+  const bool fits =
+      neighborhood_fits(grid, list.sizes.largest_neighborhood, system_.pair, shared_bytes_);
   if (ranks_.reduce(fits ? 1 : 0, Reduction::min) == 0) return false;
 
-  list.halos = room_for_images_.vector(list.sizes.halo_atoms);
+  list.halos = room_for_images_.vector(list.sizes.neighborhood_atoms);
   do {
     list.packs = {};
     list.packs = room_for_packs_.matrix(particles.own, room_ / neighbors_per_pack);
     lane_.submit("list neighbors", build_tile_list, atoms,
-                 bundle<TileListViews<Writable>>(in(list.halo_starts), out(list.halos),
+                 bundle<TileListViews<Writable>>(in(list.neighborhood_starts), out(list.halos),
                                                  out(list.packs), out(counts_)),
-                 list.sizes, inout(signals.on_device()));
-  } while (!had_room(signals));
+                 list.sizes, inout(status.on_device()));
+  } while (!had_room(status));
   tiles_ = list;
   return true;
 }
 
-void Neighbors::list_globally(const Particles& particles, SignalBox& signals) {
-  signals.read();  // Lost atoms would be everyone's neighbours.
+void Neighbors::list_globally(const Particles& particles, StatusBuffer& status) {
+  status.read();  // Lost atoms would be everyone's neighbours.
   room_for_packs_.release();
   do {
     global_ = {};
     global_ = room_for_images_.matrix(particles.own, room_);
     lane_.submit("list neighbors", build_global_list, cells_.sorted_atoms(*layout_, particles),
-                 out(global_), out(counts_), inout(signals.on_device()));
-  } while (!had_room(signals));
+                 out(global_), out(counts_), inout(status.on_device()));
+  } while (!had_room(status));
 }
 
-bool Neighbors::had_room(SignalBox& signals) {
-  const int longest = signals.read().sizes.longest_list;
+bool Neighbors::had_room(StatusBuffer& status) {
+  const int longest = status.read().sizes.longest_list;
   if (longest <= room_) return true;
   room_ = with_margin(longest);
   return false;

@@ -10,7 +10,7 @@ namespace runnel::md::internal {
 
 struct TileList {
   ListSizes sizes;
-  Vector<Index> halo_starts;
+  Vector<Index> neighborhood_starts;
   Vector<Image> halos;
   Matrix<NeighborPack> packs;
 };
@@ -24,7 +24,7 @@ class Neighbors {
 
   /// Collective. Migrates and sorts the particles, using `spare` as room, fetches their ghosts, and
   /// lists their neighbours.
-  void rebuild(Particles& particles, Particles& spare, SignalBox& signals, int step);
+  void rebuild(Particles& particles, Particles& spare, StatusBuffer& status, int step);
 
   const CellLayout& layout() const { return *layout_; }
   const Vector<int>& slot_starts() const { return cells_.slot_starts(); }
@@ -36,9 +36,9 @@ class Neighbors {
 
  private:
   void lay_out_cells();
-  bool list_over_tiles(const Particles& particles, SignalBox& signals);
-  void list_globally(const Particles& particles, SignalBox& signals);
-  bool had_room(SignalBox& signals);
+  bool list_over_tiles(const Particles& particles, StatusBuffer& status);
+  void list_globally(const Particles& particles, StatusBuffer& status);
+  bool had_room(StatusBuffer& status);
 
   const ProcessGrid& ranks_;
   Runtime& runtime_ = ranks_.runtime();
@@ -56,10 +56,10 @@ class Neighbors {
   std::optional<TileList> tiles_;
   Matrix<Image> global_;
   Vector<int> counts_;
-  Growing<Index> room_for_halo_starts_{runtime_, "halo starts"};
-  Growing<Image> room_for_images_{runtime_, "neighbor images"};
-  Growing<NeighborPack> room_for_packs_{runtime_, "neighbors"};
-  Growing<int> room_for_counts_{runtime_, "neighbor counts"};
+  Workspace<Index> room_for_halo_starts_{runtime_, "halo starts"};
+  Workspace<Image> room_for_images_{runtime_, "neighbor images"};
+  Workspace<NeighborPack> room_for_packs_{runtime_, "neighbors"};
+  Workspace<int> room_for_counts_{runtime_, "neighbor counts"};
 };
 
 }  // namespace runnel::md::internal

@@ -15,10 +15,12 @@ struct alignas(16) Staged {
   float z;
 };
 
-/// The cell at that place of a tile's halo. A tile at a far face has fewer: the rest get slot -1.
-KOKKOS_INLINE_FUNCTION CellLink halo_cell(const SortedAtoms& atoms, int tile, int place) {
+/// The cell at that place of a tile's neighborhood. A tile at a far face has fewer: the rest get
+/// slot -1.
+KOKKOS_INLINE_FUNCTION CellLink neighborhood_cell(const SortedAtoms& atoms, int tile, int place) {
   const CellGrid& grid = atoms.grid;
-  const Int3 cell = grid.corner_of_tile(tile) + halo_shape(grid).place_of(place) - Int3{1, 1, 1};
+  const Int3 cell =
+      grid.corner_of_tile(tile) + neighborhood_shape(grid).place_of(place) - Int3{1, 1, 1};
   return grid.surroundings().contains(cell + grid.reach) ? atoms.links(grid.link_index(cell))
                                                          : CellLink{-1, {}};
 }
@@ -31,7 +33,7 @@ struct BuildKernel {
 
   SortedAtoms atoms;
   TileListViews<Writable> list;
-  VectorView<Signals> signals;
+  VectorView<KernelStatus> status;
   int staged_room;
   float range_squared;
 
@@ -44,7 +46,7 @@ struct BuildKernel {
 
     auto* staged = block.shared<Staged>();
     auto* cell_starts = reinterpret_cast<int*>(staged + staged_room);
-    stage_halo(block, tile, staged, cell_starts);
+    stage_neighborhood(block, tile, staged, cell_starts);
     block.barrier();
 
     int longest = 0;
@@ -52,13 +54,14 @@ struct BuildKernel {
       longest = larger(longest, list_neighbors(atom, staged, cell_starts));
     }
     longest = static_cast<int>(block.group_max(longest));
-    if (block.thread() % backend::group_size == 0) raise_to(signals(0).sizes.longest_list, longest);
+    if (block.thread() % backend::group_size == 0) raise_to(status(0).sizes.longest_list, longest);
   }
 
-  RUNNEL_DEVICE void stage_halo(Block block, int tile, Staged* staged, int* cell_starts) const {
+  RUNNEL_DEVICE void stage_neighborhood(Block block, int tile, Staged* staged,
+                                        int* cell_starts) const {
     const CellGrid& grid = atoms.grid;
-    const int cells = halo_shape(grid).volume();
-    const Index* starts = &list.halo_starts(Index{tile} * cells);
+    const int cells = neighborhood_shape(grid).volume();
+    const Index* starts = &list.neighborhood_starts(Index{tile} * cells);
     const Int3 corner = grid.own.first + grid.corner_of_tile(tile);
     const Vec3 centre = grid.low + Vec3{(corner.x + 0.5 * grid.tile.x) * grid.side.x,
                                         (corner.y + 0.5 * grid.tile.y) * grid.side.y,
@@ -68,17 +71,18 @@ struct BuildKernel {
     }
 
     // A few threads share each cell: fewer than a cell's atoms, so that none is idle.
-    constexpr int lanes = smaller(4, backend::group_size);
-    for (int cell = block.thread() / lanes; cell < cells; cell += block.threads() / lanes) {
-      const CellLink source = halo_cell(atoms, tile, cell);
+    constexpr int threads_per_cell = smaller(4, backend::group_size);
+    for (int cell = block.thread() / threads_per_cell; cell < cells;
+         cell += block.threads() / threads_per_cell) {
+      const CellLink source = neighborhood_cell(atoms, tile, cell);
       if (source.slot < 0) continue;
       const int first = atoms.slot_starts(source.slot);
       const Index start = starts[cell];
       const auto count = static_cast<int>(starts[cell + 1] - start);
-      for (int i = block.thread() % lanes; i < count; i += lanes) {
+      for (int i = block.thread() % threads_per_cell; i < count; i += threads_per_cell) {
         const Image image = source.image_of(first + i, atoms.tags(first + i).type);
         const Vec3 x = image.position(atoms.positions, grid.box) - centre;
-        list.halos(start + i) = image;
+        list.neighborhoods(start + i) = image;
         staged[1 + start - starts[0] + i] = {static_cast<float>(x.x), static_cast<float>(x.y),
                                              static_cast<float>(x.z)};
       }
@@ -88,11 +92,11 @@ struct BuildKernel {
   /// Returns the length of the atom's list.
   RUNNEL_DEVICE int list_neighbors(int atom, const Staged* staged, const int* cell_starts) const {
     const CellGrid& grid = atoms.grid;
-    const Int3 halo = halo_shape(grid);
+    const Int3 neighborhood = neighborhood_shape(grid);
     const int slot = atoms.slots(atom);
     const Int3 cell = grid.tile.place_of(slot % grid.tile.volume());
     const int self =
-        cell_starts[halo.index_of(cell + Int3{1, 1, 1})] + atom - atoms.slot_starts(slot);
+        cell_starts[neighborhood.index_of(cell + Int3{1, 1, 1})] + atom - atoms.slot_starts(slot);
     const Staged own = staged[self];
     const int room = list.packs.extent_int(1) * neighbors_per_pack;
 
@@ -108,7 +112,7 @@ struct BuildKernel {
 
     // The 27 cells are 9 contiguous runs. Testing a mask's worth at once keeps threads in step.
     for (int run = 0; run < 9; ++run) {
-      const int* starts = cell_starts + halo.index_of(cell + Int3{0, run % 3, run / 3});
+      const int* starts = cell_starts + neighborhood.index_of(cell + Int3{0, run % 3, run / 3});
       for (int first = starts[0]; first < starts[3]; first += candidates_per_mask) {
         std::uint32_t mask = within_range(own, staged + first, starts[3] - first);
         if (self >= first && self < first + candidates_per_mask) mask &= ~(1U << (self - first));
@@ -142,21 +146,21 @@ struct BuildKernel {
   }
 };
 
-int staged_room_for(int halo_atoms) { return 1 + halo_atoms + candidates_per_mask; }
+int staged_room_for(int neighborhood_atoms) { return 1 + neighborhood_atoms + candidates_per_mask; }
 
-std::size_t build_bytes(const CellGrid& grid, int halo_atoms) {
-  return staged_room_for(halo_atoms) * sizeof(Staged) +
-         (halo_shape(grid).volume() + 1) * sizeof(int);
+std::size_t build_bytes(const CellGrid& grid, int neighborhood_atoms) {
+  return staged_room_for(neighborhood_atoms) * sizeof(Staged) +
+         (neighborhood_shape(grid).volume() + 1) * sizeof(int);
 }
 
 }  // namespace
 
-bool halo_fits(const CellGrid& grid, int halo_atoms, const PairSettings& pair,
-               std::size_t shared_bytes) {
+bool neighborhood_fits(const CellGrid& grid, int neighborhood_atoms, const PairSettings& pair,
+                       std::size_t shared_bytes) {
   const bool with_scalar = pair.uses_charges() || pair.is_embedded_atom();
-  const std::size_t for_forces = (1 + halo_atoms) * staged_bytes(with_scalar);
-  return halo_atoms < most_places &&
-         larger(build_bytes(grid, halo_atoms), for_forces) <= shared_bytes;
+  const std::size_t for_forces = (1 + neighborhood_atoms) * staged_bytes(with_scalar);
+  return neighborhood_atoms < most_places &&
+         larger(build_bytes(grid, neighborhood_atoms), for_forces) <= shared_bytes;
 }
 
 int threads_for_tile(int work) {
@@ -164,43 +168,45 @@ int threads_for_tile(int work) {
   return round_up(ceil_div(work, ceil_div(work, +most_threads_per_tile)), +backend::group_size);
 }
 
-void measure_halos(DeviceContext& device, SortedAtoms atoms, VectorView<Index> halo_starts,
-                   VectorView<Signals> signals) {
+void measure_neighborhoods(DeviceContext& device, SortedAtoms atoms,
+                           VectorView<Index> neighborhood_starts, VectorView<KernelStatus> status) {
   const CellGrid grid = atoms.grid;
   const VectorView<const int> starts = atoms.slot_starts;
-  const int cells = halo_shape(grid).volume();
+  const int cells = neighborhood_shape(grid).volume();
   const auto atoms_in_tile = KOKKOS_LAMBDA(int tile) {
     return starts((tile + 1) * grid.tile.volume()) - starts(tile * grid.tile.volume());
   };
   device.for_each(
-      "count halo cells", rows_of(halo_starts) - 1, KOKKOS_LAMBDA(Index item) {
+      "count neighborhood cells", rows_of(neighborhood_starts) - 1, KOKKOS_LAMBDA(Index item) {
         const auto tile = static_cast<int>(item / cells);
-        const int slot = halo_cell(atoms, tile, static_cast<int>(item % cells)).slot;
-        halo_starts(item) =
+        const int slot = neighborhood_cell(atoms, tile, static_cast<int>(item % cells)).slot;
+        neighborhood_starts(item) =
             slot < 0 || atoms_in_tile(tile) == 0 ? 0 : starts(slot + 1) - starts(slot);
       });
-  device.prefix_sums("halo starts", halo_starts, halo_starts);
+  device.prefix_sums("neighborhood starts", neighborhood_starts, neighborhood_starts);
   device.for_each(
-      "measure halos", grid.tiles.volume(), KOKKOS_LAMBDA(Index tile) {
-        const Index end = halo_starts((tile + 1) * cells);
-        raise_to(signals(0).sizes.largest_halo,
-                 static_cast<int>(smaller<Index>(end - halo_starts(tile * cells), 1 << 24)));
-        raise_to(signals(0).sizes.largest_tile, atoms_in_tile(static_cast<int>(tile)));
-        if (tile + 1 == grid.tiles.volume()) signals(0).sizes.halo_atoms = end;
+      "measure neighborhoods", grid.tiles.volume(), KOKKOS_LAMBDA(Index tile) {
+        const Index end = neighborhood_starts((tile + 1) * cells);
+        raise_to(
+            status(0).sizes.largest_neighborhood,
+            static_cast<int>(smaller<Index>(end - neighborhood_starts(tile * cells), 1 << 24)));
+        raise_to(status(0).sizes.largest_tile, atoms_in_tile(static_cast<int>(tile)));
+        if (tile + 1 == grid.tiles.volume()) status(0).sizes.neighborhood_atoms = end;
       });
 }
 
 void build_tile_list(DeviceContext& device, SortedAtoms atoms, TileListViews<Writable> list,
-                     ListSizes sizes, VectorView<Signals> signals) {
+                     ListSizes sizes, VectorView<KernelStatus> status) {
   const CellGrid& grid = atoms.grid;
-  const Int3 halo = halo_shape(grid);
-  const double extent =
-      std::sqrt(Vec3{halo.x * grid.side.x, halo.y * grid.side.y, halo.z * grid.side.z}.squared());
+  const Int3 neighborhood = neighborhood_shape(grid);
+  const double extent = std::sqrt(
+      Vec3{neighborhood.x * grid.side.x, neighborhood.y * grid.side.y, neighborhood.z * grid.side.z}
+          .squared());
   const double range = grid.range + 0x1p-24 * (extent + 4 * grid.range);
   device.launch("build tile list",
                 {grid.tiles.volume(), threads_for_tile(sizes.largest_tile),
-                 build_bytes(grid, sizes.largest_halo)},
-                BuildKernel{atoms, list, signals, staged_room_for(sizes.largest_halo),
+                 build_bytes(grid, sizes.largest_neighborhood)},
+                BuildKernel{atoms, list, status, staged_room_for(sizes.largest_neighborhood),
                             static_cast<float>(range * range)});
 }
 

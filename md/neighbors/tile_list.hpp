@@ -1,5 +1,6 @@
-// Neighbour lists over tiles of cells. A block of threads owns a tile, and keeps its halo (the
-// tile and one cell around it) in shared memory, so a neighbour is a 16-bit place in that halo.
+// Neighbour lists over tiles of cells. A block of threads owns a tile, and keeps its neighborhood
+// (the tile and one cell around it) in shared memory, so a neighbour is a 16-bit place in that
+// neighborhood.
 #pragma once
 
 #include "runnel/md/domain/cells.hpp"
@@ -13,16 +14,18 @@ inline constexpr int place_bits = 16;
 /// The top two bits of a place are kept free, for the exclusions that bonds will need.
 inline constexpr int most_places = 1 << (place_bits - 2);
 
-KOKKOS_INLINE_FUNCTION Int3 halo_shape(const CellGrid& grid) { return grid.tile + Int3{2, 2, 2}; }
+KOKKOS_INLINE_FUNCTION Int3 neighborhood_shape(const CellGrid& grid) {
+  return grid.tile + Int3{2, 2, 2};
+}
 
-/// The shared memory that forces need for each atom of a halo.
+/// The shared memory that forces need for each atom of a neighborhood.
 constexpr std::size_t staged_bytes(bool with_scalar) {
   return sizeof(Vec3) + (with_scalar ? sizeof(double) : 0) + sizeof(Image::type);
 }
 
-/// Whether both the list's build and the forces have room for a halo of that size.
-bool halo_fits(const CellGrid& grid, int halo_atoms, const PairSettings& pair,
-               std::size_t shared_bytes);
+/// Whether both the list's build and the forces have room for a neighborhood of that size.
+bool neighborhood_fits(const CellGrid& grid, int neighborhood_atoms, const PairSettings& pair,
+                       std::size_t shared_bytes);
 
 /// The threads for a tile, so that all its passes over `work` items are about equally full.
 int threads_for_tile(int work);
@@ -30,18 +33,20 @@ inline constexpr int most_threads_per_tile = 512;
 
 template <template <class> class Qualified>
 struct TileListViews {
-  VectorView<const Index> halo_starts;  ///< Each tile's halo cells in turn, within `halos`.
-  VectorView<Qualified<Image>> halos;
+  VectorView<const Index>
+      neighborhood_starts;  ///< Each tile's neighborhood cells in turn, within `neighborhoods`.
+  VectorView<Qualified<Image>> neighborhoods;
   MatrixView<Qualified<NeighborPack>> packs;  ///< A row for each atom.
   VectorView<Qualified<int>> pack_counts;
 };
 
-/// Fills `halo_starts`, and signals the sizes of halos and tiles.
-void measure_halos(DeviceContext& device, SortedAtoms atoms, VectorView<Index> halo_starts,
-                   VectorView<Signals> signals);
+/// Fills `neighborhood_starts`, and signals the sizes of neighborhoods and tiles.
+void measure_neighborhoods(DeviceContext& device, SortedAtoms atoms,
+                           VectorView<Index> neighborhood_starts, VectorView<KernelStatus> status);
 
-/// Signals the longest list. If that exceeds the room in `packs`, the list must be built again.
+/// KernelStatus the longest list. If that exceeds the room in `packs`, the list must be built
+/// again.
 void build_tile_list(DeviceContext& device, SortedAtoms atoms, TileListViews<Writable> list,
-                     ListSizes sizes, VectorView<Signals> signals);
+                     ListSizes sizes, VectorView<KernelStatus> status);
 
 }  // namespace runnel::md::internal

@@ -126,7 +126,7 @@ Forces forces_from(Runtime& runtime, DeviceLane& lane, const EamTables& eam) {
       eam.cutoff * eam.cutoff, eam.largest_density, eam.distances, eam.densities, eam.elements,
       in(runtime.vector_from("elements", eam.element_of_type, lane)), upload(eam.embedding),
       upload(eam.density), upload(eam.r_times_energy));
-  return [tables, room = Growing<double>(runtime, "embedding")](ForceStep& step) mutable {
+  return [tables, room = Workspace<double>(runtime, "embedding")](ForceStep& step) mutable {
     const Range own = step.particles.own_rows();
     const Range all = step.particles.all_rows();
     const Matrix<double> both = room.matrix(all.size(), 2);

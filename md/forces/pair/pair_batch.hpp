@@ -30,23 +30,24 @@ class PairBatch {
   }
 
   RUNNEL_DEVICE void add_to(double (&sums)[Loop::sums], const Loop& loop, Site own) {
-    const int padded = round_up(count_, +lanes);
+    const int padded = round_up(count_, +simd_width);
     for (int i = count_; i < padded; ++i) put(i, {far_away, 0, 0}, {});
     if constexpr (Loop::uses_root) {
       for (int i = 0; i < padded; ++i) inverse_[i] = backend::inverse_sqrt(squared_[i]);
     }
-    double by_lane[Loop::sums][lanes] = {};
-    for (int first = 0; first < padded; first += lanes) {
+    double by_element[Loop::sums][simd_width] = {};
+    for (int first = 0; first < padded; first += simd_width) {
       RUNNEL_VECTORIZE
-      for (int lane = 0; lane < lanes; ++lane) add_pair(by_lane, lane, first + lane, loop, own);
+      for (int element = 0; element < simd_width; ++element)
+        add_pair(by_element, element, first + element, loop, own);
     }
     for (int s = 0; s < Loop::sums; ++s) {
-      for (int lane = 0; lane < lanes; ++lane) sums[s] += by_lane[s][lane];
+      for (int element = 0; element < simd_width; ++element) sums[s] += by_element[s][element];
     }
   }
 
  private:
-  static constexpr int lanes = 8;
+  static constexpr int simd_width = 8;
   static constexpr int most = 128;
 
   RUNNEL_DEVICE void put(int i, Vec3 apart, Site other) {
@@ -56,14 +57,14 @@ class PairBatch {
     if constexpr (Loop::uses_scalars) scalars_[i] = other.scalar;
   }
 
-  RUNNEL_DEVICE void add_pair(double (&by_lane)[Loop::sums][lanes], int lane, int i,
+  RUNNEL_DEVICE void add_pair(double (&by_element)[Loop::sums][simd_width], int element, int i,
                               const Loop& loop, Site own) const {
     double sums[Loop::sums];
-    for (int s = 0; s < Loop::sums; ++s) sums[s] = by_lane[s][lane];
+    for (int s = 0; s < Loop::sums; ++s) sums[s] = by_element[s][element];
     loop.add(sums, {apart_[0][i], apart_[1][i], apart_[2][i]},
              {squared_[i], Loop::uses_root ? inverse_[i] : 0}, own,
              {Loop::uses_types ? types_[i] : 0, Loop::uses_scalars ? scalars_[i] : 0});
-    for (int s = 0; s < Loop::sums; ++s) by_lane[s][lane] = sums[s];
+    for (int s = 0; s < Loop::sums; ++s) by_element[s][element] = sums[s];
   }
 
   int count_ = 0;

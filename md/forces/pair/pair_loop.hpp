@@ -21,7 +21,7 @@ struct LoopAtoms {
 
 struct Tiles {
   int cells_in_tile;
-  int cells_in_halo;
+  int cells_in_neighborhood;
   ListSizes sizes;
   Range chosen;  ///< Places in `order`.
   VectorView<const int> order;
@@ -30,7 +30,7 @@ struct Tiles {
 };
 
 /// Gathering positions from the cache is what limits a plain force loop. Here a block loads its
-/// tile's halo once, and gathers from shared memory.
+/// tile's neighborhood once, and gathers from shared memory.
 template <class Loop>
 struct TileKernel {
   using Block = backend::Block;
@@ -41,7 +41,8 @@ struct TileKernel {
   Loop loop;
   LoopAtoms atoms;
   Tiles tiles;
-  int lanes;  ///< Threads for each atom, a power of two. Small systems need them to fill the card.
+  int threads_per_atom;  ///< Threads for each atom, a power of two. Small systems need them to fill
+                         ///< the card.
 
   /// In pairs of values, since wide gathers meet fewer bank conflicts for their bytes.
   struct Staged {
@@ -79,46 +80,47 @@ struct TileKernel {
     const int first_atom = tiles.slot_starts(tile * tiles.cells_in_tile);
     const int end_atom = tiles.slot_starts((tile + 1) * tiles.cells_in_tile);
     if (first_atom == end_atom) return;
-    const Staged halo = stage_halo(block, tile);
+    const Staged neighborhood = stage_neighborhood(block, tile);
     block.barrier();
 
-    const int lane = block.thread() & (lanes - 1);
-    for (int first = first_atom; first < end_atom; first += block.threads() / lanes) {
-      const int atom = first + block.thread() / lanes;
+    const int member = block.thread() & (threads_per_atom - 1);
+    for (int first = first_atom; first < end_atom; first += block.threads() / threads_per_atom) {
+      const int atom = first + block.thread() / threads_per_atom;
       const bool present = atom < end_atom;
       const Vec3 position = present ? load(atoms.positions, atom) : Vec3{};
       const Site own = present ? atoms.site<Loop>(atom) : Site{};
       Sums sums = {};
       if constexpr (build::has_gpu) {
-        if (present) sum_pairs(atom, lane, position, own, halo, sums);
+        if (present) sum_pairs(atom, member, position, own, neighborhood, sums);
       } else {
-        sum_close_pairs(atom, position, own, halo, sums);
+        sum_close_pairs(atom, position, own, neighborhood, sums);
       }
-      for (int distance = 1; distance < lanes; distance *= 2) {
+      for (int distance = 1; distance < threads_per_atom; distance *= 2) {
         RUNNEL_UNROLL
         for (int i = 0; i < Loop::sums; ++i) sums[i] += Block::from_partner(sums[i], distance);
       }
-      if (present && lane == 0) loop.finish(atom, own, position, sums);
+      if (present && member == 0) loop.finish(atom, own, position, sums);
     }
   }
 
-  RUNNEL_DEVICE Staged stage_halo(Block block, int tile) const {
-    const int room = 1 + tiles.sizes.largest_halo;
-    Staged halo{block.shared<typename Staged::XY>(), nullptr, nullptr};
-    halo.rest = reinterpret_cast<typename Staged::Rest*>(halo.xy + room);
-    halo.types = reinterpret_cast<std::uint8_t*>(halo.rest + room);
+  RUNNEL_DEVICE Staged stage_neighborhood(Block block, int tile) const {
+    const int room = 1 + tiles.sizes.largest_neighborhood;
+    Staged neighborhood{block.shared<typename Staged::XY>(), nullptr, nullptr};
+    neighborhood.rest = reinterpret_cast<typename Staged::Rest*>(neighborhood.xy + room);
+    neighborhood.types = reinterpret_cast<std::uint8_t*>(neighborhood.rest + room);
 
     constexpr int in_flight = build::has_gpu ? 4 : 1;
-    const Index start = tiles.list.halo_starts(Index{tile} * tiles.cells_in_halo);
-    const auto count =
-        static_cast<int>(tiles.list.halo_starts(Index{tile + 1} * tiles.cells_in_halo) - start);
+    const Index start = tiles.list.neighborhood_starts(Index{tile} * tiles.cells_in_neighborhood);
+    const auto count = static_cast<int>(
+        tiles.list.neighborhood_starts(Index{tile + 1} * tiles.cells_in_neighborhood) - start);
     for (int first = block.thread(); first < count; first += in_flight * block.threads()) {
       Image images[in_flight];
       Vec3 positions[in_flight];
       Site sites[in_flight];
       RUNNEL_UNROLL
       for (int k = 0; k < in_flight; ++k) {
-        images[k] = tiles.list.halos(start + smaller(first + k * block.threads(), count - 1));
+        images[k] =
+            tiles.list.neighborhoods(start + smaller(first + k * block.threads(), count - 1));
       }
       RUNNEL_UNROLL
       for (int k = 0; k < in_flight; ++k) {
@@ -128,37 +130,37 @@ struct TileKernel {
       RUNNEL_UNROLL
       for (int k = 0; k < in_flight; ++k) {
         const int place = 1 + first + k * block.threads();
-        if (place <= count) halo.put(place, positions[k], sites[k]);
+        if (place <= count) neighborhood.put(place, positions[k], sites[k]);
       }
     }
-    if (block.thread() == 0) halo.put(0, {far_away, 0, 0}, {});
-    return halo;
+    if (block.thread() == 0) neighborhood.put(0, {far_away, 0, 0}, {});
+    return neighborhood;
   }
 
   static RUNNEL_DEVICE int place_in(NeighborPack pack, int k) {
     return static_cast<std::uint16_t>(pack >> (k * place_bits));
   }
 
-  RUNNEL_DEVICE void sum_pairs(int atom, int lane, Vec3 position, Site own, const Staged& halo,
-                               Sums& sums) const {
+  RUNNEL_DEVICE void sum_pairs(int atom, int member, Vec3 position, Site own,
+                               const Staged& neighborhood, Sums& sums) const {
     const int count = tiles.list.pack_counts(atom);
     const NeighborPack* packs = &tiles.list.packs(atom, 0);
     const std::size_t stride = tiles.list.packs.stride(1);
-    NeighborPack next = lane < count ? packs[lane * stride] : 0;
-    for (int index = lane; index < count; index += lanes) {
+    NeighborPack next = member < count ? packs[member * stride] : 0;
+    for (int index = member; index < count; index += threads_per_atom) {
       const NeighborPack pack = next;
-      if (index + lanes < count) next = packs[(index + lanes) * stride];
+      if (index + threads_per_atom < count) next = packs[(index + threads_per_atom) * stride];
       RUNNEL_UNROLL
       for (int k = 0; k < neighbors_per_pack; ++k) {
         Site other{};
-        const Vec3 apart = position - halo.get(place_in(pack, k), other);
+        const Vec3 apart = position - neighborhood.get(place_in(pack, k), other);
         loop.add(sums, apart, distance_for<Loop>(apart.squared()), own, other);
       }
     }
   }
 
   /// A CPU lists the pairs within the cutoff, without a branch that it would mispredict.
-  RUNNEL_DEVICE void sum_close_pairs(int atom, Vec3 position, Site own, const Staged& halo,
+  RUNNEL_DEVICE void sum_close_pairs(int atom, Vec3 position, Site own, const Staged& neighborhood,
                                      Sums& sums) const {
     const int count = tiles.list.pack_counts(atom);
     for (int index = 0; index < count;) {
@@ -167,7 +169,7 @@ struct TileKernel {
         const NeighborPack pack = tiles.list.packs(atom, index);
         for (int k = 0; k < neighbors_per_pack; ++k) {
           Site other{};
-          const Vec3 apart = position - halo.get(place_in(pack, k), other);
+          const Vec3 apart = position - neighborhood.get(place_in(pack, k), other);
           batch.offer(apart, other, atoms.longest_cutoff2);
         }
       }
@@ -180,13 +182,13 @@ template <class Loop>
 void loop_over_tiles(DeviceContext& device, Loop loop, LoopAtoms atoms, Tiles tiles) {
   const Index atoms_per_multiprocessor =
       rows_of(tiles.list.pack_counts) / device.limits().multiprocessors;
-  const int lanes = !build::has_gpu || atoms_per_multiprocessor >= 256 ? 1
-                    : atoms_per_multiprocessor >= 64                   ? 2
-                                                                       : 4;
+  const int threads_per_atom = !build::has_gpu || atoms_per_multiprocessor >= 256 ? 1
+                               : atoms_per_multiprocessor >= 64                   ? 2
+                                                                                  : 4;
   device.launch("tile pairs",
-                {tiles.chosen.size(), threads_for_tile(tiles.sizes.largest_tile * lanes),
-                 (1 + tiles.sizes.largest_halo) * staged_bytes(Loop::uses_scalars)},
-                TileKernel<Loop>{loop, atoms, tiles, lanes});
+                {tiles.chosen.size(), threads_for_tile(tiles.sizes.largest_tile * threads_per_atom),
+                 (1 + tiles.sizes.largest_neighborhood) * staged_bytes(Loop::uses_scalars)},
+                TileKernel<Loop>{loop, atoms, tiles, threads_per_atom});
 }
 
 /// The portable twin.

@@ -7,11 +7,11 @@ namespace runnel::md::internal {
 /// Room for that many rows and a few more, with aligned columns.
 inline Index rows_with_margin(Index rows) { return round_up<Index>(rows + rows / 32 + 1, 32); }
 
-/// A device buffer for a size that changes a little at each rebuild. Growing loses its values.
+/// A device buffer for a size that changes a little at each rebuild. Workspace loses its values.
 template <class T>
-class Growing {
+class Workspace {
  public:
-  Growing(Runtime& runtime, const char* name) : runtime_(runtime), name_(name) {}
+  Workspace(Runtime& runtime, const char* name) : runtime_(runtime), name_(name) {}
 
   Matrix<T> matrix(Index rows, Index columns) {
     if (room_.rows() <= rows || room_.columns() < columns) {

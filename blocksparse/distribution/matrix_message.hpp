@@ -6,13 +6,13 @@
 namespace runnel::blocksparse::internal {
 
 /// What a receiver must know beforehand.
-struct ParcelSize {
+struct MatrixSize {
   Index blocks;
   Index values;
 };
 
 /// An uninitialised matrix, blocked like the other.
-inline BlockMatrix room_for(Runtime& runtime, ParcelSize size, const BlockMatrix& like) {
+inline BlockMatrix room_for(Runtime& runtime, MatrixSize size, const BlockMatrix& like) {
   return {like.row_blocking, like.column_blocking,
           make_pattern(runtime, runtime.vector<Index>("row starts", like.pattern.row_starts.size()),
                        size.blocks),
