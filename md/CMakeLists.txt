@@ -1,8 +1,7 @@
 runnel_library(md
   KERNELS simulation.cpp domain/cell_grid.cpp domain/cells.cpp domain/halo.cpp domain/migration.cpp
-          domain/particles.cpp domain/status.cpp domain/transfer.cpp forces/forces.cpp
-          forces/pair/embedded_atom.cpp integrate/tallies.cpp integrate/thermostat.cpp neighbors/global_list.cpp
-          neighbors/neighbors.cpp neighbors/tile_list.cpp
+          domain/particles.cpp domain/transfer.cpp forces/forces.cpp forces/pair/embedded_atom.cpp
+          integrate/thermostat.cpp neighbors/neighbors.cpp neighbors/tile_list.cpp
   PLAIN timings.cpp domain/decomposition.cpp forces/pair/registry.cpp input/lattice.cpp input/velocities.cpp
         input/lammps/bounds.cpp input/lammps/data_file.cpp input/lammps/digest.cpp
         input/lammps/eam_file.cpp model/expression.cpp input/lammps/interpreter.cpp

@@ -2,7 +2,6 @@
 #include "runnel/md/simulation.hpp"
 
 #include <limits>
-#include <numeric>
 
 #include "runnel/md/domain/transfer.hpp"
 #include "runnel/md/forces/force_step.hpp"
@@ -18,21 +17,185 @@ class Simulation {
   Simulation(const ProcessGrid& ranks, System& system, int steps, const RunOptions& options)
       : ranks_(ranks), system_(system), steps_(steps), options_(options) {}
 
-  RunResult run();
+  RunResult run() {
+    set_up();
+    const CommStatistics messages_before = ranks_.messages();
+    const double forwarding_before = halo_.seconds_forwarding();
+    clock_ = Stopwatch();
+    phases_ = {};
+    integrate();
+    const double seconds = clock_.seconds();
+
+    runtime_.drain();
+    const CommStatistics messages = ranks_.messages().since(messages_before);
+    result_.loop_seconds = ranks_.reduce(seconds, Reduction::max);
+    result_.timings = timings_over(ranks_, phases_, seconds,
+                                   halo_.seconds_forwarding() - forwarding_before, messages);
+    finish();
+    return std::move(result_);
+  }
 
  private:
-  void set_up();
-  void take_step(int step);
-  void begin_step_after(int step);
-  void finish();
-  bool list_is_due(int step);
-  void rebuild(int step);
-  void submit_forces(Stage stage);
-  VerletArgument verlet(Stage stage) const;
-  void show(int step);
-  Thermo measure(int step);
-  PerAtom download();
-  bool prints(int step) const;
+  /// Velocity Verlet. The final kick is always part of the force kernel.
+  void integrate() {
+    const Integration final_kick = system_.integrate ? Integration::final_kick : Integration::none;
+    bool has_drifted = false;
+    for (int step = 1; step <= steps_; ++step) {
+      if (system_.integrate && !has_drifted) kick_and_drift(step);
+      if (!has_drifted) enter(Phase::pair);
+
+      if (list_is_due(step)) {
+        enter(Phase::neighbor);
+        reneighbor(step);
+        ++result_.neighbor_builds;
+        enter(Phase::pair);
+      } else {
+        halo_.forward(particles_.positions);
+      }
+
+      // Unless something must see the step's end, the force kernel also begins the next step.
+      const bool has_output = prints(step) || dumps(step);
+      has_drifted = system_.integrate && !thermostat_.active() && !has_output;
+      compute_forces(step, has_drifted ? Integration::through_next_drift : final_kick,
+                     has_output ? Energies::tallied : Energies::skipped);
+
+      if (thermostat_.active()) {
+        enter(Phase::modify);
+        thermostat_.end_step(step, particles_, constants_);
+      }
+      if (has_output) {
+        enter(Phase::output);
+        output(step);
+      }
+    }
+    enter(Phase::pair);  // A phase is counted once the next begins.
+  }
+
+  void set_up() {
+    reneighbor(0);
+    // The first call only loads the loop's kernel, so that the timed steps do not pay for that.
+    compute_forces(0, Integration::none, Energies::skipped);
+    compute_forces(0, Integration::none, Energies::tallied);
+    if (thermostat_.active()) thermostat_.end_step(0, particles_, constants_);
+    output(0);
+    runtime_.wait(particles_.positions);
+  }
+
+  void finish() {
+    // The last list may have missed pairs, as LAMMPS's does with `check no`; a fresh one cannot.
+    reneighbor(steps_);
+    compute_forces(steps_, Integration::none, Energies::tallied);
+    result_.final_state = download();
+    result_.used_tiles = neighbors_.has_tiles();
+    if (!thermostat_.active()) return;
+    std::copy_n(thermostat_.state().rates, NoseHoover::longest_chain,
+                system_.thermostat->rates.begin());
+  }
+
+  void kick_and_drift(int step) {
+    enter(Phase::modify);
+    if (thermostat_.active()) thermostat_.begin_step(step);
+    lane_.submit("kick and drift", initial_integrate,
+                 in(particles_.positions.slice(particles_.own_rows())), in(thermostat_.on_device()),
+                 verlet(step - 1, Integration::through_next_drift));
+    std::swap(particles_.positions, spare_.positions);
+  }
+
+  /// This is LAMMPS's rule exactly, since the steps at which lists are built show in the numbers.
+  bool list_is_due(int step) {
+    const NeighborSettings& settings = system_.neighbor;
+    const int age = step - listed_at_;
+    if (age < settings.delay || age % settings.every != 0) return false;
+    if (!settings.check) return true;
+    const bool stale = status_.agree().stale_at_step == step;
+    if (stale && age == larger(settings.every, settings.delay)) ++result_.dangerous_builds;
+    return stale;
+  }
+
+  void reneighbor(int step) {
+    neighbors_.rebuild(particles_, spare_, step);
+    listed_at_ = step;
+    spare_.own = 0;
+    spare_.make_room(lane_, particles_.all_rows().size());
+    tallies_.resize(particles_.own, tally_columns);
+    const Range checked{0, system_.neighbor.check ? particles_.own : 0};
+    lane_.copy(particles_.positions.slice(checked), listed_positions_.resize(checked.size(), 3));
+  }
+
+  void compute_forces(int step, Integration integration, Energies energies) {
+    ForceStep forces{lane_,
+                     system_,
+                     particles_,
+                     neighbors_,
+                     halo_,
+                     phases_,
+                     verlet(step, integration),
+                     tallies_.matrix(),
+                     energies};
+    forces_(forces);
+    if (integration == Integration::through_next_drift)
+      std::swap(particles_.positions, spare_.positions);
+  }
+
+  void output(int step) {
+    system_.step = first_step_ + step;
+    system_.time = first_time_ + step * system_.timestep;
+    result_.last_thermo = compute_thermo(step);
+    if (dumps(step)) options_.on_snapshot(download());
+    if (prints(step) && options_.on_thermo) options_.on_thermo(result_.last_thermo);
+  }
+
+  Thermo compute_thermo(int step) {
+    const Range parts{0, partial_sums};
+    lane_.submit("sum tallies", sum_tallies, in(tallies_.matrix()),
+                 out(sums_.block(parts, {0, tally_columns})));
+    lane_.submit("sum motion", sum_motion, in(particles_.velocities.slice(particles_.own_rows())),
+                 in(particles_.tags), in(constants_),
+                 out(sums_.block(parts, {tally_columns, sums_.columns()})));
+    status_.agree();
+    const std::vector<double> sums = lane_.download(sums_);
+    std::vector<double> totals(sums_.columns());
+    for (std::size_t i = 0; i < sums.size(); ++i) totals[i / partial_sums] += sums[i];
+    totals = ranks_.reduce(totals, Reduction::sum);
+
+    const Units& units = system_.units;
+    const double scale = thermostat_.state().velocity_scale;
+    Thermo thermo;
+    double sum_mv2 = 0;
+    for (int c = 0; c < components; ++c) {
+      const double motion = totals[tally_columns + c] * scale * scale;
+      if (c < 3) sum_mv2 += motion;
+      thermo.pressure_tensor[c] = (motion * units.mv2_to_energy + totals[virial + c]) /
+                                  system_.box.volume() * units.to_pressure;
+    }
+    thermo.temperature = system_.temperature(sum_mv2);
+    thermo.kinetic_energy = sum_mv2 * units.mv2_to_energy / 2;
+    thermo.van_der_waals_energy = totals[van_der_waals];
+    thermo.coulomb_energy = totals[coulomb];
+    thermo.elapsed_steps = step;
+    thermo.elapsed_seconds = step > 0 ? clock_.seconds() : 0;
+    return thermo;
+  }
+
+  PerAtom download() {
+    return download_atoms(ranks_, lane_, particles_, spare_.velocities, tallies_.matrix(),
+                          thermostat_.state().velocity_scale, system_.atoms);
+  }
+
+  VerletArgument verlet(int step, Integration integration) const {
+    const Range own = particles_.own_rows();
+    const double half_skin = system_.neighbor.skin / 2;
+    return bundle<Verlet>(
+        inout(spare_.positions.slice(own)), inout(particles_.velocities.slice(own)),
+        inout(spare_.velocities.slice(own)), in(listed_positions_.matrix()), in(particles_.tags),
+        in(constants_), inout(status_.on_device()), lengths_of(system_.box), system_.timestep,
+        half_skin * half_skin, step, integration);
+  }
+
+  bool prints(int step) const {
+    const Index interval = system_.thermo_interval;
+    return step == 0 || step == steps_ || (interval > 0 && (first_step_ + step) % interval == 0);
+  }
   bool dumps(int step) const {
     return options_.wants_snapshot && options_.wants_snapshot(first_step_ + step);
   }
@@ -50,184 +213,22 @@ class Simulation {
   Forces forces_ = make_forces(runtime_, lane_, system_);
   Decomposition domains_{system_, ranks_.ranks(), ranks_.rank()};
   Particles particles_ = upload_atoms(runtime_, lane_, system_, domains_);
-  /// Room for the sort. Between sorts it holds the next step's positions, and the forces.
+  /// The sort writes here. Between sorts it holds the next step's positions, and the forces.
   Particles spare_{runtime_, particles_.own, system_.pair.uses_charges()};
   Vector<TypeConstants> constants_ = upload_constants(runtime_, lane_, system_);
   StatusBuffer status_{ranks_, lane_, system_};
   Halo halo_{ranks_, domains_};
-  Neighbors neighbors_{ranks_, lane_, system_, domains_, halo_, options_.shared_bytes_cap};
+  Neighbors neighbors_{ranks_, lane_, system_, domains_, halo_, status_, options_.shared_bytes_cap};
   Thermostat thermostat_{ranks_, lane_, system_, steps_};
 
-  Workspace<double> room_for_listed_{runtime_, "listed positions"};
-  Workspace<double> room_for_tallies_{runtime_, "tallies"};
-  Matrix<double> listed_positions_;
-  Matrix<double> tallies_;
-  Matrix<double> parts_ = runtime_.matrix<double>("sums", partial_sums, tally_columns + components);
+  Workspace<double> listed_positions_{runtime_, "listed positions"};
+  Workspace<double> tallies_{runtime_, "tallies"};
+  Matrix<double> sums_ = runtime_.matrix<double>("sums", partial_sums, tally_columns + components);
   int listed_at_ = 0;
   Stopwatch clock_;
   PhaseClock<Phase> phases_;
   RunResult result_;
 };
-
-RunResult Simulation::run() {
-  set_up();
-  const CommStatistics messages_before = ranks_.messages();
-  const double forwarding_before = halo_.seconds_forwarding();
-  clock_ = Stopwatch();
-  phases_ = {};
-  begin_step_after(0);
-  for (int step = 1; step <= steps_; ++step) take_step(step);
-  const double seconds = clock_.seconds();
-
-  runtime_.drain();
-  const CommStatistics messages = ranks_.messages().since(messages_before);
-  result_.loop_seconds = ranks_.reduce(seconds, Reduction::max);
-  result_.timings = timings_over(ranks_, phases_, seconds,
-                                 halo_.seconds_forwarding() - forwarding_before, messages);
-  finish();
-  return std::move(result_);
-}
-
-void Simulation::set_up() {
-  rebuild(0);
-  submit_forces({0, false, false, false});  // So that the loop does not pay for loading its kernel.
-  submit_forces({0, false, false, true});
-  thermostat_.end_step(0, particles_, constants_);
-  show(0);
-  runtime_.wait(particles_.positions);
-}
-
-void Simulation::take_step(int step) {
-  if (list_is_due(step)) {
-    enter(Phase::neighbor);
-    rebuild(step);
-    enter(Phase::pair);
-    ++result_.neighbor_builds;
-  } else {
-    halo_.forward(particles_.positions);
-  }
-
-  // Unless something must see the step's end, the force kernel also begins the next step.
-  const bool shows = prints(step) || dumps(step);
-  const bool fused = system_.integrate && !thermostat_.active() && !shows;
-  submit_forces({step, system_.integrate, fused, shows});
-  if (fused) return std::swap(particles_.positions, spare_.positions);
-
-  if (thermostat_.active()) enter(Phase::modify);
-  thermostat_.end_step(step, particles_, constants_);
-  if (shows) {
-    enter(Phase::output);
-    show(step);
-  }
-  begin_step_after(step);
-}
-
-void Simulation::begin_step_after(int step) {
-  if (system_.integrate && step < steps_) {
-    enter(Phase::modify);
-    thermostat_.begin_step_after(step, particles_, verlet({step, false, true, false}));
-    std::swap(particles_.positions, spare_.positions);
-  }
-  enter(Phase::pair);
-}
-
-void Simulation::finish() {
-  // The last list may have missed pairs, as LAMMPS's does with `check no`; a fresh one cannot.
-  rebuild(steps_);
-  submit_forces({steps_, false, false, true});
-  result_.final_state = download();
-  result_.used_tiles = neighbors_.tiles().has_value();
-  if (!thermostat_.active()) return;
-  std::copy_n(thermostat_.state().rates, NoseHoover::longest_chain,
-              system_.thermostat->rates.begin());
-}
-
-/// LAMMPS's rule, since the steps at which lists are built show in the numbers.
-bool Simulation::list_is_due(int step) {
-  const NeighborSettings& settings = system_.neighbor;
-  const int age = step - listed_at_;
-  if (age < settings.delay || age % settings.every != 0) return false;
-  if (!settings.check) return true;
-  const bool stale = status_.agree().stale_at_step == step;
-  if (stale && age == larger(settings.every, settings.delay)) ++result_.dangerous_builds;
-  return stale;
-}
-
-void Simulation::rebuild(int step) {
-  neighbors_.rebuild(particles_, spare_, status_, step);
-  listed_at_ = step;
-  spare_.own = 0;
-  spare_.make_room(lane_, particles_.all_rows().size());
-  tallies_ = room_for_tallies_.matrix(particles_.own, tally_columns);
-  listed_positions_ = room_for_listed_.matrix(system_.neighbor.check ? particles_.own : 0, 3);
-  lane_.copy(particles_.positions.slice({0, listed_positions_.rows()}), listed_positions_);
-}
-
-void Simulation::submit_forces(Stage stage) {
-  ForceStep step{lane_,   system_,       particles_, neighbors_, halo_,
-                 phases_, verlet(stage), tallies_,   stage};
-  forces_(step);
-}
-
-VerletArgument Simulation::verlet(Stage stage) const {
-  const Range own = particles_.own_rows();
-  const double half_skin = system_.neighbor.skin / 2;
-  return bundle<Verlet>(inout(spare_.positions.slice(own)), inout(particles_.velocities.slice(own)),
-                        inout(spare_.velocities.slice(own)), in(listed_positions_),
-                        in(particles_.tags), in(constants_), inout(status_.on_device()),
-                        lengths_of(system_.box), system_.timestep, half_skin * half_skin, stage);
-}
-
-bool Simulation::prints(int step) const {
-  const Index interval = system_.thermo_interval;
-  return step == 0 || step == steps_ || (interval > 0 && (first_step_ + step) % interval == 0);
-}
-
-void Simulation::show(int step) {
-  system_.step = first_step_ + step;
-  system_.time = first_time_ + step * system_.timestep;
-  result_.last_thermo = measure(step);
-  if (dumps(step)) options_.on_snapshot(download());
-  if (prints(step) && options_.on_thermo) options_.on_thermo(result_.last_thermo);
-}
-
-Thermo Simulation::measure(int step) {
-  const auto columns = [&](Index first, Index end) {
-    return parts_.block({0, partial_sums}, {first, end});
-  };
-  lane_.submit("sum tallies", sum_tallies, in(tallies_), out(columns(0, tally_columns)));
-  lane_.submit("sum motion", sum_motion, in(particles_.velocities.slice(particles_.own_rows())),
-               in(particles_.tags), in(constants_), out(columns(tally_columns, parts_.columns())));
-  status_.agree();
-  const std::vector<double> parts = lane_.download(parts_);
-  std::vector<double> totals(parts_.columns());
-  for (std::size_t part = 0; part < parts.size(); ++part)
-    totals[part / partial_sums] += parts[part];
-  totals = ranks_.reduce(totals, Reduction::sum);
-
-  const Units& units = system_.units;
-  const double velocity_scale = thermostat_.state().velocity_scale;
-  Thermo thermo;
-  double sum_mv2 = 0;
-  for (int c = 0; c < components; ++c) {
-    const double motion = totals[tally_columns + c] * velocity_scale * velocity_scale;
-    if (c < 3) sum_mv2 += motion;
-    thermo.pressure_tensor[c] = (motion * units.mv2_to_energy + totals[virial + c]) /
-                                system_.box.volume() * units.to_pressure;
-  }
-  thermo.temperature = system_.temperature(sum_mv2);
-  thermo.kinetic_energy = sum_mv2 * units.mv2_to_energy / 2;
-  thermo.van_der_waals_energy = totals[van_der_waals];
-  thermo.coulomb_energy = totals[coulomb];
-  thermo.elapsed_steps = step;
-  thermo.elapsed_seconds = step > 0 ? clock_.seconds() : 0;
-  return thermo;
-}
-
-PerAtom Simulation::download() {
-  return download_atoms(ranks_, lane_, particles_, spare_.velocities, tallies_,
-                        thermostat_.state().velocity_scale, system_.atoms);
-}
 
 }  // namespace
 

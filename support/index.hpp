@@ -16,6 +16,8 @@ struct Range {
 
   RUNNEL_FUNCTION constexpr Index size() const { return end - begin; }
   RUNNEL_FUNCTION constexpr bool empty() const { return end <= begin; }
+  /// The range of that size that follows this one, for cutting a buffer into parts.
+  RUNNEL_FUNCTION constexpr Range next(Index size) const { return {end, end + size}; }
 };
 
 template <class T>

@@ -3,8 +3,6 @@
 namespace runnel::md::internal {
 namespace {
 
-using Member = Cells::Member;
-
 void count_atoms(DeviceContext& device, CellGrid grid, ParticleViews<Writable> atoms,
                  VectorView<Bin> bins, VectorView<int> slot_starts, VectorView<KernelStatus> status,
                  int step) {
@@ -28,7 +26,7 @@ void count_atoms(DeviceContext& device, CellGrid grid, ParticleViews<Writable> a
 }
 
 void move_atoms(DeviceContext& device, ParticleViews<ReadOnly> atoms, VectorView<const Bin> bins,
-                VectorView<const int> slot_starts, VectorView<Member> members,
+                VectorView<const int> slot_starts, VectorView<CellMember> members,
                 ParticleViews<Writable> sorted, VectorView<int> slots) {
   device.for_each(
       "list members", rows_of(bins), KOKKOS_LAMBDA(Index atom) {
@@ -38,7 +36,7 @@ void move_atoms(DeviceContext& device, ParticleViews<ReadOnly> atoms, VectorView
       });
   device.for_each(
       "move atoms", rows_of(members), KOKKOS_LAMBDA(Index i) {
-        const Member own = members(i);
+        const CellMember own = members(i);
         const int slot = bins(own.atom).slot;
         const int end = slot_starts(slot + 1);
         int place = slot_starts(slot);
@@ -50,26 +48,20 @@ void move_atoms(DeviceContext& device, ParticleViews<ReadOnly> atoms, VectorView
 
 }  // namespace
 
-Cells::Cells(Runtime& runtime)
-    : room_for_slots_(runtime, "slots"),
-      room_for_starts_(runtime, "slot starts"),
-      room_for_bins_(runtime, "bins"),
-      room_for_members_(runtime, "members") {}
-
 void Cells::sort(DeviceLane& lane, const CellLayout& layout, const Particles& atoms, Index staying,
                  Particles& sorted, const Vector<KernelStatus>& status, int step) {
   sorted.own = sorted.ghosts = 0;
   sorted.make_room(lane, staying);
   sorted.own = staying;
-  slots_ = room_for_slots_.vector(staying);
-  slot_starts_ = room_for_starts_.vector(layout.grid.own_slots() + layout.ghost_cells + 1);
-  const auto own_starts = slot_starts_.slice({0, layout.grid.own_slots() + 1});
-  const auto bins = room_for_bins_.vector(atoms.own);
+  const Index own_slots = layout.grid.own_slots();
+  const auto own_starts =
+      slot_starts_.resize(own_slots + layout.ghost_cells + 1).slice({0, own_slots + 1});
+  const auto bins = bins_.resize(atoms.own);
 
   lane.submit("bin atoms", count_atoms, layout.grid, atoms.change(), out(bins), out(own_starts),
               inout(status), step);
   lane.submit("sort atoms", move_atoms, atoms.read(), in(bins), in(own_starts),
-              out(room_for_members_.vector(staying)), sorted.change(), out(slots_));
+              out(members_.resize(staying)), sorted.change(), out(slots_.resize(staying)));
 }
 
 }  // namespace runnel::md::internal

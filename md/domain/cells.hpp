@@ -12,45 +12,45 @@ struct SortedAtoms {
   VectorView<const CellLink> links;
   MatrixView<const double> positions;
   VectorView<const Tag> tags;
-  VectorView<const int> slots;        ///< Of each own atom.
+  VectorView<const int> slots;        ///< Each own atom's slot.
   VectorView<const int> slot_starts;  ///< Each slot's first atom, then the number of atoms.
 };
 
+/// Where a counting sort puts an atom. The place within the slot comes from an atomic counter.
 struct Bin {
   int slot;
   int place;
 };
 
+struct alignas(8) CellMember {
+  int atom;
+  int id;
+};
+
 class Cells {
  public:
-  explicit Cells(Runtime& runtime);
+  explicit Cells(Runtime& runtime) : runtime_(runtime) {}
 
-  /// Wraps the own atoms into the box, and writes those that have not departed, `staying` in
-  /// number, to `sorted`: by slot and then by id. That order does not depend on timing, so neither
-  /// does any sum of forces. It also clears the signalled sizes.
+  /// Wraps the own atoms into the box, and writes the `staying` that have not departed to `sorted`,
+  /// by slot and then by id. That order does not depend on timing, so neither does any sum of
+  /// forces. It also clears the sizes in the status.
   void sort(DeviceLane& lane, const CellLayout& layout, const Particles& atoms, Index staying,
             Particles& sorted, const Vector<KernelStatus>& status, int step);
 
-  /// `sort` leaves the ghost cells' entries to the halo.
-  const Vector<int>& slot_starts() const { return slot_starts_; }
+  /// `sort` leaves the ghost cells' entries for the halo to fill.
+  Vector<int> slot_starts() const { return slot_starts_.vector(); }
 
   auto sorted_atoms(const CellLayout& layout, const Particles& particles) const {
     return bundle<SortedAtoms>(layout.grid, in(layout.links), in(particles.positions),
-                               in(particles.tags), in(slots_), in(slot_starts_));
+                               in(particles.tags), in(slots_.vector()), in(slot_starts()));
   }
 
-  struct alignas(8) Member {
-    int atom;
-    int id;
-  };
-
  private:
-  Workspace<int> room_for_slots_;
-  Workspace<int> room_for_starts_;
-  Workspace<Bin> room_for_bins_;
-  Workspace<Member> room_for_members_;
-  Vector<int> slots_;
-  Vector<int> slot_starts_;
+  Runtime& runtime_;
+  Workspace<int> slots_{runtime_, "slots"};
+  Workspace<int> slot_starts_{runtime_, "slot starts"};
+  Workspace<Bin> bins_{runtime_, "bins"};
+  Workspace<CellMember> members_{runtime_, "members"};
 };
 
 }  // namespace runnel::md::internal

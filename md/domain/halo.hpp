@@ -5,35 +5,33 @@
 
 namespace runnel::md::internal {
 
-/// Keeps ghosts of the atoms in the cells around the brick. Cells travel whole and in order, so the
-/// ghosts arrive sorted.
+/// Keeps the ghosts: copies of other ranks' atoms in the cells around the brick. Cells travel whole
+/// and in order, so the ghosts arrive sorted.
 class Halo {
  public:
   Halo(const ProcessGrid& ranks, const Decomposition& domains);
 
   /// Chooses and fetches the ghosts after a sort, and completes `slot_starts`.
-  void connect(DeviceLane& lane, const CellLayout& layout, const Vector<int>& slot_starts,
-               Particles& atoms);
+  void exchange_ghosts(DeviceLane& lane, const CellLayout& layout, const Vector<int>& slot_starts,
+                       Particles& atoms);
 
   /// Copies the own atoms' rows to their ghosts on other ranks, on lanes of its own.
   void forward(const Matrix<double>& values);
 
-  /// From the packing of the outgoing values to the unpacking of the incoming, once that is done.
+  /// The time from packing to unpacking, summed over the exchanges that have finished.
   double seconds_forwarding() { return clock_.seconds_in(true); }
 
  private:
   const ProcessGrid& ranks_;
-  const std::vector<Peer>& peers_;
-  DeviceLane lane_;
+  DeviceLane lane_ = ranks_.runtime().device_lane("md: halo", Priority::high);
   Routes cell_routes_;
   Routes routes_;
   Range own_rows_;
-  Workspace<int> cell_counts_;
-  Workspace<int> room_for_sent_;
-  Vector<int> sent_atoms_;
-  Workspace<AtomRecord> records_;
-  Workspace<double> outbox_;
-  Workspace<double> inbox_;
+  Workspace<int> cell_counts_{ranks_.runtime(), "atoms in sent cells"};
+  Workspace<int> sent_atoms_{ranks_.runtime(), "sent atoms"};
+  Workspace<AtomRecord> records_{ranks_.runtime(), "ghost records"};
+  Workspace<double> outbox_{ranks_.runtime(), "halo outbox"};
+  Workspace<double> inbox_{ranks_.runtime(), "halo inbox"};
   PhaseClock<bool> clock_;
 };
 

@@ -1,13 +1,11 @@
 #include "runnel/md/domain/migration.hpp"
 
-#include "runnel/md/domain/routes.hpp"
-
 namespace runnel::md::internal {
 namespace {
 
 constexpr int stays = -1;
 
-/// Here a Bin's slot is a place among the peers.
+/// Bins the leaving atoms by destination, so here a Bin's slot is a place among the peers.
 void choose_peers(DeviceContext& device, CellGrid grid, ParticleViews<Writable> atoms,
                   VectorView<const int> peers_by_direction, VectorView<Bin> bins,
                   VectorView<int> counts, VectorView<KernelStatus> status, int step) {
@@ -25,7 +23,7 @@ void choose_peers(DeviceContext& device, CellGrid grid, ParticleViews<Writable> 
           return status(0).report_lost(step, atoms.tags(atom).id);
         if (grid.own.cells.contains(cell)) return;
 
-        // The shorter way round the box.
+        // An atom takes the shorter way round the box: 0 is down, 1 is level, and 2 is up.
         const auto way = [&](int axis) {
           const int width = grid.own.cells[axis];
           const int ahead = (cell[axis] + grid.cells[axis]) % grid.cells[axis];
@@ -58,30 +56,25 @@ void pack_leavers(DeviceContext& device, ParticleViews<Writable> atoms, VectorVi
 Migration::Migration(const ProcessGrid& ranks, DeviceLane lane, const Decomposition& domains)
     : ranks_(ranks),
       lane_(std::move(lane)),
-      peers_(domains.peers()),
       peers_by_direction_(
           ranks.runtime().vector_from("peers", domains.peers_by_direction(), lane_)),
-      counts_(ranks.runtime().vector<int>("leavers", static_cast<Index>(peers_.size()))),
-      bins_(ranks.runtime(), "destinations"),
-      outbox_(ranks.runtime(), "leaving atoms"),
-      inbox_(ranks.runtime(), "arriving atoms") {}
+      counts_(ranks.runtime().vector<int>("leavers", static_cast<Index>(domains.peers().size()))) {
+  for (const Peer& peer : domains.peers()) count_routes_.add(peer.rank, 1, 1);
+}
 
 Index Migration::migrate(const CellGrid& grid, Particles& atoms, StatusBuffer& status, int step) {
   Index held = atoms.own;
-  const std::vector<Index> one_each(peers_.size(), 1);
-  // An atom that has jumped over a brick is handed on in further rounds.
+  // An atom that has jumped over a brick is passed on in further rounds.
   for (bool again = ranks_.ranks() > 1; again;) {
-    const auto bins = bins_.vector(atoms.own);
+    const auto bins = bins_.resize(atoms.own);
     lane_.submit("choose peers", choose_peers, grid, atoms.change(), in(peers_by_direction_),
                  out(bins), out(counts_), inout(status.on_device()), step);
     again = status.agree().skips_a_brick != 0;
 
     const std::vector<int> leaving = lane_.download(counts_);
-    const std::vector<int> arriving = Routes(peers_, one_each, one_each).exchange(ranks_, leaving);
-    const Routes routes(peers_, {leaving.begin(), leaving.end()},
-                        {arriving.begin(), arriving.end()});
-    const auto outbox = outbox_.vector(routes.sent());
-    const auto inbox = inbox_.vector(routes.received());
+    const Routes routes = count_routes_.for_atoms(leaving, count_routes_.exchange(ranks_, leaving));
+    const auto outbox = outbox_.resize(routes.sent());
+    const auto inbox = inbox_.resize(routes.received());
     lane_.submit("pack leavers", pack_leavers, atoms.change(), in(bins), in(counts_), out(outbox));
     ranks_.lanes().all.submit("migrate", routes, in(outbox), out(inbox), Index{1});
     atoms.make_room(lane_, atoms.own + routes.received());

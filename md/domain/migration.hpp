@@ -1,10 +1,11 @@
 #pragma once
 
 #include "runnel/md/domain/cells.hpp"
+#include "runnel/md/domain/routes.hpp"
 
 namespace runnel::md::internal {
 
-/// Hands atoms that have left the brick to the ranks that own their cells.
+/// Sends atoms that have left the brick to the ranks that own their cells.
 class Migration {
  public:
   Migration(const ProcessGrid& ranks, DeviceLane lane, const Decomposition& domains);
@@ -16,12 +17,12 @@ class Migration {
  private:
   const ProcessGrid& ranks_;
   DeviceLane lane_;
-  const std::vector<Peer>& peers_;
+  Routes count_routes_;
   Vector<int> peers_by_direction_;
   Vector<int> counts_;
-  Workspace<Bin> bins_;
-  Workspace<AtomRecord> outbox_;
-  Workspace<AtomRecord> inbox_;
+  Workspace<Bin> bins_{ranks_.runtime(), "destinations"};
+  Workspace<AtomRecord> outbox_{ranks_.runtime(), "leaving atoms"};
+  Workspace<AtomRecord> inbox_{ranks_.runtime(), "arriving atoms"};
 };
 
 }  // namespace runnel::md::internal

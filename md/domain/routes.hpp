@@ -2,33 +2,37 @@
 #pragma once
 
 #include <memory>
+#include <numeric>
 #include <vector>
 
 #include "runnel/core/comm/grid_lanes.hpp"
-#include "runnel/md/domain/decomposition.hpp"
 
 namespace runnel::md::internal {
 
 /// How an outbox and an inbox are divided among the peers.
 class Routes {
  public:
-  Routes() = default;
-  Routes(const std::vector<Peer>& peers, const std::vector<Index>& sent,
-         const std::vector<Index>& received) {
-    auto routes = std::make_shared<std::vector<Route>>();
-    for (std::size_t i = 0; i < peers.size(); ++i) {
-      routes->push_back(
-          {peers[i].rank, {sent_, sent_ + sent[i]}, {received_, received_ + received[i]}});
-      sent_ += sent[i];
-      received_ += received[i];
-    }
-    routes_ = routes;
+  void add(int rank, Index sent, Index received) {
+    last_ = {rank, last_.sent.next(sent), last_.received.next(received)};
+    routes_->push_back(last_);
   }
 
-  Index sent() const { return sent_; }
-  Index received() const { return received_; }
+  bool empty() const { return routes_->empty(); }
+  Index sent() const { return last_.sent.end; }
+  Index received() const { return last_.received.end; }
 
-  /// The body of a comm task, for items of `width` elements each.
+  /// If these routes carry counts of atoms, gives the routes for the atoms themselves.
+  Routes for_atoms(const std::vector<int>& sent, const std::vector<int>& received) const {
+    const auto sum = [](const std::vector<int>& counts, Range part) {
+      return std::accumulate(counts.begin() + part.begin, counts.begin() + part.end, Index{0});
+    };
+    Routes atoms;
+    for (const Route& route : *routes_)
+      atoms.add(route.rank, sum(sent, route.sent), sum(received, route.received));
+    return atoms;
+  }
+
+  /// This is the body of a comm task, for items of `width` elements each.
   template <class T>
   void operator()(CommContext& comm, Message<const T> outbox, Message<T> inbox, Index width) const {
     const auto widened = [&](Range items) { return Range{items.begin * width, items.end * width}; };
@@ -40,15 +44,16 @@ class Routes {
     }
   }
 
-  /// Exchanges small numbers that the host needs, and waits.
+  /// Exchanges counts that the host needs, and waits for them.
   std::vector<int> exchange(const ProcessGrid& ranks, const std::vector<int>& outgoing) const {
-    const auto both = ranks.runtime().host_vector<int>("counts", sent_ + received_);
+    const Range outbox{0, sent()};
+    const auto both = ranks.runtime().host_vector<int>("counts", sent() + received());
     int* values = &both(0);
     std::copy(outgoing.begin(), outgoing.end(), values);
-    ranks.lanes().all.submit("counts", *this, in(both.slice({0, sent_})),
-                             out(both.slice({sent_, both.size()})), Index{1});
+    ranks.lanes().all.submit("counts", *this, in(both.slice(outbox)),
+                             out(both.slice(outbox.next(received()))), Index{1});
     ranks.runtime().wait(both);
-    return {values + sent_, values + both.size()};
+    return {values + sent(), values + both.size()};
   }
 
  private:
@@ -58,9 +63,9 @@ class Routes {
     Range received;
   };
 
-  std::shared_ptr<const std::vector<Route>> routes_;
-  Index sent_ = 0;
-  Index received_ = 0;
+  /// Every message's task copies the routes, so the copies share one list.
+  std::shared_ptr<std::vector<Route>> routes_ = std::make_shared<std::vector<Route>>();
+  Route last_{};
 };
 
 }  // namespace runnel::md::internal

@@ -4,31 +4,34 @@
 
 namespace runnel::md::internal {
 
-/// Room for that many rows and a few more, with aligned columns.
+/// Adds a margin for growth, and keeps a matrix's columns aligned.
 inline Index rows_with_margin(Index rows) { return round_up<Index>(rows + rows / 32 + 1, 32); }
 
-/// A device buffer for a size that changes a little at each rebuild. Workspace loses its values.
+/// A device buffer whose size changes a little at each rebuild. It allocates only when it outgrows
+/// its margin, and then loses its values.
 template <class T>
 class Workspace {
  public:
   Workspace(Runtime& runtime, const char* name) : runtime_(runtime), name_(name) {}
 
-  Matrix<T> matrix(Index rows, Index columns) {
+  Matrix<T> resize(Index rows, Index columns) {
     if (room_.rows() <= rows || room_.columns() < columns) {
-      room_ = {};
+      release();
       room_ = runtime_.matrix<T>(name_, rows_with_margin(rows), columns);
     }
-    return room_.block({0, rows}, {0, columns});
+    return used_ = room_.block({0, rows}, {0, columns});
   }
+  Vector<T> resize(Index size) { return resize(size, 1).column(0); }
+  void release() { room_ = used_ = {}; }
 
-  Vector<T> vector(Index size) { return matrix(size, 1).column(0); }
-
-  void release() { room_ = {}; }
+  const Matrix<T>& matrix() const { return used_; }
+  Vector<T> vector() const { return used_.column(0); }
 
  private:
   Runtime& runtime_;
   const char* name_;
   Matrix<T> room_;
+  Matrix<T> used_;
 };
 
 }  // namespace runnel::md::internal

@@ -62,7 +62,7 @@ struct ForceStep {
   PhaseClock<Phase>& clock;
   VerletArgument verlet;
   Matrix<double> tallies;
-  Stage stage;
+  Energies energies;
 
   /// Runs the loop over the interior tiles while ghosts are on their way, and then over the others.
   template <class Loop, class Argument>
@@ -73,28 +73,20 @@ struct ForceStep {
                                in(scalars.slice(Loop::uses_scalars ? rows : Range{})),
                                lengths_of(system.box), cutoff * cutoff);
     };
-    const CellLayout& layout = neighbors.layout();
-    const std::optional<TileList>& list = neighbors.tiles();
     const auto over_tiles = [&](Range chosen, Range rows) {
       if (chosen.empty()) return;
-      const auto views = bundle<TileListViews<ReadOnly>>(
-          in(list->neighborhood_starts), in(list->halos), in(list->packs), in(neighbors.counts()));
-      lane.submit(name, loop_over_tiles<Loop>, loop, atoms(rows),
-                  bundle<Tiles>(layout.grid.tile.volume(), neighborhood_shape(layout.grid).volume(),
-                                list->sizes, chosen, in(layout.tile_order),
-                                in(neighbors.slot_starts()), views));
+      lane.submit(name, loop_over_tiles<Loop>, loop, atoms(rows), neighbors.tiles(chosen));
     };
 
-    if (list) over_tiles({0, layout.interior_tiles}, particles.own_rows());
+    if (neighbors.has_tiles()) over_tiles(neighbors.interior_tiles(), particles.own_rows());
     if (particles.ghosts > 0) {
       clock.enter(Phase::comm, lane.timestamp());
       clock.enter(Phase::pair, lane.timestamp(in(particles.positions.slice(particles.ghost_rows())),
                                               in(scalars)));
     }
-    if (list)
-      return over_tiles({layout.interior_tiles, layout.grid.tiles.volume()}, particles.all_rows());
+    if (neighbors.has_tiles()) return over_tiles(neighbors.boundary_tiles(), particles.all_rows());
     lane.submit(name, loop_over_global_list<Loop>, loop, atoms(particles.all_rows()),
-                in(neighbors.global()), in(neighbors.counts()));
+                neighbors.global_list());
   }
 
   template <class Pair, class Argument>
@@ -103,11 +95,11 @@ struct ForceStep {
       using Loop = ForceLoop<Pair, decltype(with_tallies)::value>;
       submit_loop<Loop>("forces", bundle<Loop>(pair, verlet, inout(tallies)), scalars);
     };
-    stage.tallies ? submit(std::true_type()) : submit(std::false_type());
+    energies == Energies::tallied ? submit(std::true_type()) : submit(std::false_type());
   }
 };
 
-/// A pair style, with its tables on the device.
+/// Submits a pair style's tasks. It owns the style's tables on the device.
 using Forces = std::function<void(ForceStep&)>;
 
 Forces make_forces(Runtime& runtime, DeviceLane& lane, const System& system);

@@ -19,7 +19,7 @@ struct Chain {
     return (link == 0 ? freedom : 1) * thermal_energy * period2;
   }
 
-  /// The acceleration of a link, from the kinetic energy of the one before it or of the atoms.
+  /// The atoms' kinetic energy drives the first link, and each link's drives the next.
   KOKKOS_INLINE_FUNCTION double acceleration(const State& state, int link) const {
     if (link == 0) return freedom > 0 ? (state.kinetic - freedom * thermal_energy) / mass(0) : 0;
     const double rate = state.rates[link - 1];
@@ -84,17 +84,6 @@ void advance_chain(DeviceContext& device, Chain chain, VectorView<State> state) 
       "advance chain", 1, KOKKOS_LAMBDA(Index) { chain.advance_half_step(state(0)); });
 }
 
-void kick_and_drift(DeviceContext& device, MatrixView<const double> positions,
-                    VectorView<const State> state, Verlet verlet) {
-  device.for_each(
-      "kick and drift", rows_of(positions), KOKKOS_LAMBDA(Index atom) {
-        const Vec3 kick =
-            load(verlet.forces, atom) * verlet.constants(verlet.tags(atom).type).half_kick;
-        verlet.drift(atom, load(positions, atom),
-                     load(verlet.velocities, atom) * state(0).velocity_scale + kick);
-      });
-}
-
 }  // namespace
 
 Thermostat::Thermostat(const ProcessGrid& ranks, DeviceLane lane, const System& system, int steps)
@@ -111,7 +100,6 @@ Thermostat::Thermostat(const ProcessGrid& ranks, DeviceLane lane, const System& 
 
 void Thermostat::end_step(int step, const Particles& particles,
                           const Vector<TypeConstants>& constants) {
-  if (!active()) return;
   lane_.submit("sum motion", sum_motion, in(particles.velocities.slice(particles.own_rows())),
                in(particles.tags), in(constants), out(parts_));
   ranks_.lanes().all.all_reduce("kinetic energy", parts_);
@@ -119,14 +107,21 @@ void Thermostat::end_step(int step, const Particles& particles,
                system_.units.mv2_to_energy, in(parts_), inout(state_));
 }
 
-void Thermostat::begin_step_after(int step, const Particles& particles,
-                                  const VerletArgument& verlet) {
-  if (active())
-    lane_.submit("thermostat", advance_chain, chain_at(system_, step + 1, steps_), inout(state_));
-  lane_.submit("kick and drift", kick_and_drift,
-               in(particles.positions.slice(particles.own_rows())), in(state_), verlet);
+void Thermostat::begin_step(int step) {
+  lane_.submit("thermostat", advance_chain, chain_at(system_, step, steps_), inout(state_));
 }
 
 State Thermostat::state() { return active() ? lane_.download_last(state_) : State(); }
+
+void initial_integrate(DeviceContext& device, MatrixView<const double> positions,
+                       VectorView<const State> state, Verlet verlet) {
+  device.for_each(
+      "kick and drift", rows_of(positions), KOKKOS_LAMBDA(Index atom) {
+        const Vec3 kick =
+            load(verlet.forces, atom) * verlet.constants(verlet.tags(atom).type).half_kick;
+        verlet.drift(atom, load(positions, atom),
+                     load(verlet.velocities, atom) * state(0).velocity_scale + kick);
+      });
+}
 
 }  // namespace runnel::md::internal

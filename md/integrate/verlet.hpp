@@ -7,11 +7,11 @@
 
 namespace runnel::md::internal {
 
-struct Stage {
-  int step;            ///< Within the run.
-  bool finishes_step;  ///< The half kick that ends this step.
-  bool begins_next;    ///< The next step's half kick and drift. Without it, the forces are stored.
-  bool tallies;
+/// How far a force kernel takes the atoms. Unless it drifts them, it stores their forces.
+enum class Integration {
+  none,
+  final_kick,          ///< It gives the half kick that ends the step.
+  through_next_drift,  ///< It goes on to the next step's half kick and drift.
 };
 
 struct TypeConstants {
@@ -30,13 +30,15 @@ struct Verlet {
   Vec3 box;
   double timestep;
   double half_skin_squared;
-  Stage stage;
+  int step;  ///< The step that the forces belong to, counted within the run.
+  Integration integration;
 
   KOKKOS_INLINE_FUNCTION void take_force(Index atom, int type, Vec3 position, Vec3 force) const {
     const Vec3 kick = force * constants(type).half_kick;
     Vec3 velocity = load(velocities, atom);
-    if (stage.finishes_step) velocity = velocity + kick;
-    if (stage.begins_next) return drift(atom, position, velocity + kick);
+    if (integration != Integration::none) velocity = velocity + kick;
+    if (integration == Integration::through_next_drift)
+      return drift(atom, position, velocity + kick);
     store(velocities, atom, velocity);
     store(forces, atom, force);
     require(atom, (velocity + kick).squared() < HUGE_VAL);
@@ -48,14 +50,14 @@ struct Verlet {
     store(next_positions, atom, position + move);
     if (rows_of(listed_positions) > 0 &&
         (position + move - load(listed_positions, atom)).squared() > half_skin_squared) {
-      status(0).stale_at_step = stage.step + 1;
+      status(0).stale_at_step = step + 1;
     }
     require(atom, fabs(move.x) < box.x && fabs(move.y) < box.y && fabs(move.z) < box.z);
   }
 
   /// `sound` must come from comparisons that a NaN fails.
   KOKKOS_INLINE_FUNCTION void require(Index atom, bool sound) const {
-    if (!sound) status(0).report_lost(stage.step, tags(atom).id);
+    if (!sound) status(0).report_lost(step, tags(atom).id);
   }
 };
 
@@ -64,6 +66,6 @@ using VerletArgument =
     Bundle<Verlet, Access<double, 2, Memory::device>, Access<double, 2, Memory::device>,
            Access<double, 2, Memory::device>, Access<const double, 2, Memory::device>,
            Access<const Tag, 1, Memory::device>, Access<const TypeConstants, 1, Memory::device>,
-           Access<KernelStatus, 1, Memory::device>, Vec3, double, double, Stage>;
+           Access<KernelStatus, 1, Memory::device>, Vec3, double, double, int, Integration>;
 
 }  // namespace runnel::md::internal

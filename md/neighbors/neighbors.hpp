@@ -8,11 +8,21 @@
 
 namespace runnel::md::internal {
 
-struct TileList {
+/// What a force kernel sees of the list in global memory.
+struct GlobalList {
+  MatrixView<const Image> neighbors;
+  VectorView<const int> counts;
+};
+
+/// What a force kernel sees of the list over tiles.
+struct Tiles {
+  int cells_in_tile;
+  int cells_in_neighborhood;
   ListSizes sizes;
-  Vector<Index> neighborhood_starts;
-  Vector<Image> halos;
-  Matrix<NeighborPack> packs;
+  Range chosen;  ///< The tiles to compute, as places in `order`.
+  VectorView<const int> order;
+  VectorView<const int> slot_starts;
+  TileListViews<ReadOnly> list;
 };
 
 /// Keeps a full neighbour list: over the largest tiles that fit into shared memory, and otherwise
@@ -20,25 +30,35 @@ struct TileList {
 class Neighbors {
  public:
   Neighbors(const ProcessGrid& ranks, DeviceLane lane, const System& system,
-            const Decomposition& domains, Halo& halo, std::size_t shared_bytes_cap);
+            const Decomposition& domains, Halo& halo, StatusBuffer& status,
+            std::size_t shared_bytes_cap);
 
   /// Collective. Migrates and sorts the particles, using `spare` as room, fetches their ghosts, and
   /// lists their neighbours.
-  void rebuild(Particles& particles, Particles& spare, StatusBuffer& status, int step);
+  void rebuild(Particles& particles, Particles& spare, int step);
 
-  const CellLayout& layout() const { return *layout_; }
-  const Vector<int>& slot_starts() const { return cells_.slot_starts(); }
-  const std::optional<TileList>& tiles() const { return tiles_; }
-  /// The list if there are no tiles.
-  const Matrix<Image>& global() const { return global_; }
-  /// For each atom, its packs in the one list or its neighbours in the other.
-  const Vector<int>& counts() const { return counts_; }
+  bool has_tiles() const { return !tile_shapes_.empty(); }
+  /// These tiles touch no ghost, so they can be computed while the ghosts travel.
+  Range interior_tiles() const { return {0, layout_->interior_tiles}; }
+  Range boundary_tiles() const { return {layout_->interior_tiles, layout_->grid.tiles.volume()}; }
+
+  auto tiles(Range chosen) const {
+    const CellGrid& grid = layout_->grid;
+    const auto list =
+        bundle<TileListViews<ReadOnly>>(in(neighborhood_starts_.vector()), in(images_.vector()),
+                                        in(packs_.matrix()), in(counts_.vector()));
+    return bundle<Tiles>(grid.tile.volume(), neighborhood_shape(grid).volume(), sizes_, chosen,
+                         in(layout_->tile_order), in(cells_.slot_starts()), list);
+  }
+  auto global_list() const {
+    return bundle<GlobalList>(in(images_.matrix()), in(counts_.vector()));
+  }
 
  private:
   void lay_out_cells();
-  bool list_over_tiles(const Particles& particles, StatusBuffer& status);
-  void list_globally(const Particles& particles, StatusBuffer& status);
-  bool had_room(StatusBuffer& status);
+  bool list_over_tiles(const Particles& particles);
+  void list_globally(const Particles& particles);
+  bool had_room();
 
   const ProcessGrid& ranks_;
   Runtime& runtime_ = ranks_.runtime();
@@ -46,20 +66,19 @@ class Neighbors {
   const System& system_;
   const Decomposition& domains_;
   Halo& halo_;
+  StatusBuffer& status_;
   Migration migration_{ranks_, lane_, domains_};
   Cells cells_{runtime_};
   std::size_t shared_bytes_;
-  std::vector<Int3> tile_shapes_;  ///< Those not yet found too large, the next to try last.
+  std::vector<Int3> tile_shapes_;  ///< The shapes not yet found too large. The last is in use.
   std::optional<CellLayout> layout_;
-  Index room_;  ///< For one atom's neighbours.
+  Index room_;  ///< How many neighbours an atom's list can hold.
 
-  std::optional<TileList> tiles_;
-  Matrix<Image> global_;
-  Vector<int> counts_;
-  Workspace<Index> room_for_halo_starts_{runtime_, "halo starts"};
-  Workspace<Image> room_for_images_{runtime_, "neighbor images"};
-  Workspace<NeighborPack> room_for_packs_{runtime_, "neighbors"};
-  Workspace<int> room_for_counts_{runtime_, "neighbor counts"};
+  ListSizes sizes_;
+  Workspace<Index> neighborhood_starts_{runtime_, "neighborhood starts"};
+  Workspace<Image> images_{runtime_, "neighbor images"};
+  Workspace<NeighborPack> packs_{runtime_, "neighbors"};
+  Workspace<int> counts_{runtime_, "neighbor counts"};
 };
 
 }  // namespace runnel::md::internal

@@ -1,5 +1,5 @@
-// pair_style eam, eam/alloy and eam/fs. One loop sums each atom's density, and so finds the slope
-// of its embedding energy. That slope is the atom's scalar in the loop for the forces.
+// The kernels of the embedded-atom styles. One loop sums each atom's density, and so finds the
+// slope of its embedding energy. That slope is the atom's scalar in the loop for the forces.
 #include "runnel/md/forces/force_step.hpp"
 
 namespace runnel::md::internal {
@@ -10,7 +10,8 @@ struct alignas(16) HalfCubic {
   double higher;
 };
 
-/// Cubics as two arrays of halves, so that a gather of either half uses all the cache's banks.
+/// Cubics are kept as two arrays of halves, so that a gather of either half uses all the cache's
+/// banks.
 struct Cubics {
   MatrixView<const HalfCubic> halves;
 
@@ -129,7 +130,7 @@ Forces forces_from(Runtime& runtime, DeviceLane& lane, const EamTables& eam) {
   return [tables, room = Workspace<double>(runtime, "embedding")](ForceStep& step) mutable {
     const Range own = step.particles.own_rows();
     const Range all = step.particles.all_rows();
-    const Matrix<double> both = room.matrix(all.size(), 2);
+    const Matrix<double> both = room.resize(all.size(), 2);
     const Vector<double> slopes = both.column(0);
     const Vector<double> energies = both.column(1).slice(own);
     step.submit_loop<DensityLoop<Alloy>>(

@@ -14,11 +14,11 @@ RUNNEL_FUNCTION Distance distance_for(double squared) {
   return {squared, Loop::uses_root ? backend::inverse_sqrt(squared) : 0};
 }
 
-/// Where the atom that pads a list is.
+/// Lists are padded with an atom this far off, so that it is beyond every cutoff.
 inline constexpr double far_away = 1e25;
 
-/// One atom's pairs. Each stage is a loop of its own: in one loop, the chain from the square root
-/// to the tables would be too long for a core to overlap.
+/// Gathers one atom's pairs for SIMD. Each stage is a loop of its own: in one loop, the chain from
+/// the square root to the tables would be too long for a core to overlap.
 template <class Loop>
 class PairBatch {
  public:

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runnel/md/forces/pair/pair_batch.hpp"
-#include "runnel/md/neighbors/tile_list.hpp"
+#include "runnel/md/neighbors/neighbors.hpp"
 
 namespace runnel::md::internal {
 
@@ -19,16 +19,6 @@ struct LoopAtoms {
   }
 };
 
-struct Tiles {
-  int cells_in_tile;
-  int cells_in_neighborhood;
-  ListSizes sizes;
-  Range chosen;  ///< Places in `order`.
-  VectorView<const int> order;
-  VectorView<const int> slot_starts;
-  TileListViews<ReadOnly> list;
-};
-
 /// Gathering positions from the cache is what limits a plain force loop. Here a block loads its
 /// tile's neighborhood once, and gathers from shared memory.
 template <class Loop>
@@ -41,10 +31,11 @@ struct TileKernel {
   Loop loop;
   LoopAtoms atoms;
   Tiles tiles;
-  int threads_per_atom;  ///< Threads for each atom, a power of two. Small systems need them to fill
-                         ///< the card.
+  /// A power of two. A small system needs several to fill the card.
+  int threads_per_atom;
 
-  /// In pairs of values, since wide gathers meet fewer bank conflicts for their bytes.
+  /// Atoms are staged in pairs of values, since wide gathers meet fewer bank conflicts for their
+  /// bytes.
   struct Staged {
     struct alignas(16) XY {
       double x;
@@ -191,18 +182,17 @@ void loop_over_tiles(DeviceContext& device, Loop loop, LoopAtoms atoms, Tiles ti
                 TileKernel<Loop>{loop, atoms, tiles, threads_per_atom});
 }
 
-/// The portable twin.
+/// This is TileKernel's portable twin.
 template <class Loop>
-void loop_over_global_list(DeviceContext& device, Loop loop, LoopAtoms atoms,
-                           MatrixView<const Image> neighbors, VectorView<const int> counts) {
+void loop_over_global_list(DeviceContext& device, Loop loop, LoopAtoms atoms, GlobalList list) {
   device.for_each(
-      "global pairs", rows_of(counts), KOKKOS_LAMBDA(Index i) {
+      "global pairs", rows_of(list.counts), KOKKOS_LAMBDA(Index i) {
         const auto atom = static_cast<int>(i);
         const Vec3 position = load(atoms.positions, atom);
         const Site own = atoms.site<Loop>(atom);
         double sums[Loop::sums] = {};
-        for (int k = 0; k < counts(atom); ++k) {
-          const Image other = neighbors(atom, k);
+        for (int k = 0; k < list.counts(atom); ++k) {
+          const Image other = list.neighbors(atom, k);
           const Vec3 apart = position - other.position(atoms.positions, atoms.box);
           loop.add(sums, apart, distance_for<Loop>(apart.squared()), own,
                    Site{other.type, Loop::uses_scalars ? atoms.scalars(other.atom) : 0});
