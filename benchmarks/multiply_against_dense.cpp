@@ -12,7 +12,7 @@
 #include "benchmarks/square_case.hpp"
 #include "runnel/backends/devices.hpp"
 #include "runnel/backends/matrix_unit.hpp"
-#include "runnel/blocksparse/benchmark/verification.hpp"
+#include "runnel/blocksparse/benchmark/benchmark.hpp"
 #include "runnel/blocksparse/dense/dense_plan.hpp"
 #include "runnel/runnel.hpp"
 #include "runnel/support/hash.hpp"

@@ -12,7 +12,7 @@
 #include <random>
 
 #include "benchmarks/square_case.hpp"
-#include "runnel/blocksparse/benchmark/verification.hpp"
+#include "runnel/blocksparse/benchmark/benchmark.hpp"
 #include "runnel/runnel.hpp"
 #include "runnel/support/stopwatch.hpp"
 

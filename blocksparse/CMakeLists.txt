@@ -6,7 +6,7 @@ runnel_library(blocksparse
           matrix/selection.cpp symbolic/pattern.cpp symbolic/stacks.cpp
           $<$<STREQUAL:${RUNNEL_PLATFORM},cpu>:kernels/cpu_kernel.cpp>
   PLAIN purify.cpp statistics.cpp benchmark/benchmark.cpp benchmark/footprint.cpp
-        benchmark/generator.cpp benchmark/host_footprint.cpp benchmark/presets.cpp
-        benchmark/verification.cpp dense/dense_plan.cpp distribution/ownership.cpp
+        benchmark/generator.cpp benchmark/presets.cpp dense/dense_plan.cpp
+        distribution/ownership.cpp
         io/block_sizes.cpp io/matrix_market.cpp io/perf_file.cpp matrix/host_matrix.cpp
   LINKS Runnel::core)

@@ -49,7 +49,7 @@ MultiplyResult multiply_by_stacks(Runtime& runtime, Factors factors, const Block
   auto index = index_lane(runtime);
   const bool keep_old = options.beta != 0;
 
-  // Which blocks the result has, and how much work each is.
+  // The symbolic phase finds which blocks the result has, and how much work each is.
   const BlockMatrix c = with_pattern(
       runtime, old_c.row_blocking, old_c.column_blocking,
       options.retain_sparsity ? old_c.pattern : product_pattern(runtime, factors, old_c, keep_old));
@@ -84,7 +84,7 @@ MultiplyResult multiply_by_stacks(Runtime& runtime, Factors factors, const Block
 
     Range stack;
     for (int shape = 0; shape < shapes; ++shape) {
-      stack = {stack.end, stack.end + batch.tiles_by_shape[shape]};
+      stack = stack.next(batch.tiles_by_shape[shape]);
       if (stack.empty()) continue;
       lane.submit(
           "stack", run_stack, shape, options.matrix_instructions,
@@ -133,7 +133,8 @@ MultiplyResult multiply_as_stored(const ProcessGrid& grid, const BlockMatrix& a,
 }  // namespace
 
 Index usual_copy_bytes() {
-  // Not from the free memory, nor from which GPU a rank got: the strips decide the last bits.
+  // The strips' sizes decide the last bits, so this must not depend on the free memory, nor on
+  // which GPU a rank got.
   static const std::size_t smallest_device = [] {
     std::size_t bytes = SIZE_MAX;
     for (const auto& device : backend::visible_devices())
@@ -155,7 +156,7 @@ MultiplyResult multiply(const ProcessGrid& grid, const BlockMatrix& a, const Blo
   const auto apply = [&](Op op, const BlockMatrix& matrix) {
     return op == Op::none ? matrix : transposed(grid, matrix);
   };
-  const BlockMatrix left = apply(options.op_a, a);  // First, on every rank.
+  const BlockMatrix left = apply(options.op_a, a);  // Ranks must all transpose A first.
   return multiply_as_stored(grid, left, apply(options.op_b, b), c, options);
 }
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "apps/blocksparse/record.hpp"
-#include "runnel/blocksparse/benchmark/verification.hpp"
+#include "runnel/blocksparse/benchmark/benchmark.hpp"
 #include "runnel/support/output_file.hpp"
 #include "runnel/support/stopwatch.hpp"
 

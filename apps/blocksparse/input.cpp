@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "runnel/blocksparse/benchmark/footprint.hpp"
 #include "runnel/blocksparse/benchmark/generator.hpp"
-#include "runnel/blocksparse/benchmark/host_footprint.hpp"
 #include "runnel/blocksparse/benchmark/presets.hpp"
 #include "runnel/blocksparse/distribution/exchange.hpp"
 #include "runnel/blocksparse/io/block_sizes.hpp"

@@ -8,7 +8,7 @@
 #include "apps/md/record.hpp"
 #include "apps/suite/md_scripts.hpp"
 #include "apps/suite/pace.hpp"
-#include "runnel/blocksparse/benchmark/verification.hpp"
+#include "runnel/blocksparse/benchmark/benchmark.hpp"
 #include "runnel/support/statistics.hpp"
 
 namespace runnel::apps {

@@ -1,7 +1,12 @@
 #include "runnel/blocksparse/benchmark/benchmark.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
+#include "runnel/blocksparse/distribution/exchange.hpp"
+#include "runnel/blocksparse/matrix/measures.hpp"
+#include "runnel/support/hash.hpp"
 #include "runnel/support/stopwatch.hpp"
 
 namespace runnel::blocksparse::internal {
@@ -49,6 +54,51 @@ Result time_multiply(const ProcessGrid& grid, const Problem& problem, const Timi
     result.status = check(result.c);
   }
   return result;
+}
+
+double vector_test(const ProcessGrid& grid, const Problem& problem, const BlockMatrix& result) {
+  const MultiplyOptions& options = problem.options;
+  const BlockMatrix a = options.op_a == Op::none ? problem.a : transposed(grid, problem.a);
+  const BlockMatrix b = options.op_b == Op::none ? problem.b : transposed(grid, problem.b);
+  const auto right_side = [&](const std::vector<double>& x, Elements elements) {
+    const auto factor = [&](double value) {
+      return elements == Elements::magnitudes ? std::abs(value) : value;
+    };
+    std::vector<double> y = times(grid, a, times(grid, b, x, elements), elements);
+    const std::vector<double> old = times(grid, problem.c, x, elements);
+    for (std::size_t i = 0; i < y.size(); ++i) {
+      y[i] = factor(options.alpha) * y[i] + (options.beta != 0 ? factor(options.beta) * old[i] : 0);
+    }
+    return y;
+  };
+  std::vector<double> signs(extent_of(result.column_blocking.host_sizes));
+  for (std::size_t j = 0; j < signs.size(); ++j) signs[j] = centred_noise(j) < 0 ? -1 : 1;
+  const std::vector<double> found = times(grid, result, signs);
+  const std::vector<double> expected = right_side(signs, Elements::as_they_are);
+  const std::vector<double> scale =
+      right_side(std::vector(signs.size(), 1.0), Elements::magnitudes);
+
+  // Each block is off by under 2 eps. With random signs, a row's errors add as squares do.
+  constexpr double standard_deviations = 6;
+  const double from_filter = standard_deviations * 2 * options.filter_eps *
+                             std::sqrt(static_cast<double>(result.column_blocking.count()));
+  const auto terms = static_cast<double>(signs.size() + extent_of(a.column_blocking.host_sizes));
+  const double rounding = 2 * (terms + 4) * std::numeric_limits<double>::epsilon();
+
+  const std::vector<Index> corners = corners_of(result.row_blocking.host_sizes);
+  double worst = 0;
+  for (std::size_t row = 0; row + 1 < corners.size(); ++row) {
+    double difference = 0;
+    double magnitude = 0;
+    for (Index i = corners[row]; i < corners[row + 1]; ++i) {
+      difference = std::hypot(difference, found[i] - expected[i]);
+      magnitude = std::hypot(magnitude, scale[i]);
+    }
+    const double allowed = from_filter + rounding * magnitude + std::numeric_limits<double>::min();
+    if (std::isnan(difference / allowed)) return std::numeric_limits<double>::infinity();
+    worst = std::max(worst, difference / allowed);
+  }
+  return worst;
 }
 
 }  // namespace runnel::blocksparse::internal

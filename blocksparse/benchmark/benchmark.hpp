@@ -24,8 +24,8 @@ struct Timing {
 struct Result {
   Status status = Status::unchecked;
   BlockMatrix c;
-  Totals totals;                ///< Of one repetition.
-  std::vector<double> seconds;  ///< Of each whole multiply, on its slowest rank.
+  Totals totals;                ///< They count one repetition.
+  std::vector<double> seconds;  ///< Each multiply's time on its slowest rank.
 
   double best_seconds() const;
   double gflops() const;
@@ -34,5 +34,10 @@ struct Result {
 /// Collective. It stops at the first result that fails `check`.
 Result time_multiply(const ProcessGrid& grid, const Problem& problem, const Timing& timing,
                      const std::function<Status(const BlockMatrix&)>& check);
+
+/// Freivalds's check: it multiplies both sides by a random vector. The result is the worst block
+/// row's difference over what rounding and the filter allow, so 1 is the limit. Sparsity must not
+/// have been retained.
+double vector_test(const ProcessGrid& grid, const Problem& problem, const BlockMatrix& result);
 
 }  // namespace runnel::blocksparse::internal

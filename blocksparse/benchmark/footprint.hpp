@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "runnel/support/index.hpp"
+#include "runnel/blocksparse/multiply.hpp"
 
 namespace runnel::blocksparse::internal {
 
@@ -12,7 +12,7 @@ struct Footprint {
   double b = 0;
   double old_c = 0;
   double c = 0;
-  double products = 0;  ///< Their number, from which the stacks' memory follows.
+  double products = 0;  ///< The number of block products, from which the stacks' memory follows.
 
   double bytes_on_each_of(int ranks) const;
   /// The `copy_bytes` for a rank that had `free_bytes` on its device before the operands came.
@@ -21,6 +21,11 @@ struct Footprint {
 };
 
 double matrix_bytes(double blocks, double values);
+
+/// Estimates op(A) op(B) from a sample of C's block rows. Under a filter C counts as nothing, since
+/// it may be far smaller than the patterns' product.
+Footprint footprint_of(const HostBlockMatrix& a, const HostBlockMatrix& b,
+                       const MultiplyOptions& options);
 
 /// Throws EnvironmentError, with the sizes, unless a rank's share fits in the memory that it has.
 void require_room(const Footprint& need, int ranks, double device_bytes, double host_bytes);

@@ -8,7 +8,7 @@
 namespace runnel::blocksparse::internal {
 namespace {
 
-/// `columns` must be zero.
+/// Sums the extent of the blocks in each block row and column. `columns` must start at zero.
 void measure_coverage(DeviceContext& device, Structure matrix, VectorView<Index> rows,
                       VectorView<Index> columns) {
   device.for_each(
@@ -24,20 +24,16 @@ void measure_coverage(DeviceContext& device, Structure matrix, VectorView<Index>
       });
 }
 
-/// Both come back in one copy, since the device idles until there is a plan.
+/// Both coverages come back in one copy, since the device idles until there is a plan.
 std::pair<Coverage, Coverage> coverage_of(Runtime& runtime, const BlockMatrix& a,
                                           const BlockMatrix& b) {
-  Range last;
-  const auto next = [&](const Blocking& blocking) {
-    return last = {last.end, last.end + blocking.count()};
-  };
-  const Range a_rows = next(a.row_blocking);
-  const Range a_columns = next(a.column_blocking);
-  const Range b_rows = next(b.row_blocking);
-  const Range b_columns = next(b.column_blocking);
+  const Range a_rows{0, a.row_blocking.count()};
+  const Range a_columns = a_rows.next(a.column_blocking.count());
+  const Range b_rows = a_columns.next(b.row_blocking.count());
+  const Range b_columns = b_rows.next(b.column_blocking.count());
 
   auto lane = index_lane(runtime);
-  const auto all = runtime.vector<Index>("coverage", last.end);
+  const auto all = runtime.vector<Index>("coverage", b_columns.end);
   lane.fill(all, 0);
   lane.submit("coverage", measure_coverage, structure_of(a), out(all.slice(a_rows)),
               inout(all.slice(a_columns)));
@@ -96,7 +92,7 @@ std::optional<MultiplyResult> multiply_densely(Runtime& runtime, const BlockMatr
   const auto room_for_c = room("dense C", n, padded(m.widest_strip()));
   const auto [along_m, along_n, along_k] = upload_axes(runtime, *plan);
 
-  // One lane, since two GEMMs that run at once slow each other.
+  // All of it runs on one lane, since two GEMMs that run at once slow each other.
   auto lane = runtime.device_lane("blocksparse: dense");
   std::optional<MultiplyResult> result;
   std::vector<Index> row_starts;
@@ -109,9 +105,9 @@ std::optional<MultiplyResult> multiply_densely(Runtime& runtime, const BlockMatr
         const Range of_inner{0, k.elements(inner).size()};
         const auto dense_a = room_for_a.block(of_rows, of_inner);
         const auto dense_b = room_for_b.block(of_columns, of_inner);
-        lane.submit("spread B", scatter_blocks, structure_of(b), in(b.values), Op::transpose,
+        lane.submit("scatter B", scatter_blocks, structure_of(b), in(b.values), Op::transpose,
                     along_n.strip(columns), along_k.strip(inner), out(dense_b));
-        lane.submit("spread A", scatter_blocks, structure_of(a), in(a.values), Op::none,
+        lane.submit("scatter A", scatter_blocks, structure_of(a), in(a.values), Op::none,
                     along_m.strip(rows), along_k.strip(inner), out(dense_a));
         lane.submit("dense gemm", multiply_copies, in(dense_a), in(dense_b), inner.begin > 0,
                     inout(dense_c));
@@ -120,7 +116,7 @@ std::optional<MultiplyResult> multiply_densely(Runtime& runtime, const BlockMatr
         result = unfilled_result(runtime, a, b, old_c, *plan, options);
         row_starts = index_lane(runtime).download(result->c.pattern.row_starts);
       }
-      lane.submit("collect C", gather_blocks, options.alpha, in(dense_c), along_m.strip(rows),
+      lane.submit("gather C", gather_blocks, options.alpha, in(dense_c), along_m.strip(rows),
                   along_n.strip(columns), Range{row_starts[rows.begin], row_starts[rows.end]},
                   bundle<OldC>(options.beta, structure_of(old_c), in(old_c.values)),
                   structure_of(result->c), inout(result->c.values));

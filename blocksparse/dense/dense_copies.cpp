@@ -35,15 +35,7 @@ void label_elements(DeviceContext& device, VectorView<const Index> corners,
 
 }  // namespace
 
-DeviceAxis::DeviceAxis(Runtime& runtime, const DenseAxis& axis, Vector<Index> corners)
-    : axis_(axis),
-      corners_(std::move(corners)),
-      block_of_element_(runtime.vector<int>("blocks of elements", axis.corners.back())) {
-  index_lane(runtime).submit("label elements", label_elements, in(corners_),
-                             out(block_of_element_));
-}
-
-// In one copy, since the device idles during each.
+// All three go in one copy, since the device idles during each.
 std::array<DeviceAxis, 3> upload_axes(Runtime& runtime, const DensePlan& plan) {
   std::vector<Index> corners;
   for (const DenseAxis* axis : {&plan.m, &plan.n, &plan.k}) {
@@ -53,8 +45,10 @@ std::array<DeviceAxis, 3> upload_axes(Runtime& runtime, const DensePlan& plan) {
   const auto all = runtime.vector_from("dense corners", corners, lane);
   Range part;
   const auto next = [&](const DenseAxis& axis) {
-    part = {part.end, part.end + static_cast<Index>(axis.corners.size())};
-    return DeviceAxis(runtime, axis, all.slice(part));
+    part = part.next(static_cast<Index>(axis.corners.size()));
+    const auto blocks = runtime.vector<int>("blocks of elements", axis.corners.back());
+    lane.submit("label elements", label_elements, in(all.slice(part)), out(blocks));
+    return DeviceAxis{axis, all.slice(part), blocks};
   };
   return {next(plan.m), next(plan.n), next(plan.k)};
 }
@@ -65,7 +59,8 @@ void scatter_blocks(DeviceContext& device, Structure matrix, VectorView<const do
   constexpr int run = 2 * in_flight;
   const Index height = rows_of(dense);
   device.for_each(
-      "spread blocks", height * ceil_div<Index>(columns_of(dense), run), KOKKOS_LAMBDA(Index item) {
+      "scatter blocks", height * ceil_div<Index>(columns_of(dense), run),
+      KOKKOS_LAMBDA(Index item) {
         const Index i = item % height;
         const Index left = item / height * run;
         const auto width = static_cast<int>(smaller<Index>(run, columns_of(dense) - left));
@@ -101,8 +96,7 @@ void gather_blocks(DeviceContext& device, double alpha, MatrixView<const double>
                    Strip rows, Strip columns, Range blocks, OldC old, Structure c,
                    VectorView<double> values) {
   for_each_share(
-      device, "collect blocks", c, rows_of(values), blocks,
-      KOKKOS_LAMBDA(Index block, Share share) {
+      device, "gather blocks", c, rows_of(values), blocks, KOKKOS_LAMBDA(Index block, Share share) {
         const int row = c.rows(block);
         const int column = c.columns(block);
         if (column < columns.blocks.begin || column >= columns.blocks.end) return;

@@ -33,23 +33,19 @@ struct Strip {
   }
 };
 
-class DeviceAxis {
- public:
-  /// `corners` are the axis's own, on the device.
-  DeviceAxis(Runtime& runtime, const DenseAxis& axis, Vector<Index> corners);
+/// A DenseAxis, with the tables that kernels need of it.
+struct DeviceAxis {
+  const DenseAxis& axis;
+  Vector<Index> corners;
+  Vector<int> block_of_element;
 
   auto strip(Range blocks) const {
-    return bundle<Strip>(bundle<Places>(in(corners_)), in(block_of_element_), blocks,
-                         axis_.corners[blocks.begin]);
+    return bundle<Strip>(bundle<Places>(in(corners)), in(block_of_element), blocks,
+                         axis.corners[blocks.begin]);
   }
-
- private:
-  const DenseAxis& axis_;
-  Vector<Index> corners_;
-  Vector<int> block_of_element_;
 };
 
-/// Along m, n and k.
+/// Gives the axes of m, n and k, in that order.
 std::array<DeviceAxis, 3> upload_axes(Runtime& runtime, const DensePlan& plan);
 
 /// Copies op(matrix), zeros and all. Rows of `dense` beyond the strip become zero.
@@ -62,8 +58,8 @@ struct OldC {
   VectorView<const double> values;
 };
 
-/// From the transposed product, in which a block row's blocks lie side by side. `blocks` are those
-/// of the rows.
+/// Sets C's `blocks`, which are those of the strip's rows, from the dense product. That is
+/// transposed, so that a block row's blocks lie side by side.
 void gather_blocks(DeviceContext& device, double alpha, MatrixView<const double> transposed,
                    Strip rows, Strip columns, Range blocks, OldC old, Structure c,
                    VectorView<double> values);

@@ -1,7 +1,6 @@
 #include "runnel/blocksparse/dense/depths.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace runnel::blocksparse::internal {
 namespace {
@@ -29,19 +28,11 @@ Rounding exact_for(const std::vector<int>& sizes) {
   return *std::max_element(sizes.begin(), sizes.end()) <= 2048 ? Rounding::tf32 : Rounding::none;
 }
 
-void count_flops(DeviceContext& device, Depths depths, Structure c, VectorView<Index> row_flops) {
-  Kokkos::parallel_for(
-      "count flops", device.teams(rows_of(row_flops), threads_per_row),
-      KOKKOS_LAMBDA(const Team& team) {
-        const int row = team.league_rank();
-        const Range blocks = c.blocks_in_row(row);
-        Index own = 0;
-        Kokkos::parallel_for(
-            Kokkos::TeamThreadRange(team, blocks.begin, blocks.end),
-            [&](Index block) { own += 2 * depths(row, c.columns(block)) * c.volume_of(block); });
-        own = team_sum(team, own);
-        if (team.team_rank() == 0) row_flops(row) = own;
-      });
+void count_flops(DeviceContext& device, Depths depths, Structure c, VectorView<Index> flops) {
+  const auto of_block = KOKKOS_LAMBDA(Index block) {
+    return 2 * depths(c.rows(block), c.columns(block)) * c.volume_of(block);
+  };
+  device.reduce("count flops", rows_of(c.columns), of_block, flops);
 }
 
 }  // namespace
@@ -73,10 +64,9 @@ DepthTable depth_table(Runtime& runtime, const BlockMatrix& a, const BlockMatrix
 
 Index flops_within(Runtime& runtime, const DepthTable& depths, const BlockMatrix& c) {
   auto lane = index_lane(runtime);
-  const auto row_flops = runtime.vector<Index>("row flops", c.row_blocking.count());
-  lane.submit("count flops", count_flops, depths_of(depths), structure_of(c), out(row_flops));
-  const std::vector<Index> flops = lane.download(row_flops);
-  return std::accumulate(flops.begin(), flops.end(), Index{0});
+  const auto flops = runtime.vector<Index>("flops", 1);
+  lane.submit("count flops", count_flops, depths_of(depths), structure_of(c), out(flops));
+  return lane.download_last(flops);
 }
 
 }  // namespace runnel::blocksparse::internal

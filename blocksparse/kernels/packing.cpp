@@ -76,7 +76,8 @@ double growth(const Blocking& blocking, int multiple) {
 
 bool packing_pays(Runtime& runtime, const Factors& factors, Index products,
                   const MultiplyOptions& options) {
-  const auto& [a, b, filter] = factors;
+  const BlockMatrix& a = factors.a;
+  const BlockMatrix& b = factors.b;
   const bool uses_unit =
       Unit::available && options.matrix_instructions && runtime.options().kernels == Kernels::tuned;
   if (!uses_unit || 2 * products <= least_uses * (a.blocks() + b.blocks())) return false;

@@ -87,8 +87,8 @@ Vector<float> internal::row_thresholds(const ProcessGrid& grid, const BlockMatri
 
 Factors internal::make_factors(Runtime& runtime, const BlockMatrix& a, const BlockMatrix& b,
                                double alpha, const Vector<float>& thresholds) {
-  if (thresholds.size() == 0) return {a, b, {thresholds, thresholds, thresholds}};
-  return {a, b, {squared_norms(runtime, a, 1), squared_norms(runtime, b, alpha), thresholds}};
+  if (thresholds.size() == 0) return {a, b, thresholds, thresholds, thresholds};
+  return {a, b, squared_norms(runtime, a, 1), squared_norms(runtime, b, alpha), thresholds};
 }
 
 BlockMatrix filtered(Runtime& runtime, const BlockMatrix& matrix, double eps) {

@@ -13,7 +13,7 @@ void require(bool holds, const char* rule) {
   if (!holds) throw UsageError(std::string("in a block matrix, ") + rule);
 }
 
-/// The row of each block.
+/// Checks that the arrays agree, and gives the row of each block.
 std::vector<int> validated_rows(const HostBlockMatrix& matrix) {
   for (const auto* sizes : {&matrix.row_sizes, &matrix.column_sizes}) {
     for (const int size : *sizes) {
@@ -77,11 +77,11 @@ Buffer<T, 1, To> copy_of(Runtime& runtime, const Buffer<T, 1, From>& from) {
   } else {
     to = runtime.host_vector<T>("pinned block matrix", from.size());
   }
-  // In pieces, so that a product's first rows leave while its last are computed.
+  // It goes in pieces, so that a product's first rows leave while its last are computed.
   constexpr Index longest = Index{1} << 24;
   auto lane = runtime.device_lane(To == Memory::device ? "to device" : "to host");
   for (Range piece; piece.end < from.size();) {
-    piece = {piece.end, smaller(piece.end + longest, from.size())};
+    piece = piece.next(smaller(longest, from.size() - piece.end));
     lane.copy(from.slice(piece), to.slice(piece));
   }
   return to;

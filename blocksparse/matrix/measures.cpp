@@ -27,26 +27,16 @@ auto with_positions(Runtime& runtime, const BlockMatrix& matrix) {
                                   corners(matrix.row_blocking), corners(matrix.column_blocking));
 }
 
-struct Square {
-  KOKKOS_INLINE_FUNCTION double operator()(double value, Index /*i*/, Index /*j*/) const {
-    return value * value;
-  }
-};
+enum class Summand { square, on_diagonal, by_position };
 
-struct OnDiagonal {
-  KOKKOS_INLINE_FUNCTION double operator()(double value, Index i, Index j) const {
-    return i == j ? value : 0;
-  }
-};
-
-struct ByPosition {
-  KOKKOS_INLINE_FUNCTION double operator()(double value, Index i, Index j) const {
-    return value * log(static_cast<double>(i + 1) * static_cast<double>(j + 1));
-  }
-};
+KOKKOS_INLINE_FUNCTION double summand(Summand which, double value, Index i, Index j) {
+  if (which == Summand::square) return value * value;
+  if (which == Summand::on_diagonal) return i == j ? value : 0;
+  return value * log(static_cast<double>(i + 1) * static_cast<double>(j + 1));
+}
 
 /// Each thread keeps its own sum, so that the total does not depend on timing.
-template <class Term>
+template <Summand Which>
 void sum_rows(DeviceContext& device, PositionedMatrix matrix, VectorView<double> row_sums) {
   Kokkos::parallel_for(
       "sum rows", device.teams(rows_of(row_sums), threads_per_row),
@@ -58,21 +48,21 @@ void sum_rows(DeviceContext& device, PositionedMatrix matrix, VectorView<double>
         double own = 0;
         for_each_nested(team, blocks.blocks_in_row(row), values, [&](Index block, Index value) {
           const auto place = static_cast<int>(value);
-          own += Term()(matrix.values(blocks.offsets(block) + value),
-                        matrix.row_corners(row) + place % height,
-                        matrix.column_corners(blocks.columns(block)) + place / height);
+          own += summand(Which, matrix.values(blocks.offsets(block) + value),
+                         matrix.row_corners(row) + place % height,
+                         matrix.column_corners(blocks.columns(block)) + place / height);
         });
         own = team_sum(team, own);
         if (team.team_rank() == 0) row_sums(row) = own;
       });
 }
 
-template <class Term>
+template <Summand Which>
 double sum_of(const ProcessGrid& grid, const BlockMatrix& matrix) {
   Runtime& runtime = grid.runtime();
   auto lane = index_lane(runtime);
   const auto row_sums = runtime.vector<double>("row sums", matrix.row_blocking.count());
-  lane.submit("sum rows", sum_rows<Term>, with_positions(runtime, matrix), out(row_sums));
+  lane.submit("sum rows", sum_rows<Which>, with_positions(runtime, matrix), out(row_sums));
   const std::vector<double> sums = lane.download(row_sums);
   return grid.reduce(std::accumulate(sums.begin(), sums.end(), 0.0), Reduction::sum);
 }
@@ -104,11 +94,11 @@ void multiply_vector(DeviceContext& device, PositionedMatrix matrix, Elements el
 }  // namespace
 
 double trace(const ProcessGrid& grid, const BlockMatrix& matrix) {
-  return sum_of<OnDiagonal>(grid, matrix);
+  return sum_of<Summand::on_diagonal>(grid, matrix);
 }
 
 double frobenius_norm(const ProcessGrid& grid, const BlockMatrix& matrix) {
-  return std::sqrt(sum_of<Square>(grid, matrix));
+  return std::sqrt(sum_of<Summand::square>(grid, matrix));
 }
 
 double infinity_norm(const ProcessGrid& grid, const BlockMatrix& matrix) {
@@ -129,7 +119,7 @@ Index total_blocks(const ProcessGrid& grid, const BlockMatrix& matrix) {
 }
 
 Checksums checksums(const ProcessGrid& grid, const BlockMatrix& matrix) {
-  return {sum_of<Square>(grid, matrix), sum_of<ByPosition>(grid, matrix)};
+  return {sum_of<Summand::square>(grid, matrix), sum_of<Summand::by_position>(grid, matrix)};
 }
 
 std::vector<double> times(const ProcessGrid& grid, const BlockMatrix& matrix,

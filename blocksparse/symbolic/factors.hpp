@@ -6,17 +6,14 @@
 
 namespace runnel::blocksparse::internal {
 
-/// All three are squares, and single precision, as in DBCSR. Without a filter they are empty.
-struct ProductFilter {
-  Vector<float> a_norms;
-  Vector<float> b_norms;  ///< Of alpha B.
-  Vector<float> row_thresholds;
-};
-
+/// The norms and thresholds are squares in single precision, as in DBCSR. Without a filter they are
+/// empty.
 struct Factors {
   BlockMatrix a;
   BlockMatrix b;
-  ProductFilter filter;
+  Vector<float> a_norms;
+  Vector<float> b_norms;  ///< They include the factor alpha.
+  Vector<float> row_thresholds;
 };
 
 /// What kernels see of Factors.
@@ -43,12 +40,12 @@ struct Operands {
 };
 
 inline auto operands_of(const Factors& factors) {
-  const auto& [a_norms, b_norms, row_thresholds] = factors.filter;
-  return bundle<Operands>(structure_of(factors.a), structure_of(factors.b), in(a_norms),
-                          in(b_norms), in(row_thresholds));
+  const auto& [a, b, a_norms, b_norms, row_thresholds] = factors;
+  return bundle<Operands>(structure_of(a), structure_of(b), in(a_norms), in(b_norms),
+                          in(row_thresholds));
 }
 
-/// Each row of the distributed A may lose `eps` in all, so each of its products that share of it.
+/// A block of C may lose `eps` in all, so a product may lose `eps` over the blocks in its row of A.
 Vector<float> row_thresholds(const ProcessGrid& grid, const BlockMatrix& a, double eps);
 
 Factors make_factors(Runtime& runtime, const BlockMatrix& a, const BlockMatrix& b, double alpha,

@@ -6,59 +6,36 @@ namespace runnel::blocksparse::internal {
 namespace {
 
 constexpr int word_bits = 32;
-/// 32 KiB, which every card has. A wider matrix is covered by several windows.
+/// The bitmap takes at most 32 KiB, which every card has. A wider matrix is covered by several
+/// windows.
 constexpr Index most_words = 8192;
 
 // A source calls `mark(column)` for each block of a row, as often as it likes.
 
-template <class Mark>
-KOKKOS_INLINE_FUNCTION void mark_row(const Team& team, const Structure& matrix, Index row,
-                                     const Mark& mark) {
-  const Range blocks = matrix.blocks_in_row(row);
-  Kokkos::parallel_for(Kokkos::TeamThreadRange(team, blocks.begin, blocks.end),
-                       [&](Index block) { mark(matrix.columns(block)); });
-}
-
-struct UnionSource {
-  Structure one;
-  Structure other;
-
-  template <class Mark>
-  KOKKOS_INLINE_FUNCTION void operator()(const Team& team, Index row, const Mark& mark) const {
-    mark_row(team, one, row, mark);
-    mark_row(team, other, row, mark);
-  }
-};
-
 struct ProductSource {
   Operands operands;
-  Structure c;
-  bool with_c;
 
   template <class Mark>
   KOKKOS_INLINE_FUNCTION void operator()(const Team& team, Index row, const Mark& mark) const {
     operands.for_each_product(team, row,
                               [&](Index, Index b_block) { mark(operands.b.columns(b_block)); });
-    if (with_c) mark_row(team, c, row, mark);
   }
 };
 
 struct DepthSource {
   Depths depths;
-  Structure c;
-  bool with_c;
+  int columns;
 
   template <class Mark>
   KOKKOS_INLINE_FUNCTION void operator()(const Team& team, Index row, const Mark& mark) const {
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, c.column_sizes.extent_int(0)),
-                         [&](int column) {
-                           if (depths(row, column) > 0) mark(column);
-                         });
-    if (with_c) mark_row(team, c, row, mark);
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, columns), [&](int column) {
+      if (depths(row, column) > 0) mark(column);
+    });
   }
 };
 
-struct UnsortedSource {
+/// Compressed rows, whose columns may be in any order.
+struct ListSource {
   VectorView<const Index> starts;
   VectorView<const int> columns;
 
@@ -68,6 +45,24 @@ struct UnsortedSource {
                          [&](Index entry) { mark(columns(entry)); });
   }
 };
+
+/// The blocks of another source, and those of a matrix if `with_matrix`.
+template <class Source>
+struct UnionSource {
+  Source source;
+  ListSource matrix;
+  bool with_matrix;
+
+  template <class Mark>
+  KOKKOS_INLINE_FUNCTION void operator()(const Team& team, Index row, const Mark& mark) const {
+    source(team, row, mark);
+    if (with_matrix) matrix(team, row, mark);
+  }
+};
+
+auto list_of(const BlockMatrix& matrix) {
+  return bundle<ListSource>(in(matrix.pattern.row_starts), in(matrix.pattern.columns));
+}
 
 /// Calls `found(place, bit)` for each bit that is set in these words, with places from `place` on.
 /// A group's threads share each word, so that they write side by side.
@@ -180,16 +175,17 @@ Pattern list_pattern(Runtime& runtime, const Bundle<Source, Arguments...>& sourc
 }
 
 template <class Source, class... Arguments>
-Pattern find_pattern(Runtime& runtime, const Bundle<Source, Arguments...>& source,
-                     const BlockMatrix& shaped_like) {
+Pattern find_pattern(Runtime& runtime, const Bundle<Source, Arguments...>& first,
+                     const BlockMatrix& matrix, bool with_matrix) {
+  const auto source = bundle<UnionSource<Source>>(first, list_of(matrix), with_matrix);
   auto lane = index_lane(runtime);
-  const Index columns = shaped_like.column_blocking.count();
-  const auto row_starts = runtime.vector<Index>("row starts", shaped_like.row_blocking.count() + 1);
-  lane.submit("count blocks", count_blocks<Source>, source, columns, out(row_starts));
+  const Index columns = matrix.column_blocking.count();
+  const auto row_starts = runtime.vector<Index>("row starts", matrix.row_blocking.count() + 1);
+  lane.submit("count blocks", count_blocks<UnionSource<Source>>, source, columns, out(row_starts));
   return list_pattern(runtime, source, columns, row_starts, lane.download_last(row_starts));
 }
 
-/// A counting sort of the blocks by column. `starts` must be zero.
+/// Groups the blocks by column with a counting sort. `starts` must start at zero.
 void group_by_column(DeviceContext& device, Structure matrix, VectorView<Index> starts,
                      VectorView<int> places, VectorView<int> rows) {
   device.for_each(
@@ -208,17 +204,17 @@ void group_by_column(DeviceContext& device, Structure matrix, VectorView<Index> 
 
 Pattern product_pattern(Runtime& runtime, const Factors& factors, const BlockMatrix& c,
                         bool with_c) {
-  return find_pattern(runtime, bundle<ProductSource>(operands_of(factors), structure_of(c), with_c),
-                      c);
+  return find_pattern(runtime, bundle<ProductSource>(operands_of(factors)), c, with_c);
 }
 
 Pattern product_pattern(Runtime& runtime, const DepthTable& table, const BlockMatrix& c,
                         bool with_c) {
-  return find_pattern(runtime, bundle<DepthSource>(depths_of(table), structure_of(c), with_c), c);
+  const auto columns = static_cast<int>(c.column_blocking.count());
+  return find_pattern(runtime, bundle<DepthSource>(depths_of(table), columns), c, with_c);
 }
 
 Pattern union_pattern(Runtime& runtime, const BlockMatrix& one, const BlockMatrix& other) {
-  return find_pattern(runtime, bundle<UnionSource>(structure_of(one), structure_of(other)), one);
+  return find_pattern(runtime, list_of(one), other, true);
 }
 
 Pattern transposed_pattern(Runtime& runtime, const BlockMatrix& matrix) {
@@ -229,7 +225,7 @@ Pattern transposed_pattern(Runtime& runtime, const BlockMatrix& matrix) {
   lane.fill(starts, 0);
   lane.submit("group by column", group_by_column, structure_of(matrix), inout(starts), out(places),
               out(unsorted));
-  return list_pattern(runtime, bundle<UnsortedSource>(in(starts), in(unsorted)),
+  return list_pattern(runtime, bundle<ListSource>(in(starts), in(unsorted)),
                       matrix.row_blocking.count(), starts, matrix.blocks());
 }
 

@@ -31,9 +31,7 @@ std::vector<Batch> plan_batches(const std::vector<RowWork>& rows, const std::vec
   std::vector<Batch> batches(1);
   for (std::size_t row = 0; row < rows.size(); ++row) {
     if (const Batch& full = batches.back(); bytes(full) >= batch_bytes) {
-      batches.push_back({{full.rows.end, full.rows.end},
-                         {full.blocks.end, full.blocks.end},
-                         {full.values.end, full.values.end}});
+      batches.push_back({full.rows.next(0), full.blocks.next(0), full.values.next(0)});
     }
     Batch& batch = batches.back();
     batch.rows.end += 1;
@@ -78,7 +76,7 @@ Statistics statistics_of(const Factors& factors, const std::vector<Index>& histo
       counts_by_shape[shape_of(size_class(ms[m]), size_class(ns[n]))].push_back(histogram[kind]);
     }
   }
-  // Rare sizes could be in any stack.
+  // A stack is uniform if only one size has its shape. A rare size could be in any stack.
   for (const std::vector<Index>& counts : counts_by_shape) {
     if (counts.size() == 1 && !has_rare_sizes) statistics.mixed_products -= counts.front();
   }
@@ -150,7 +148,8 @@ void list_products(DeviceContext& device, Operands operands, Structure c, Batch 
         const Index row = rows.begin + team.league_rank();
         const Index first_product = product_starts(first_block);
         const Range a_blocks = a.blocks_in_row(row);
-        // One k at a time: its products all go to different blocks, and each list ends up sorted.
+        // The team takes one k at a time: its products all go to different blocks, and each list
+        // ends up sorted.
         for (Index a_block = a_blocks.begin; a_block < a_blocks.end; ++a_block) {
           const int k = a.columns(a_block);
           const Range partners = b.blocks_in_row(k);

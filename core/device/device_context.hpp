@@ -85,7 +85,8 @@ class DeviceContext {
     } else if constexpr (build::has_gpu) {
       reduce_columns(label, count, internal::OneColumn<Term>{term}, total, reduction);
     } else {
-      result(0) = internal::reduce_serially<T>(count, term, reduction);
+      // Waking a CPU's other threads would cost more than this loop.
+      result(0) = internal::fold<T>(0, count, 1, term, reduction);
     }
   }
 

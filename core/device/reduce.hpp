@@ -11,22 +11,32 @@ using Team = Kokkos::TeamPolicy<ExecutionSpace>::member_type;
 
 namespace internal {
 
+/// Combines term(first), term(first + step) and so on, in one thread.
+template <class T, class Term>
+KOKKOS_INLINE_FUNCTION T fold(Index first, Index end, int step, const Term& term,
+                              Reduction reduction) {
+  using Identity = Kokkos::reduction_identity<T>;
+  T total = 0;
+  if (reduction == Reduction::sum) {
+    for (Index i = first; i < end; i += step) total += term(i);
+  } else if (reduction == Reduction::min) {
+    total = Identity::min();
+    for (Index i = first; i < end; i += step) total = smaller<T>(total, term(i));
+  } else {
+    total = Identity::max();
+    for (Index i = first; i < end; i += step) total = larger<T>(total, term(i));
+  }
+  return total;
+}
+
 /// Combines `term(i)` over the range, with all of the team's threads.
 template <class T, class Term>
 KOKKOS_INLINE_FUNCTION T reduce_in_team(const Team& team, Range range, const Term& term,
                                         Reduction reduction = Reduction::sum) {
-  const auto threads = Kokkos::TeamThreadRange(team, range.begin, range.end);
-  T total{};
-  if (reduction == Reduction::sum) {
-    Kokkos::parallel_reduce(
-        threads, [&](Index i, T& own) { own += term(i); }, total);
-  } else if (reduction == Reduction::min) {
-    Kokkos::parallel_reduce(
-        threads, [&](Index i, T& own) { own = smaller<T>(own, term(i)); }, Kokkos::Min<T>(total));
-  } else {
-    Kokkos::parallel_reduce(
-        threads, [&](Index i, T& own) { own = larger<T>(own, term(i)); }, Kokkos::Max<T>(total));
-  }
+  T total = fold<T>(range.begin + team.team_rank(), range.end, team.team_size(), term, reduction);
+  if (reduction == Reduction::sum) team.team_reduce(Kokkos::Sum<T>(total));
+  if (reduction == Reduction::min) team.team_reduce(Kokkos::Min<T>(total));
+  if (reduction == Reduction::max) team.team_reduce(Kokkos::Max<T>(total));
   return total;
 }
 
@@ -56,20 +66,6 @@ struct OneColumn {
 
   KOKKOS_INLINE_FUNCTION auto operator()(Index i, Index /*column*/) const { return term(i); }
 };
-
-/// The same on the host's calling thread, since waking the others costs more than a short loop.
-template <class T, class Term>
-T reduce_serially(Index count, const Term& term, Reduction reduction) {
-  using Identity = Kokkos::reduction_identity<T>;
-  const auto fold = [&](T total, auto combine) {
-    for (Index i = 0; i < count; ++i) total = combine(total, static_cast<T>(term(i)));
-    return total;
-  };
-  if (reduction == Reduction::sum) return fold(0, [](T a, T b) { return a + b; });
-  if (reduction == Reduction::min)
-    return fold(Identity::min(), [](T a, T b) { return smaller(a, b); });
-  return fold(Identity::max(), [](T a, T b) { return larger(a, b); });
-}
 
 }  // namespace internal
 }  // namespace runnel

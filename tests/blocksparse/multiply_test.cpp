@@ -1,5 +1,5 @@
 #include "runnel/backends/build_info.hpp"
-#include "runnel/blocksparse/benchmark/verification.hpp"
+#include "runnel/blocksparse/benchmark/benchmark.hpp"
 #include "runnel/core/job/mpi_session.hpp"
 #include "tests/blocksparse/oracle.hpp"
 
