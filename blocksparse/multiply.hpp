@@ -21,7 +21,7 @@ struct MultiplyOptions {
   /// drops the blocks below it, unless sparsity is retained.
   double filter_eps = 0;
   Dense dense = Dense::where_it_wins;
-  /// Off, stacks run on the kernel for cards that have none.
+  /// If false, stacks run on the kernel for cards that have no matrix instructions.
   bool matrix_instructions = true;
   /// About the memory for one batch of stacks. Two batches exist at a time.
   Index batch_bytes = Index{256} << 20;
@@ -29,12 +29,12 @@ struct MultiplyOptions {
   Index copy_bytes = 0;
 };
 
-/// A quarter of a GPU's memory, since small tiles are copied more often; 4 GiB on a CPU.
+/// It is a quarter of a GPU's memory, since small tiles are copied more often, and 4 GiB on a CPU.
 Index usual_copy_bytes();
 
 struct MultiplyResult {
   BlockMatrix c;
-  Statistics statistics;  ///< Of this rank.
+  Statistics statistics;  ///< This rank's work alone.
 };
 
 /// Returns alpha op(A) op(B) + beta C, whose values may still be on their way. With beta = 0, C's
@@ -43,7 +43,7 @@ struct MultiplyResult {
 MultiplyResult multiply(const ProcessGrid& grid, const BlockMatrix& a, const BlockMatrix& b,
                         const BlockMatrix& c, const MultiplyOptions& options = {});
 
-/// The same without a C.
+/// Returns alpha op(A) op(B).
 MultiplyResult multiply(const ProcessGrid& grid, const BlockMatrix& a, const BlockMatrix& b,
                         const MultiplyOptions& options = {});
 

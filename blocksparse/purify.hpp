@@ -25,7 +25,7 @@ struct PurifyOptions {
 struct Purified {
   BlockMatrix density;
   int iterations = 0;
-  Statistics statistics;  ///< Of this rank.
+  Statistics statistics;  ///< This rank's work alone.
 };
 
 /// The projector onto the symmetric matrix's states below the chemical potential, by the
@@ -36,7 +36,7 @@ Purified purify(const ProcessGrid& grid, const BlockMatrix& hamiltonian,
 struct DensityCheck {
   double idempotency;  ///< |P P - P| / |P|, in Frobenius norms.
   double commutator;   ///< |H P - P H| / (|P| times H's infinity norm).
-  double tolerance;    ///< For both, and for the trace relative to the states.
+  double tolerance;    ///< It bounds both, and the trace's relative error.
   double trace;
   Index states;  ///< The number expected, or else the whole number nearest to the trace.
   double band_energy;

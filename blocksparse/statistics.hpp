@@ -16,8 +16,8 @@ struct Statistics {
   double marketing_flops = 0;  ///< 2 M N K, as if dense.
 
   Index stacks = 0;
-  Index products = 0;        ///< In the stacks.
-  Index mixed_products = 0;  ///< In stacks that hold more than one m x n x k.
+  Index products = 0;        ///< Those that ran in stacks.
+  Index mixed_products = 0;  ///< Those in stacks that hold more than one m x n x k.
   /// Products in the stacks by m, n and k, for the commonest sizes of each dimension.
   std::map<std::array<int, 3>, Index> products_by_sizes;
 
@@ -38,10 +38,10 @@ struct Totals {
   CommStatistics messages;
 };
 
-/// Collective, for statistics of the same multiplies.
+/// Collective. Every rank must give the statistics of the same multiplies.
 Totals totals_over(const ProcessGrid& grid, const Statistics& own, const CommStatistics& messages);
 
-/// In the shape of DBCSR's table.
+/// Formats the totals as DBCSR's table, so that scripts written for it can read them.
 std::string statistics_table(const Totals& totals);
 
 }  // namespace runnel::blocksparse

@@ -15,7 +15,7 @@ struct Thermo {
   double coulomb_energy = 0;
   double kinetic_energy = 0;
   std::array<double, 6> pressure_tensor{};  ///< xx, yy, zz, xy, xz, yz.
-  Index elapsed_steps = 0;                  ///< Within the run.
+  Index elapsed_steps = 0;                  ///< Counted from the start of the run.
   double elapsed_seconds = 0;
 
   double pair_energy() const { return van_der_waals_energy + coulomb_energy; }
@@ -24,7 +24,7 @@ struct Thermo {
   }
 };
 
-/// In the order of the atoms' ids.
+/// Each atom's results, in the order of their ids.
 struct PerAtom {
   std::vector<Point> forces;
   std::vector<double> energies;
@@ -41,13 +41,13 @@ struct RunOptions {
 };
 
 struct RunResult {
-  double loop_seconds = 0;  ///< As in LAMMPS, without the set-up and the first forces.
+  double loop_seconds = 0;  ///< As in LAMMPS, it leaves out the set-up and the first forces.
   Index neighbor_builds = 0;
   Index dangerous_builds = 0;
-  bool used_tiles = false;  ///< Otherwise the last list was the one in global memory.
+  bool used_tiles = false;  ///< False if the last list was the one in global memory.
   Timings timings;
   Thermo last_thermo;
-  PerAtom final_state;  ///< From a fresh neighbour list.
+  PerAtom final_state;  ///< It is computed from a fresh neighbour list.
 };
 
 /// Advances the system. Collective over the grid, whose shape does not matter. Throws WrongAnswer

@@ -13,7 +13,7 @@ namespace runnel::md {
 enum class Phase { pair, neighbor, comm, output, modify, other };
 inline constexpr int phases = 6;
 
-/// Over the ranks.
+/// How a phase's time varies over the ranks.
 struct Spread {
   double least = 0;
   double mean = 0;
@@ -24,7 +24,7 @@ struct Spread {
 struct Timings {
   int ranks = 1;
   std::array<Spread, phases> seconds;
-  CommStatistics messages;  ///< Of all the ranks together.
+  CommStatistics messages;  ///< Summed over the ranks.
   /// The mean time for which ghosts travelled while forces were computed.
   double hidden_seconds = 0;
 

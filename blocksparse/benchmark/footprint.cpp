@@ -46,7 +46,8 @@ double Footprint::bytes_on_each_of(int ranks) const {
 }
 
 Index Footprint::copy_bytes_within(double free_bytes, int ranks) const {
-  // In coarse steps, so that a few bytes more or less seldom change the result's last bits.
+  // It moves in coarse steps, so that a few bytes more or less seldom change the result's last
+  // bits.
   constexpr Index step = Index{128} << 20;
   const auto half_of_spare = static_cast<Index>((free_bytes - bytes_on_each_of(ranks)) / 2);
   const Index bytes = half_of_spare < step ? half_of_spare : half_of_spare / step * step;
@@ -77,7 +78,7 @@ Footprint footprint_of(const HostBlockMatrix& a, const HostBlockMatrix& b,
   const auto& heights = options.op_a == Op::none ? a.row_sizes : a.column_sizes;
   const auto& widths = options.op_b == Op::none ? b.column_sizes : b.row_sizes;
 
-  // One row at random from each stretch, so that a period in the sizes does not mislead.
+  // Each stretch gives one row at random, so that a period in the sizes does not mislead.
   constexpr Index most_samples = 256;
   const auto rows = static_cast<Index>(left.size());
   const Index samples = smaller(rows, most_samples);

@@ -7,7 +7,7 @@
 
 namespace runnel::blocksparse::internal {
 
-/// This rank's part, on the device.
+/// Generates this rank's part of the operands, and uploads it.
 Problem generate_problem(const ProcessGrid& grid, const PerfCase& perf);
 
 Footprint footprint_of(const PerfCase& perf);

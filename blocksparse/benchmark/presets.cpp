@@ -16,7 +16,7 @@ constexpr double spacing = 3.104;
 constexpr double molecule_jitter = 0.6;
 constexpr double site_jitter = 0.55;
 constexpr double decay = 1.7;
-constexpr double cutoff = 8.1;  ///< Where a block's norm falls below the usual filter.
+constexpr double cutoff = 8.1;  ///< Beyond it, a block's norm falls below the usual filter.
 constexpr double strongest_coupling = 0.2;
 
 const std::map<std::string, std::vector<int>>& molecules_by_name() {

@@ -28,7 +28,7 @@ Preset find_preset(const std::string& name, Index molecules);
 /// This rank's part of the symmetric matrix. It does not depend on the grid.
 HostBlockMatrix hamiltonian_part(const ProcessGrid& grid, const Preset& preset);
 
-/// Of its square.
+/// Estimates the memory for squaring the matrix.
 Footprint footprint_of(const Preset& preset, double filter_eps);
 
 }  // namespace runnel::blocksparse::internal

@@ -7,8 +7,8 @@
 
 namespace runnel::blocksparse::internal {
 
-/// alpha A B + beta C on this rank, with the blocks that stacks would give it. Nothing if the
-/// options or the operands call for stacks.
+/// Computes alpha A B + beta C on this rank, with the blocks that stacks would give it. Returns
+/// nothing if the options or the operands call for stacks.
 std::optional<MultiplyResult> multiply_densely(Runtime& runtime, const BlockMatrix& a,
                                                const BlockMatrix& b, const BlockMatrix& old_c,
                                                const MultiplyOptions& options);

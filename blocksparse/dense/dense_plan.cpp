@@ -11,7 +11,7 @@ namespace {
 /// The depth table counts in single precision.
 constexpr Index longest_exact_depth = Index{1} << 24;
 
-/// Times, in units of one flop of a dense GEMM on the same device.
+/// The cost model counts time in units of one flop of a dense GEMM on the same device.
 struct Costs {
   double per_product;
   double per_stack_flop;

@@ -9,8 +9,8 @@ namespace runnel::blocksparse::internal {
 
 /// One dimension of the dense product.
 struct DenseAxis {
-  std::vector<Index> corners;   ///< Of each block; one that no product touches has no extent.
-  std::vector<Index> ordinals;  ///< The same if every block had size 1.
+  std::vector<Index> corners;   ///< Where each block begins. An unused one has no extent.
+  std::vector<Index> ordinals;  ///< Where each would begin if all had size 1.
   std::vector<Range> strips;    ///< Runs of blocks that are multiplied together.
 
   Range elements(Range blocks) const { return {corners[blocks.begin], corners[blocks.end]}; }
@@ -33,7 +33,7 @@ struct Coverage {
   Axis columns;
 };
 
-/// Nothing where the stacks should do the work. `options.copy_bytes` must be positive.
+/// Returns nothing where the stacks should do the work. `options.copy_bytes` must be positive.
 std::optional<DensePlan> plan_dense(const Coverage& a, const Coverage& b,
                                     const MultiplyOptions& options, bool has_matrix_unit);
 

@@ -30,7 +30,7 @@ BlockMatrix all_to_all(const ProcessGrid& grid, const std::function<BlockMatrix(
     const BlockMatrix outgoing = part_for(to);
     const BlockMatrix incoming =
         room_for(runtime, exchange_sizes(grid, outgoing, to, from), result);
-    // One task for both ways, or every rank could be waiting for room to stage its send.
+    // One task must go both ways, or every rank could be waiting for room to stage its send.
     const auto swap = [&](const auto& sent, const auto& received) {
       all.submit("blocks", Exchange{to, from}, in(sent), out(received));
     };

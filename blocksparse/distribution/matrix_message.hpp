@@ -5,7 +5,7 @@
 
 namespace runnel::blocksparse::internal {
 
-/// What a receiver must know beforehand.
+/// A receiver needs this first, to allocate the matrix.
 struct MatrixSize {
   Index blocks;
   Index values;

@@ -99,7 +99,7 @@ class BlockFinder {
 
   Index values() const { return offsets_.back(); }
 
-  /// Negative if there is no such block.
+  /// The result is negative if there is no such block.
   Index offset_of(int row, int column) const {
     const auto last = matrix_.columns.begin() + matrix_.row_starts[row + 1];
     const auto found =

@@ -24,12 +24,12 @@ struct MarketMatrix {
 /// Throws InputError with the file, the line and the cause.
 MarketMatrix parse_matrix_market(const std::string& name, std::string_view text);
 
-/// Has each block that holds an entry; repeated entries add up. Throws EnvironmentError, before it
-/// allocates them, if the blocks need more than `most_bytes`.
+/// Makes a block wherever there is an entry. Repeated entries add up. Throws EnvironmentError,
+/// before it allocates them, if the blocks need more than `most_bytes`.
 HostBlockMatrix cut_into_blocks(const MarketMatrix& matrix, const std::vector<int>& row_sizes,
                                 const std::vector<int>& column_sizes, double most_bytes);
 
-/// Every stored value, so that it reads back exactly. A symmetric matrix is written as one.
+/// Writes every stored value, so that it reads back exactly. A symmetric matrix is written as one.
 std::string to_matrix_market(const HostBlockMatrix& matrix);
 
 }  // namespace runnel::blocksparse

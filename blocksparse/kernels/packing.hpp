@@ -20,7 +20,7 @@ struct alignas(16) MemberSlice {
 bool packing_pays(Runtime& runtime, const Factors& factors, Index products,
                   const MultiplyOptions& options);
 
-/// The same blocks, with other offsets and values.
+/// Copies the values into the packed layout. The patterns are shared with the originals.
 Factors packed(Runtime& runtime, Factors factors);
 
 }  // namespace runnel::blocksparse::internal

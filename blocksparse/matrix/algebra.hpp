@@ -11,12 +11,12 @@ BlockMatrix add(Runtime& runtime, double alpha, const BlockMatrix& a, double bet
 
 BlockMatrix scaled(Runtime& runtime, double factor, const BlockMatrix& matrix);
 
-/// Without the blocks whose Frobenius norm is below `eps`.
+/// Drops the blocks whose Frobenius norm is below `eps`.
 BlockMatrix filtered(Runtime& runtime, const BlockMatrix& matrix, double eps);
 
 namespace internal {
 
-/// Its blocks stay on this rank, which is not where a distributed transpose has them.
+/// Leaves the transposed blocks on this rank. `transposed` also sends them to their owners.
 BlockMatrix transposed_locally(Runtime& runtime, const BlockMatrix& matrix);
 
 }  // namespace internal

@@ -16,8 +16,8 @@ struct HostBlockMatrix {
   std::vector<int> row_sizes;
   std::vector<int> column_sizes;
   std::vector<Index> row_starts;  ///< Each block row's first block, then the number of blocks.
-  std::vector<int> columns;       ///< Of each block, ascending within a row.
-  std::vector<double> values;     ///< Block after block.
+  std::vector<int> columns;       ///< Each block's column, ascending within a row.
+  std::vector<double> values;     ///< The blocks' values, one block after another.
 };
 
 /// A matrix with no blocks.
@@ -75,7 +75,8 @@ struct BlockMatrixIn {
 
 using Pattern = PatternIn<Memory::device>;
 using BlockMatrix = BlockMatrixIn<Memory::device>;
-/// In pinned host memory, for a program that keeps its matrices on the host between multiplies.
+/// This one lies in pinned host memory, for a program that keeps its matrices on the host between
+/// multiplies.
 using PinnedBlockMatrix = BlockMatrixIn<Memory::host>;
 
 /// Both wait. `upload` throws UsageError if the arrays contradict each other.

@@ -16,7 +16,7 @@ double infinity_norm(const ProcessGrid& grid, const BlockMatrix& matrix);
 double occupancy(const ProcessGrid& grid, const BlockMatrix& matrix);
 Index total_blocks(const ProcessGrid& grid, const BlockMatrix& matrix);
 
-/// As DBCSR defines them: the sums of c(i, j)^2 and of c(i, j) ln(i j), counting from 1.
+/// DBCSR defines them as the sums of c(i, j)^2 and of c(i, j) ln(i j), counting from 1.
 struct Checksums {
   double plain = 0;
   double position = 0;

@@ -7,7 +7,7 @@ namespace runnel::blocksparse {
 
 using Flags = std::vector<std::uint8_t>;
 
-/// `keep` has a flag for each block.
+/// Keeps the blocks whose flag in `keep` is set.
 BlockMatrix kept_blocks(Runtime& runtime, const BlockMatrix& matrix,
                         const Vector<std::uint8_t>& keep);
 

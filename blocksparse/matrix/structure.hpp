@@ -6,7 +6,7 @@
 
 namespace runnel::blocksparse::internal {
 
-/// Everything but the values.
+/// A matrix's blocking and pattern, without its values.
 struct Structure {
   VectorView<const int> row_sizes;
   VectorView<const int> column_sizes;
@@ -51,7 +51,7 @@ inline auto structure_of(const BlockMatrix& matrix) {
                            in(matrix.pattern.columns), in(matrix.offsets));
 }
 
-/// With uninitialised rows and columns.
+/// Allocates a pattern, whose rows and columns the caller must fill.
 Pattern make_pattern(Runtime& runtime, Vector<Index> row_starts, Index blocks);
 
 /// A matrix with that pattern and uninitialised values.
@@ -93,7 +93,8 @@ KOKKOS_INLINE_FUNCTION void for_each_nested(const Team& team, Range outer, const
   }
 }
 
-/// Threads for each block, as a power of two, so that each gets a few values of a mean block.
+/// Chooses a power of two of threads for each block, so that each gets a few of a mean block's
+/// values.
 inline int log_threads_per_block(Index blocks, Index values) {
   constexpr Index values_per_thread = 8;
   int log = 0;

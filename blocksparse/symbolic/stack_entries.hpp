@@ -20,7 +20,7 @@ struct alignas(16) Tile {
   int first_product;
   int products;
   std::uint16_t block_rows;
-  std::uint16_t row;  ///< Of the tile's corner, in its block.
+  std::uint16_t row;  ///< The tile's first row within its block.
   std::uint16_t column;
   std::uint8_t rows;
   std::uint8_t columns;

@@ -32,7 +32,7 @@ struct RowWork {
   Index values;
   Index products;
   Index flops;
-  Index tiles[size_classes];  ///< By the class of their columns.
+  Index tiles[size_classes];  ///< Counted by the size class of their columns.
 };
 
 /// Block rows whose stacks are in memory together.
@@ -56,7 +56,7 @@ std::vector<Batch> plan_batches(const std::vector<RowWork>& rows, const std::vec
 Statistics statistics_of(const Factors& factors, const std::vector<Index>& histogram,
                          const std::vector<RowWork>& rows, const std::vector<Batch>& batches);
 
-// Task bodies. Products that fall outside C's pattern are left out.
+// These task bodies leave out products that fall outside C's pattern.
 
 /// Products counted by the kinds of their m, n and k. The kind of k varies fastest.
 struct SizeHistogram {
@@ -91,7 +91,7 @@ struct Stack {
   VectorView<double> c;
   double alpha;
   double beta;
-  bool is_packed;  ///< Whether A and B are, as packing.hpp describes.
+  bool is_packed;  ///< Whether A and B are laid out as packing.hpp describes.
 };
 
 void run_stack(DeviceContext& device, int shape, bool matrix_instructions, Stack stack);

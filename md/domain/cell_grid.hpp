@@ -23,7 +23,7 @@ struct CellGrid {
   Vec3 box;
   Vec3 side;
   double range;
-  Int3 cells;  ///< Of the whole box.
+  Int3 cells;  ///< How many the whole box has along each axis.
   Brick own;
   Int3 reach;
   Int3 tile;
@@ -50,7 +50,7 @@ struct CellGrid {
     return surroundings().index_of(cell + reach);
   }
 
-  /// Wraps the atom into the box. False if it is NaN or more than a box away.
+  /// Wraps the atom into the box. Returns false if it is NaN or more than a box away.
   KOKKOS_INLINE_FUNCTION bool wrap_into_cell(const ParticleViews<Writable>& atoms, Index atom,
                                              Int3& cell) const {
     bool found = true;
@@ -77,9 +77,9 @@ struct CellLayout {
 
   CellGrid grid;
   int ghost_cells = 0;
-  Vector<CellLink> links;  ///< By `link_index`.
-  Vector<int> sent_slots;  ///< Peer after peer.
-  /// The tiles that need no ghost, then the others. Empty, meaning all in order, if none needs one.
+  Vector<CellLink> links;  ///< Indexed by `link_index`.
+  Vector<int> sent_slots;  ///< The cells that peers need, one peer after another.
+  /// Lists the tiles that need no ghost, then the others. It is empty on a rank with no ghosts.
   Vector<int> tile_order;
   int interior_tiles = 0;
 };

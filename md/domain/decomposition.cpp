@@ -83,7 +83,7 @@ std::vector<int> Decomposition::peers_by_direction() const {
 }
 
 bool Decomposition::owns(const Point& position) const {
-  // Only roughly, and for one rank alone. The first migration settles it.
+  // Exactly one rank must claim each atom. If it is the wrong one, the first migration corrects it.
   return own_.cells.contains(along_axes<Int3>([&](int axis) {
     const double cell = (position[axis] - box_.low[axis]) / box_.length(axis) * cells_[axis];
     return (cell > 0 ? static_cast<int>(std::min(cell, cells_[axis] - 1.0)) : 0) - own_.first[axis];

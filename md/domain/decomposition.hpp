@@ -25,9 +25,9 @@ class Decomposition {
   Decomposition(const System& system, int ranks, int rank);
 
   Int3 cells() const { return cells_; }
-  /// In cells. Above 1 only where the box is shorter than the range, and so is not divided.
+  /// How many cells the list's range spans. That is 1 unless the box is shorter than the range.
   Int3 reach() const { return reach_; }
-  /// Empty where an axis has more ranks than cells.
+  /// This rank's brick. It may be empty where an axis has more ranks than cells.
   const Brick& own() const { return own_; }
   const std::vector<Peer>& peers() const { return peers_; }
 

@@ -10,7 +10,8 @@ Particles::Particles(Runtime& runtime, Index atoms, bool charged)
       runtime_(&runtime) {}
 
 void Particles::make_room(DeviceLane& lane, Index atoms) {
-  if (atoms <= smaller(positions.rows(), tags.size())) return;  // Positions get swapped alone.
+  // A drift swaps the positions alone, so they may have less room than the rest, or more.
+  if (atoms <= smaller(positions.rows(), tags.size())) return;
   Particles wider(*runtime_, atoms + atoms / 16, charges.size() > 0);
   const auto keep = [&](const auto& from, const auto& to) {
     if (from.size() > 0) lane.copy(from.slice(own_rows()), to.slice(own_rows()));

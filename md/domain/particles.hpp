@@ -64,12 +64,12 @@ struct ParticleViews {
   }
 };
 
-/// The buffers have room beyond the atoms.
+/// The buffers are longer than the atoms need, so that ghosts and arrivals seldom make them grow.
 class Particles {
  public:
   Particles(Runtime& runtime, Index atoms, bool charged);
 
-  /// Keeps the own atoms.
+  /// Grows the buffers if they hold fewer atoms. It keeps the own atoms, and drops the ghosts.
   void make_room(DeviceLane& lane, Index atoms);
 
   Range own_rows() const { return {0, own}; }
@@ -95,7 +95,7 @@ class Particles {
   Runtime* runtime_;
 };
 
-// Task bodies, for atoms that travel.
+// Atoms travel between ranks as records, so that one message carries all their properties.
 
 void pack_records(DeviceContext& device, ParticleViews<ReadOnly> atoms,
                   VectorView<const int> chosen, VectorView<AtomRecord> records);

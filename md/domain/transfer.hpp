@@ -7,7 +7,7 @@
 
 namespace runnel::md::internal {
 
-/// Those in this rank's brick.
+/// Uploads the atoms in this rank's brick.
 Particles upload_atoms(Runtime& runtime, DeviceLane& lane, const System& system,
                        const Decomposition& domains);
 

@@ -7,7 +7,7 @@ namespace runnel::md {
 struct VelocitySettings {
   double temperature = 0;
   int seed = 1;
-  bool seed_by_position = false;  ///< `loop geom`; otherwise one stream, in the order of the ids.
+  bool seed_by_position = false;  ///< True under `loop geom`; else one stream serves all.
   bool gaussian = false;
   bool zero_momentum = true;
 };

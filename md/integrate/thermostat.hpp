@@ -5,8 +5,7 @@
 namespace runnel::md::internal {
 
 /// fix nvt, with the chain's state on the device, so that a step needs no wait. Velocities are not
-/// scaled in a pass of their own: whoever reads them next applies the factor that they are
-/// velocity_scale.
+/// scaled in a pass of their own: whoever reads them next applies `velocity_scale`.
 class Thermostat {
  public:
   struct State {

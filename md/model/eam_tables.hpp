@@ -50,9 +50,9 @@ struct EamTables {
   int elements = 0;
   std::vector<int> element_of_type;
 
-  std::vector<Cubic> embedding;       ///< For each element.
+  std::vector<Cubic> embedding;       ///< One function for each element.
   std::vector<Cubic> density;         ///< From element s at element t: function s * elements + t.
-  std::vector<Cubic> r_times_energy;  ///< For each pair of elements, in the same order.
+  std::vector<Cubic> r_times_energy;  ///< One for each pair of elements, in that order.
 };
 
 }  // namespace runnel::md

@@ -26,7 +26,7 @@ struct Int3 {
   RUNNEL_FUNCTION Int3 operator+(Int3 b) const { return {x + b.x, y + b.y, z + b.z}; }
   RUNNEL_FUNCTION Int3 operator-(Int3 b) const { return {x - b.x, y - b.y, z - b.z}; }
   RUNNEL_FUNCTION int operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
-  /// Of a place within these extents, with x running fastest.
+  /// Numbers the places within these extents, with x running fastest.
   RUNNEL_FUNCTION int index_of(Int3 at) const { return (at.z * y + at.y) * x + at.x; }
   RUNNEL_FUNCTION Int3 place_of(int index) const {
     return {index % x, index / x % y, index / (x * y)};

@@ -24,7 +24,7 @@ enum class PairStyle {
   eam_fs,
 };
 
-/// As scripts spell them, in the order of PairStyle without `none`.
+/// The styles' names as scripts spell them, in the order of PairStyle without `none`.
 const std::vector<std::string>& pair_style_names();
 
 /// Accelerator suffixes choose among LAMMPS's implementations of one style.
@@ -64,7 +64,7 @@ struct PairSyntax {
   }
 };
 
-/// In the order of PairStyle.
+/// Has an entry for each value of PairStyle, in order.
 const std::vector<PairSyntax>& pair_syntaxes();
 /// Throws UsageError for a value that no style has registered.
 const PairSyntax& syntax_of(PairStyle style);
@@ -77,10 +77,10 @@ struct PairSettings {
   // The Lennard-Jones styles.
   double default_cutoff = 0;
   double default_coulomb_cutoff = 0;
-  double damping = 0;  ///< Of the damped shifted force.
+  double damping = 0;  ///< The alpha of the damped shifted force.
   Mixing mixing = Mixing::geometric;
   bool shift = false;
-  /// given[i][j], for i <= j.
+  /// What pair_coeff has set. Only given[i][j] with i <= j is used.
   std::vector<std::vector<std::optional<LennardJones>>> given;
 
   // The embedded-atom styles.
@@ -98,7 +98,7 @@ struct PairSettings {
   std::size_t most_cutoffs() const { return internal::syntax_of(style).most_cutoffs; }
   /// The first pair of types whose coefficients are neither given nor can be mixed.
   std::optional<std::pair<int, int>> missing_coefficients() const;
-  /// As given, or else mixed from the two types' own, which must have been given.
+  /// Gives the pair's coefficients, or mixes them from the two types' own if it has none.
   LennardJones between(int i, int j) const;
   double longest_cutoff() const;
 };
@@ -109,7 +109,7 @@ struct DsfShifts {
 
   double force;
   double energy;
-  double self_energy;  ///< For a unit charge.
+  double self_energy;  ///< An atom's own energy, for a unit charge.
 };
 
 }  // namespace runnel::md

@@ -20,7 +20,7 @@ inline constexpr int most_types = 255;
 inline constexpr double longest_box = 1e14;
 inline constexpr Index most_atoms = 2'000'000'000;
 
-/// LAMMPS's constants.
+/// A unit style's constants. They are LAMMPS's to the digit, so that results agree.
 struct Units {
   std::string name = "lj";
   double boltzmann = 1;
@@ -30,13 +30,13 @@ struct Units {
   double to_density = 1;
   double default_timestep = 0.005;
   double default_skin = 0.3;
-  double nanoseconds = 0;  ///< In one unit of time.
+  double nanoseconds = 0;  ///< The length of one unit of time.
 
   static std::optional<Units> named(const std::string& name);
   bool reduced() const { return name == "lj"; }
 };
 
-/// Orthogonal, and periodic when it is the system's.
+/// An orthogonal box. The system's own is periodic along every axis.
 struct Box {
   Point low{};
   Point high{};
@@ -48,7 +48,8 @@ struct Box {
   Point unwrapped(const Point& position, const Crossings& crossings) const;
 };
 
-/// In the order of their ids, which are positive and may have gaps. Types count from 0.
+/// Atoms are kept in the order of their ids, which are positive and may have gaps. Types count from
+/// 0.
 struct Atoms {
   std::vector<Point> positions;
   std::vector<Point> velocities;
@@ -59,7 +60,7 @@ struct Atoms {
 
   Index size() const { return static_cast<Index>(types.size()); }
   Index next_id() const { return ids.empty() ? 1 : Index{ids.back()} + 1; }
-  /// At rest.
+  /// Adds an atom at rest.
   void append(Index id, const Point& position, int type, double charge = 0);
 };
 
@@ -74,7 +75,7 @@ struct NoseHoover {
   int chain_length = 3;
   int substeps = 1;
   double drag = 0;
-  std::array<double, longest_chain> rates{};  ///< The chain's state, which runs hand on.
+  std::array<double, longest_chain> rates{};  ///< A run leaves them for the next to start from.
 };
 
 struct NeighborSettings {
@@ -84,7 +85,7 @@ struct NeighborSettings {
   bool check = true;
 };
 
-/// Every rank has all of it.
+/// Every rank holds the whole system, and moves its own share of it to the device for a run.
 struct System {
   Units units;
   Box box;
@@ -93,21 +94,21 @@ struct System {
   PairSettings pair;
   NeighborSettings neighbor;
   double timestep = 0.005;
-  bool integrate = true;  ///< Off, a run only computes forces, as without a fix.
+  bool integrate = true;  ///< If false, a run only computes forces, as without a fix.
   std::optional<NoseHoover> thermostat;
-  bool has_charges = false;  ///< atom_style charge.
+  bool has_charges = false;  ///< True under atom_style charge.
   Index step = 0;
   double time = 0;
   Index thermo_interval = 0;
 
   int types() const { return static_cast<int>(masses.size()); }
-  /// With no masses and no coefficients.
+  /// Sets the number of types, and forgets all masses and coefficients.
   void set_types(int count);
   std::string atom_style() const { return has_charges ? "charge" : "atomic"; }
   double list_range() const { return pair.longest_cutoff() + neighbor.skin; }
-  /// At the mean density, for a system of that many atoms.
+  /// The length of a neighbour list if that many atoms filled the box evenly.
   double mean_neighbors(Index atom_count) const;
-  /// Three degrees are left out, for the centre of mass.
+  /// The degrees of freedom, without the three of the centre of mass.
   double freedom() const { return static_cast<double>(3 * atoms.size() - 3); }
   double temperature(double sum_mv2) const;
   /// Throws UsageError, naming what a run would lack.

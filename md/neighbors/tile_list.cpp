@@ -15,7 +15,7 @@ struct alignas(16) Staged {
   float z;
 };
 
-/// The cell at that place of a tile's neighborhood. A tile at a far face has fewer: the rest get
+/// The cell at that place of a tile's neighbourhood. A tile at a far face has fewer: the rest get
 /// slot -1.
 KOKKOS_INLINE_FUNCTION CellLink neighborhood_cell(const SortedAtoms& atoms, int tile, int place) {
   const CellGrid& grid = atoms.grid;

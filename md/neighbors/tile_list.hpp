@@ -1,13 +1,14 @@
-// Neighbour lists over tiles of cells. A block of threads owns a tile, and keeps its neighborhood
+// Neighbour lists over tiles of cells. A block of threads owns a tile, and keeps its neighbourhood
 // (the tile and one cell around it) in shared memory, so a neighbour is a 16-bit place in that
-// neighborhood.
+// neighbourhood.
 #pragma once
 
 #include "runnel/md/domain/cells.hpp"
 
 namespace runnel::md::internal {
 
-/// Four neighbours, for one load. Lists are padded with place 0, an atom that is far from all.
+/// Four neighbours share a word, so that one load brings them all. Lists are padded with place 0,
+/// an atom that is far from all.
 using NeighborPack = std::uint64_t;
 inline constexpr int neighbors_per_pack = 4;
 inline constexpr int place_bits = 16;
@@ -18,12 +19,12 @@ KOKKOS_INLINE_FUNCTION Int3 neighborhood_shape(const CellGrid& grid) {
   return grid.tile + Int3{2, 2, 2};
 }
 
-/// The shared memory that forces need for each atom of a neighborhood.
+/// The shared memory that forces need for each atom of a neighbourhood.
 constexpr std::size_t staged_bytes(bool with_scalar) {
   return sizeof(Vec3) + (with_scalar ? sizeof(double) : 0) + sizeof(Image::type);
 }
 
-/// Whether both the list's build and the forces have room for a neighborhood of that size.
+/// Whether both the list's build and the forces have room for a neighbourhood of that size.
 bool neighborhood_fits(const CellGrid& grid, int neighborhood_atoms, const PairSettings& pair,
                        std::size_t shared_bytes);
 
@@ -34,17 +35,17 @@ inline constexpr int most_threads_per_tile = 512;
 template <template <class> class Qualified>
 struct TileListViews {
   VectorView<const Index>
-      neighborhood_starts;  ///< Each tile's neighborhood cells in turn, within `neighborhoods`.
+      neighborhood_starts;  ///< Each tile's neighbourhood cells in turn, within `neighborhoods`.
   VectorView<Qualified<Image>> neighborhoods;
-  MatrixView<Qualified<NeighborPack>> packs;  ///< A row for each atom.
+  MatrixView<Qualified<NeighborPack>> packs;  ///< It has a row for each atom.
   VectorView<Qualified<int>> pack_counts;
 };
 
-/// Fills `neighborhood_starts`, and signals the sizes of neighborhoods and tiles.
+/// Fills `neighborhood_starts`, and reports the sizes of neighbourhoods and tiles.
 void measure_neighborhoods(DeviceContext& device, SortedAtoms atoms,
                            VectorView<Index> neighborhood_starts, VectorView<KernelStatus> status);
 
-/// KernelStatus the longest list. If that exceeds the room in `packs`, the list must be built
+/// Reports the longest list. If that exceeds the room in `packs`, the list must be built
 /// again.
 void build_tile_list(DeviceContext& device, SortedAtoms atoms, TileListViews<Writable> list,
                      ListSizes sizes, VectorView<KernelStatus> status);

@@ -12,9 +12,9 @@ struct Dump {
   std::vector<std::string> columns;  ///< Empty for the styles atom and xyz.
   std::vector<std::string> elements;
   NumberFormat format{"%g"};
-  bool scaled = true;           ///< For the style atom.
-  bool with_crossings = false;  ///< Likewise.
-  bool appends = false;         ///< To what the file held before this dump.
+  bool scaled = true;           ///< Whether the style atom scales its positions.
+  bool with_crossings = false;  ///< Whether the style atom lists image flags.
+  bool appends = false;         ///< Whether it keeps what the file held before.
   bool has_begun = false;
   std::optional<Index> last_step;
 

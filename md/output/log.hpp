@@ -11,7 +11,7 @@ std::string run_summary(const System& system, Index steps, const RunResult& resu
 std::string communication_profile(const RunResult& result);
 std::string wall_time_line(double seconds);
 
-/// In millions of atom-steps a second.
+/// Gives the rate in millions of atom-steps a second.
 double rate_of(const System& system, Index steps, const RunResult& result);
 
 }  // namespace runnel::md::internal

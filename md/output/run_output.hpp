@@ -18,10 +18,10 @@ class RunOutput {
 
   /// Prints the table's header, and gives the options with which a run prints the rest.
   RunOptions begin_run(const System& system, const Hooks& hooks);
-  /// For a script that is only being checked: tries the columns, and moves the clock on.
+  /// Stands in for a run while a script is checked: it tries the columns, and moves the clock on.
   void rehearse_run(System& system, Index steps);
 
-  /// Of a thermo keyword, as last printed. Throws InputError if there is none, or no run has been.
+  /// Gives a keyword's value as last printed. Throws InputError if it is unknown, or needs a run.
   double value_of(const std::string& keyword, const System& system, Index atoms) const;
 
  private:

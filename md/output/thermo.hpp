@@ -8,8 +8,8 @@ namespace runnel::md::internal {
 
 struct ThermoStyle {
   std::vector<std::string> columns{"step", "temp", "epair", "emol", "etotal", "press"};
-  std::optional<bool>
-      per_atom;  ///< Whether energies are for one atom; by default in LJ units only.
+  /// Whether energies are divided by the number of atoms. By default they are in LJ units only.
+  std::optional<bool> per_atom;
   NumberFormat format{"% -14.8g"};
 };
 

@@ -20,7 +20,7 @@ struct LoopAtoms {
 };
 
 /// Gathering positions from the cache is what limits a plain force loop. Here a block loads its
-/// tile's neighborhood once, and gathers from shared memory.
+/// tile's neighbourhood once, and gathers from shared memory.
 template <class Loop>
 struct TileKernel {
   using Block = backend::Block;

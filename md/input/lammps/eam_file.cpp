@@ -115,7 +115,7 @@ void append(std::vector<Cubic>& functions, const std::vector<double>& values) {
   functions.insert(functions.end(), cubics.begin(), cubics.end());
 }
 
-/// By the cubic through the four nearest samples.
+/// Interpolates with the cubic through the four nearest samples.
 std::vector<double> resampled(const Samples& from, double spacing, int points) {
   const auto last = static_cast<double>(from.values.size() - 1);
   std::vector<double> values;

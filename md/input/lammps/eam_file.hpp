@@ -28,7 +28,7 @@ struct Funcfl {
 Funcfl parse_funcfl(const std::string& name, std::string_view text, const Units& units,
                     int types = 1);
 
-/// For a file for each type. As in LAMMPS, all are resampled onto the coarsest grid among them.
+/// Takes a file for each type, and as LAMMPS does, resamples them onto the coarsest of their grids.
 EamTables combine(const std::vector<Funcfl>& files);
 
 /// Several elements, for eam/alloy and eam/fs. The tables' `element_of_type` is left empty.

@@ -25,7 +25,7 @@ void print(ScriptState& state, Words& words) {
   state.print(state.variables.substitute(words.word("the text"), true));
 }
 
-/// For the commands that only tune LAMMPS's own speed.
+/// Skips a command that only tunes LAMMPS's own speed.
 void ignore(ScriptState& /*state*/, Words& words) { words.skip_rest(); }
 
 const Commands& all_commands() {

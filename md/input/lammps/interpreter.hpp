@@ -16,7 +16,7 @@ namespace runnel::md {
 
 struct Script {
   TextFile file;
-  std::vector<std::pair<std::string, std::string>> variables;  ///< From `-var`.
+  std::vector<std::pair<std::string, std::string>> variables;  ///< Set by `-var`.
   int ranks = 1;
   /// Gives the text of a data or potential file, or throws InputError. By default it reads the
   /// disk.
@@ -36,14 +36,14 @@ struct Demand {
   double mean_neighbors = 0;
   Index runs = 0;
   std::vector<std::string> written_files;
-  /// For each run, of the commands so far that decide how the atoms move. Two scripts that differ
-  /// only in their output, their layout or their files' folders have the same.
+  /// Each run's digest of the earlier commands that decide how the atoms move. Scripts that differ
+  /// only in their output, their layout or their files' folders have the same digests.
   std::vector<std::uint64_t> digests;
   /// The first run after `velocity ... loop geom` took its seeds from moved atoms. From there on,
   /// the trajectory depends on the last bits of their positions.
   std::optional<Index> first_irreproducible_run;
 
-  double device_bytes(int ranks) const;  ///< On each rank.
+  double device_bytes(int ranks) const;  ///< One rank's need.
   double host_bytes() const;
 };
 

@@ -36,7 +36,7 @@ void thermo_modify(ScriptState& state, Words& words) {
       words.choice("format", {"float"});
       style.format = NumberFormat(words.word("the format"));
     } else if (keyword == "flush") {
-      words.yes_or_no("flush");  // Every line is.
+      words.yes_or_no("flush");  // Every line is flushed anyway.
     } else {
       words.choice(keyword, {keyword == "lost" ? "error" : "one"});
     }
@@ -99,7 +99,7 @@ void dump_modify(ScriptState& state, Words& words) {
     const std::string keyword = words.choice(
         "the keyword", {"sort", "element", "format", "scale", "image", "append", "flush"});
     if (keyword == "sort") {
-      words.choice("sort", {"id", "off"});  // They are always in order.
+      words.choice("sort", {"id", "off"});  // Atoms are always written in order.
     } else if (keyword == "element") {
       require(state.has_box(), "create_box");
       dump.elements.resize(state.system.types());
