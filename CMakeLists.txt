@@ -27,6 +27,7 @@ endif()
 include(cmake/Libraries.cmake)
 
 add_subdirectory(support)
+add_subdirectory(apps/records)
 if(RUNNEL_MINI_APPS)
   foreach(part backends core hpl blocksparse md)
     add_subdirectory(${part})

@@ -5,13 +5,13 @@ runnel_plain_sources(runnel_apps
                      cli/command_line.cpp
                      session/environment.cpp session/gpu_aware.cpp session/progress.cpp
                      session/session.cpp
-                     records/meter.cpp records/peaks.cpp records/record.cpp records/record_file.cpp
-                     records/telemetry.cpp
+                     records/job_description.cpp records/meter.cpp records/peaks.cpp
+                     records/record_file.cpp records/telemetry.cpp
                      blocksparse/command.cpp blocksparse/input.cpp blocksparse/record.cpp
                      hpl/command.cpp hpl/summary.cpp md/command.cpp md/record.cpp demo/demo.cpp
                      USES CLI11::CLI11 nlohmann_json::nlohmann_json)
 add_subdirectory(suite)
-target_link_libraries(runnel_apps PUBLIC Runnel::hpl Runnel::blocksparse Runnel::md)
+target_link_libraries(runnel_apps PUBLIC runnel_record Runnel::hpl Runnel::blocksparse Runnel::md)
 
 add_subdirectory(doctor)
 

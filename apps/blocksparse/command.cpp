@@ -96,39 +96,39 @@ Outcome run_purify(const ProcessGrid& grid, const BlocksparseInput& input, const
   row("trace", fmt::format("{:.9f} (for {} states)", check.trace, check.states));
   row("band energy", fmt::format("{:.9f}", check.band_energy));
 
-  Record record{"blocksparse", check.passed() ? Status::passed : Status::failed,
-                Rate{static_cast<double>(totals.statistics.flops) / seconds * 1e-9, "GFLOP/s"},
-                seconds};
-  record.problem = {{"purify", true}, {"chemical_potential", chemical_potential}};
-  record.answer = {{"trace", check.trace},
-                   {"band_energy", check.band_energy},
-                   {"idempotency", check.idempotency},
-                   {"iterations", purified.iterations}};
+  Record record("blocksparse", check.passed() ? Status::passed : Status::failed);
+  const auto flops = static_cast<double>(totals.statistics.flops);
+  record.set_rate({flops / seconds * 1e-9, "GFLOP/s"});
+  record["seconds"] = seconds;
+  record["problem"] = {{"purify", true}, {"chemical_potential", chemical_potential}};
+  record["answer"] = {{"trace", check.trace},
+                      {"band_energy", check.band_energy},
+                      {"idempotency", check.idempotency},
+                      {"iterations", purified.iterations}};
   const double allowed = check.tolerance * std::max(static_cast<double>(check.states), 1.0);
-  record.fingerprint = {
-      {"trace", check.trace, allowed},
-      {"band_energy", check.band_energy, allowed * infinity_norm(grid, problem.a)}};
+  record.set_fingerprint(
+      {{"trace", check.trace, allowed},
+       {"band_energy", check.band_energy, allowed * infinity_norm(grid, problem.a)}});
   describe_result(grid, input, totals, purified.density, record);
   // Each multiply reads two matrices about as full as the density matrix, and writes a third.
-  record.work = {static_cast<double>(totals.statistics.flops),
-                 3 * static_cast<double>(totals.statistics.multiplications) *
-                     stored_bytes(grid, purified.density)};
+  const auto matrices = 3 * static_cast<double>(totals.statistics.multiplications);
+  record.set_work({flops, matrices * stored_bytes(grid, purified.density)});
   return {record, totals, purified.density};
 }
 
 /// What both kinds of run have in common.
 void report(const Outcome& outcome) {
   const Record& record = outcome.record;
-  row("result", fmt::format("{} blocks, {:.2f}% full", record.answer.at("blocks").get<Index>(),
-                            100 * record.answer.at("occupancy").get<double>()));
-  if (record.status == Status::failed) return row("check", "FAILED");
-  row("check", record.status == Status::passed ? "PASSED" : "turned off by the file");
+  row("result", fmt::format("{} blocks, {:.2f}% full", record.at("/answer/blocks").get<Index>(),
+                            100 * record.at("/answer/occupancy").get<double>()));
+  if (record.failed()) return row("check", "FAILED");
+  row("check", record.passed() ? "PASSED" : "turned off by the file");
   Session::say(statistics_table(outcome.totals));
-  row("time", fmt::format("{:.6f} s", record.seconds));
+  row("time", fmt::format("{:.6f} s", record.at("/seconds").get<double>()));
   row("rate",
-      fmt::format("{:.1f} GFLOP/s, {}", record.rate->value,
-                  record.problem.value("host_to_host", false) ? "host to host"
-                                                              : "with the operands resident"));
+      fmt::format("{:.1f} GFLOP/s, {}", record.rate().value(),
+                  record.at("/problem/host_to_host") == true ? "host to host"
+                                                             : "with the operands resident"));
 }
 
 }  // namespace
@@ -169,7 +169,7 @@ void run_blocksparse(Session& session, const BlocksparseArguments& arguments) {
   report(outcome);
   session.add(grid, outcome.record);
 
-  if (arguments.output.empty() || outcome.record.status == Status::failed) return;
+  if (arguments.output.empty() || outcome.record.failed()) return;
   const HostBlockMatrix whole = download(runtime, gathered(grid, outcome.matrix));
   if (grid.rank() == 0) write_file(arguments.output, to_matrix_market(whole));
 }

@@ -29,42 +29,45 @@ double stored_bytes(const ProcessGrid& grid, const BlockMatrix& matrix) {
 Record multiply_record(const ProcessGrid& grid, const BlocksparseInput& input,
                        const Problem& problem, const Timing& timing, const Result& result,
                        const Checksums& sums) {
-  Record record{"blocksparse", result.status, Rate{result.gflops(), "GFLOP/s"},
-                result.best_seconds()};
-  record.problem = {{"repetitions", timing.repetitions}, {"host_to_host", timing.host_to_host}};
-  record.answer = {{"checksum", sums.plain}, {"position_checksum", sums.position}};
+  Record record("blocksparse", result.status);
+  record.set_rate({result.gflops(), "GFLOP/s"});
+  record["seconds"] = result.best_seconds();
+  record["problem"] = {{"repetitions", timing.repetitions}, {"host_to_host", timing.host_to_host}};
+  record["answer"] = {{"checksum", sums.plain}, {"position_checksum", sums.position}};
   describe_result(grid, input, result.totals, result.c, record);
 
   double bytes = stored_bytes(grid, result.c);
-  record.fingerprint = fingerprint_of(sums, input, bytes / sizeof(double));
+  record.set_fingerprint(fingerprint_of(sums, input, bytes / sizeof(double)));
   for (const BlockMatrix* operand : {&problem.a, &problem.b, &problem.c})
     bytes += stored_bytes(grid, *operand);
-  record.work = {static_cast<double>(result.totals.statistics.flops), bytes};
+  record.set_work({static_cast<double>(result.totals.statistics.flops), bytes});
   return record;
 }
 
 void describe_result(const ProcessGrid& grid, const BlocksparseInput& input, const Totals& totals,
                      const BlockMatrix& result, Record& record) {
   const Statistics& statistics = totals.statistics;
-  record.problem.update(input.source);
-  record.problem.update({{"m", extent_of(input.m_sizes)},
-                         {"n", extent_of(input.n_sizes)},
-                         {"k", extent_of(input.k_sizes)},
-                         {"filter_eps", input.options.filter_eps},
-                         {"p", grid.p()},
-                         {"q", grid.q()}});
+  record["problem"].update(input.source);
+  record["problem"].update({{"m", extent_of(input.m_sizes)},
+                            {"n", extent_of(input.n_sizes)},
+                            {"k", extent_of(input.k_sizes)},
+                            {"filter_eps", input.options.filter_eps},
+                            {"p", grid.p()},
+                            {"q", grid.q()}});
   // The count tells apart two files of one shape. Under a filter it can depend on rounding.
-  if (input.options.filter_eps == 0) record.problem["flops"] = statistics.flops;
-  if (input.options.dense == Dense::always) record.tuning.emplace_back("--dense=on");
-  if (input.options.dense == Dense::never) record.tuning.emplace_back("--dense=off");
-  if (!input.options.matrix_instructions) record.tuning.emplace_back("--no-matrix-instructions");
-  record.answer.update(
+  if (input.options.filter_eps == 0) record["problem"]["flops"] = statistics.flops;
+  std::vector<std::string> tuning;
+  if (input.options.dense == Dense::always) tuning.emplace_back("--dense=on");
+  if (input.options.dense == Dense::never) tuning.emplace_back("--dense=off");
+  if (!input.options.matrix_instructions) tuning.emplace_back("--no-matrix-instructions");
+  record["run"]["tuning"] = tuning;
+  record["answer"].update(
       {{"blocks", total_blocks(grid, result)}, {"occupancy", occupancy(grid, result)}});
-  record.profile = {{"stacks", statistics.stacks},
-                    {"products", statistics.products},
-                    {"dense_gemms", statistics.dense_gemms},
-                    {"messages", totals.messages.messages},
-                    {"message_bytes", totals.messages.bytes}};
+  record["profile"] = {{"stacks", statistics.stacks},
+                       {"products", statistics.products},
+                       {"dense_gemms", statistics.dense_gemms},
+                       {"messages", totals.messages.messages},
+                       {"message_bytes", totals.messages.bytes}};
 }
 
 }  // namespace runnel::apps

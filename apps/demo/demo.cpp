@@ -38,8 +38,8 @@ Sizes md_sizes() {
 
 /// Ranks may time a problem differently, so rank 0 judges for all.
 bool was_quick(const Record& record) {
-  return Session::from_rank_0([&] { return record.seconds < quick_seconds ? "yes" : "no"; }) ==
-         "yes";
+  const bool is_quick = record.number("/seconds") < quick_seconds;
+  return Session::from_rank_0([&] { return is_quick ? "yes" : "no"; }) == "yes";
 }
 
 bool fits(const Workload& workload, const FreeMemory& free) {
@@ -52,10 +52,9 @@ bool fits(const Workload& workload, const FreeMemory& free) {
 }
 
 Row row_of(const Workload& workload, const Record& record) {
-  if (record.status == Status::failed) return {record.app, workload.summary, "FAILED", "no rate"};
-  const Rate& rate = record.rate.value();
-  return {record.app, workload.summary, name_of(record.status),
-          fmt::format("{:.1f} {}", rate.value, rate.unit)};
+  if (record.failed()) return {record.app(), workload.summary, "FAILED", "no rate"};
+  return {record.app(), workload.summary, name_of(record.status()),
+          fmt::format("{:.1f} {}", record.rate().value(), record.unit())};
 }
 
 /// Takes the sizes in turn until one fails, is slow, or is the last that fits, and keeps its
@@ -70,11 +69,11 @@ Row run_growing(Session& session, const Sizes& sizes) {
   for (auto size = sizes.begin();; ++size) {
     Session::say("Running " + size->summary);
     const Record record = size->prepare(bench)();
-    const Json complete = session.complete(grid, record);
+    const Record complete = session.complete(grid, record);
     // The first size's time includes loading the kernels, so it says little.
     const bool has_time = size == sizes.begin() || was_quick(record);
     const bool next_fits = size + 1 != sizes.end() && fits(size[1], bench.free);
-    if (record.status != Status::failed && has_time && next_fits) continue;
+    if (!record.failed() && has_time && next_fits) continue;
     session.keep(complete);
     return row_of(*size, record);
   }

@@ -140,7 +140,7 @@ Ceilings find_ceilings(Session& session, Runtime& runtime, const FreeMemory& fre
   const bool vendor_blas = runtime.options().kernels == Kernels::tuned;
   if (vendor_blas && device_bytes > room_to_measure)
     ceilings.gemm = hpl::internal::measure_gemm(runtime);
-  ceilings.peak = datasheet_peak(session.device().name);
+  ceilings.peak = datasheet_of(session.device().name).gflops;
   return ceilings;
 }
 
@@ -195,7 +195,7 @@ void run_hpl(Session& session, const HplArguments& arguments) {
     }();
     if (report) report->add(test, result);
     Record record = hpl_record(test, result, ceilings, input.threshold, arguments.precision);
-    record.tuning = tuning;
+    record["run"]["tuning"] = tuning;
     session.add(grid, record);
     if (result.refinement && !result.refinement->converged) {
       notes +=

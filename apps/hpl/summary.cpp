@@ -62,33 +62,35 @@ std::string hpl_summary(const hpl::internal::Case& test, const hpl::internal::Re
 
 Record hpl_record(const hpl::internal::Case& test, const hpl::internal::Result& result,
                   const Ceilings& ceilings, double threshold, const std::string& precision) {
-  Record record{"hpl", result.status, Rate{result.gflops, "GFLOP/s"}, result.seconds};
-  if (test.n == 0) record.rate.reset();
-  record.cpu_share = result.cpu_share;
-  record.fingerprint = fingerprint_of(result.solution);
+  Record record("hpl", result.status);
+  if (test.n > 0) record.set_rate({result.gflops, "GFLOP/s"});
+  record["seconds"] = result.seconds;
+  record["device_share"] = device_share(result.cpu_share);
+  record.set_fingerprint(fingerprint_of(result.solution));
   const auto order = static_cast<double>(test.n);
-  record.work = {hpl::internal::flops_of(test.n), 2 * sizeof(double) * order * order};
-  record.problem = {{"n", test.n},
-                    {"nb", test.nb},
-                    {"p", test.grid.p},
-                    {"q", test.grid.q},
-                    {"variant", hpl::internal::variant_code(test)},
-                    {"precision", precision}};
-  if (result.residual) record.answer = {{"residual", *result.residual}, {"threshold", threshold}};
+  record.set_work({hpl::internal::flops_of(test.n), 2 * sizeof(double) * order * order});
+  record["problem"] = {{"n", test.n},
+                       {"nb", test.nb},
+                       {"p", test.grid.p},
+                       {"q", test.grid.q},
+                       {"variant", hpl::internal::variant_code(test)},
+                       {"precision", precision}};
+  if (result.residual)
+    record["answer"] = {{"residual", *result.residual}, {"threshold", threshold}};
   if (const auto& refinement = result.refinement) {
-    record.answer["refinement"] = {{"plain_steps", refinement->plain_steps},
-                                   {"gmres_steps", refinement->gmres_steps},
-                                   {"fell_back", !refinement->converged}};
+    record["answer"]["refinement"] = {{"plain_steps", refinement->plain_steps},
+                                      {"gmres_steps", refinement->gmres_steps},
+                                      {"fell_back", !refinement->converged}};
   }
   const hpl::internal::Exposure& exposed = result.exposure;
-  record.profile = {{"offloaded", result.offloaded},
-                    {"host_lane_share", result.cpu_share},
-                    {"exposed_seconds",
-                     {{"panel", exposed.panel},
-                      {"swaps", exposed.swaps},
-                      {"messages", exposed.messages},
-                      {"solve", exposed.solve}}}};
-  if (ceilings.gemm) record.profile["dgemm_gflops"] = *ceilings.gemm;
+  record["profile"] = {{"offloaded", result.offloaded},
+                       {"host_lane_share", result.cpu_share},
+                       {"exposed_seconds",
+                        {{"panel", exposed.panel},
+                         {"swaps", exposed.swaps},
+                         {"messages", exposed.messages},
+                         {"solve", exposed.solve}}}};
+  if (ceilings.gemm) record["profile"]["dgemm_gflops"] = *ceilings.gemm;
   return record;
 }
 

@@ -1,7 +1,7 @@
 // What `runnel hpl` says of a test beyond HPL's report: its summary and its record.
 #pragma once
 
-#include "apps/records/record.hpp"
+#include "apps/records/job_description.hpp"
 #include "runnel/hpl/benchmark/benchmark.hpp"
 #include "runnel/hpl/benchmark/input.hpp"
 

@@ -102,16 +102,15 @@ void run_md(Session& session, const MdArguments& arguments) {
   hooks.run = [&](md::System& system, Index steps, const md::RunOptions& options) {
     MdOutcome outcome = simulate(ranks, system, steps, options, session.meter(), steps_so_far);
     steps_so_far += steps;
-    outcome.record.problem["file"] = arguments.script;
-    outcome.record.problem["commands"] = fmt::format("{:016x}", demand.digests.at(run));
+    outcome.record["problem"]["file"] = arguments.script;
+    outcome.record["problem"]["commands"] = fmt::format("{:016x}", demand.digests.at(run));
     if (run >= demand.first_irreproducible_run.value_or(demand.runs))
-      outcome.record.fingerprint = {};
+      outcome.record.set_fingerprint({});
     ++run;
     session.add(ranks, outcome.record);
-    if (outcome.record.status == Status::passed)
-      return print_results(system, steps, outcome, output);
+    if (outcome.record.passed()) return print_results(system, steps, outcome, output);
     ranks.runtime().drain();
-    session.on_every_rank([&] { throw WrongAnswer(outcome.record.answer.at("error")); });
+    session.on_every_rank([&] { throw WrongAnswer(outcome.record.at("/answer/error")); });
   };
   md::run_script(script, hooks);
   output.print(md::internal::wall_time_line(wall_clock.seconds()));

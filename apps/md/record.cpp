@@ -90,26 +90,24 @@ MdOutcome simulate(const ProcessGrid& ranks, md::System& system, Index steps,
   };
   MdOutcome outcome;
   auto& [record, result, verified] = outcome;
-  record.app = "md";
-  record.problem = {{"atoms", system.atoms.size()},
-                    {"steps", steps},
-                    {"units", system.units.name},
-                    {"pair_style", system.pair.style_name()}};
-  if (steps_before > 0) record.problem["steps_before"] = steps_before;
+  record["problem"] = {{"atoms", system.atoms.size()},
+                       {"steps", steps},
+                       {"units", system.units.name},
+                       {"pair_style", system.pair.style_name()}};
+  if (steps_before > 0) record["problem"]["steps_before"] = steps_before;
   try {
     result = md::run(ranks, system, steps, options);
     verified = md::verify_forces(system, result.final_state, atoms_to_verify);
   } catch (const WrongAnswer& error) {
-    record.answer = {{"error", error.what()}};
+    record.fail(error.what());
     return outcome;
   }
-  record.status = Status::passed;
-  record.seconds = result.loop_seconds;
-  if (steps > 0) record.rate = Rate{md::internal::rate_of(system, steps, result), "Matom-step/s"};
-  record.answer = answer_of(system, result);
-  record.fingerprint = fingerprint_of(system, result.last_thermo, steps_before + steps);
-  record.work = work_of(system, steps);
-  record.profile = profile_of(result.timings);
+  record["seconds"] = result.loop_seconds;
+  if (steps > 0) record.set_rate({md::internal::rate_of(system, steps, result), "Matom-step/s"});
+  record["answer"] = answer_of(system, result);
+  record.set_fingerprint(fingerprint_of(system, result.last_thermo, steps_before + steps));
+  record.set_work(work_of(system, steps));
+  record["profile"] = profile_of(result.timings);
   return outcome;
 }
 

@@ -7,7 +7,7 @@
 namespace runnel::apps {
 
 struct MdOutcome {
-  Record record;  ///< If the run failed, its answer has the `error`.
+  Record record{"md", Status::passed};
   md::RunResult result;
   Index atoms_verified = 0;
 };

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "runnel/support/strings.hpp"
+
 namespace runnel::apps {
 namespace {
 
@@ -11,8 +13,8 @@ struct Card {
   std::optional<double> gbytes_per_second;
 };
 
-// The first whose name is a part of the device's. An MI250X is two devices. The PCIe and NVL forms
-// of the H100 and H200 are slower, and not known.
+// A device is the first card here whose name is a part of its own. An MI250X shows as two devices.
+// The PCIe and NVL forms of the H100 and H200 are slower than the ones listed, and are left out.
 constexpr std::array cards{Card{"P100-PCIE-12GB", 4700, 549},
                            Card{"P100-PCIE", 4700, 732},
                            Card{"P100-SXM2", 5300, 732},
@@ -29,25 +31,14 @@ constexpr std::array cards{Card{"P100-PCIE-12GB", 4700, 549},
                            Card{"MI250X", 95700.0 / 2, 3200.0 / 2},
                            Card{"MI300X", 163400, 5300}};
 
-const Card* find_card(const std::string& device_name) {
-  const auto has = [&](const char* part) { return device_name.find(part) != std::string::npos; };
-  if (has("MIG") || has("NVL")) return nullptr;
-  for (const Card& card : cards) {
-    if (has(card.name)) return &card;
-  }
-  return nullptr;
-}
-
 }  // namespace
 
-std::optional<double> datasheet_peak(const std::string& device_name) {
-  const Card* card = find_card(device_name);
-  return card != nullptr ? std::optional(card->gflops) : std::nullopt;
-}
-
-std::optional<double> datasheet_bandwidth(const std::string& device_name) {
-  const Card* card = find_card(device_name);
-  return card != nullptr ? card->gbytes_per_second : std::nullopt;
+Datasheet datasheet_of(const std::string& device_name) {
+  if (has_part(device_name, "MIG") || has_part(device_name, "NVL")) return {};
+  for (const auto& [name, gflops, gbytes_per_second] : cards) {
+    if (has_part(device_name, name)) return {gflops, gbytes_per_second};
+  }
+  return {};
 }
 
 }  // namespace runnel::apps

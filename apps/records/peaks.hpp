@@ -5,10 +5,12 @@
 
 namespace runnel::apps {
 
-/// The datasheet's FP64 rate in GFLOP/s, with matrix units, for one device as the driver names it.
-/// Nothing for an unknown card or a MIG slice.
-std::optional<double> datasheet_peak(const std::string& device_name);
-/// The same for its memory's bandwidth, in GB/s.
-std::optional<double> datasheet_bandwidth(const std::string& device_name);
+struct Datasheet {
+  std::optional<double> gflops;  ///< In FP64, with matrix units.
+  std::optional<double> gbytes_per_second;
+};
+
+/// Looks up one device by the driver's name for it. An unknown card or a MIG slice has no figures.
+Datasheet datasheet_of(const std::string& device_name);
 
 }  // namespace runnel::apps

@@ -1,125 +1,77 @@
 #include "apps/records/record.hpp"
 
-#include <fmt/chrono.h>
-#include <sys/utsname.h>
-
-#include <random>
-#include <set>
-
-#include "apps/records/peaks.hpp"
-#include "apps/session/environment.hpp"
-#include "runnel/backends/build_info.hpp"
 #include "runnel/support/statistics.hpp"
 
 namespace runnel::apps {
-namespace {
 
-/// Sorts by time, and tells apart the jobs that start in one second.
-std::string new_run_id() {
-  std::random_device entropy;
-  return fmt::format("{:%Y%m%dT%H%M%SZ}-{:08x}", fmt::gmtime(std::time(nullptr)), entropy());
+bool Invariant::agrees_with(const Invariant& other) const {
+  return std::abs(value - other.value) <= std::max(tolerance, other.tolerance);
 }
 
-Json describe_device(const DeviceInfo& device) {
-  Json json{{"name", device.name},
-            {"uuid", device.uuid},
-            {"architecture", device.architecture},
-            {"memory_bytes", device.memory_bytes},
-            {"pci_address", device.pci_address}};
-  if (const auto peak = datasheet_peak(device.name)) json["peak_gflops"] = *peak;
-  if (const auto peak = datasheet_bandwidth(device.name)) json["peak_gbytes_per_second"] = *peak;
-  return json;
+Record::Record(const std::string& app, Status status)
+    : json_{{"schema", 1}, {"app", app}, {"status", name_of(status)}} {
+  json_["problem"] = json_["answer"] = Json::object();
 }
 
-Json describe_build() {
-  const Software software = software_at_build();
-  return {{"version", build::version},    {"target", build::target},
-          {"backend", build::backend},    {"architecture", build::architecture},
-          {"toolkit", build::toolkit},    {"kokkos", build::kokkos},
-          {"blas", build::blas},          {"compiler", build::compiler},
-          {"mpi", software.mpi},          {"modules", software.modules},
-          {"revision", source_revision()}};
+const Json& Record::at(const char* pointer) const {
+  static const Json absent;
+  const Json::json_pointer place(pointer);
+  return json_.contains(place) ? json_[place] : absent;
 }
 
-Json describe_environment(const std::string& driver_version) {
-  const Software software = software_now();
-  utsname system{};
-  uname(&system);
-  return {{"driver", driver_version},
-          {"toolkit", software.toolkit},
-          {"mpi", software.mpi},
-          {"modules", software.modules},
-          {"kernel", std::string(system.release)}};
+std::optional<double> Record::number(const char* pointer) const {
+  const Json& value = at(pointer);
+  return value.is_number() ? std::optional(value.get<double>()) : std::nullopt;
 }
 
-void add_measurements(const Record& record, Json& json) {
-  if (const auto& rate = record.rate) {
-    json["rate"] = {{"value", rate->value}, {"unit", rate->unit}};
-    if (!rate->samples.empty())
-      json["rate"].update({{"samples", rate->samples}, {"spread", spread(rate->samples)}});
+std::optional<std::string> Record::text(const char* pointer) const {
+  const Json& value = at(pointer);
+  return value.is_string() ? std::optional(value.get<std::string>()) : std::nullopt;
+}
+
+Status Record::status() const {
+  const auto word = text("/status");
+  if (word == name_of(Status::passed)) return Status::passed;
+  return word == name_of(Status::unchecked) ? Status::unchecked : Status::failed;
+}
+
+std::vector<double> Record::samples() const {
+  const Json& samples = at("/rate/samples");
+  if (samples.empty()) return {rate().value()};
+  return {samples.begin(), samples.end()};
+}
+
+Fingerprint Record::fingerprint() const {
+  Fingerprint fingerprint;
+  for (const auto& [name, entry] : at("/fingerprint").items()) {
+    const auto number_in = [](const Json& object, const char* key) -> double {
+      return object.contains(key) && object[key].is_number() ? object[key].get<double>() : NAN;
+    };
+    fingerprint.push_back({name, number_in(entry, "value"), number_in(entry, "tolerance")});
   }
-  json["seconds"] = record.seconds;
-  if (record.work) json["work"] = {{"flops", record.work->flops}, {"bytes", record.work->bytes}};
-  for (const auto& [name, value, tolerance] : record.fingerprint)
-    json["fingerprint"][name] = {{"value", value}, {"tolerance", tolerance}};
-  if (!record.profile.empty()) json["profile"] = record.profile;
-  if (!record.telemetry.empty()) json["telemetry"] = record.telemetry;
+  return fingerprint;
 }
 
-}  // namespace
+void Record::set_rate(const Rate& rate) {
+  json_["rate"] = {{"value", rate.value}, {"unit", rate.unit}};
+  if (rate.samples.empty()) return;
+  json_["rate"].update({{"samples", rate.samples}, {"spread", spread(rate.samples)}});
+}
 
-double device_share(double cpu_share) { return build::has_gpu ? 1 - cpu_share : 0; }
+void Record::set_fingerprint(const Fingerprint& fingerprint) {
+  json_.erase("fingerprint");
+  for (const auto& [name, value, tolerance] : fingerprint) {
+    json_["fingerprint"][name] = {{"value", value}, {"tolerance", tolerance}};
+  }
+}
+
+void Record::fail(const std::string& cause) {
+  json_["status"] = name_of(Status::failed);
+  json_["answer"]["error"] = cause;
+}
 
 const char* name_of(Status status) {
   return status == Status::passed ? "passed" : status == Status::failed ? "failed" : "unchecked";
-}
-
-const char* name_of(Kernels kernels) { return kernels == Kernels::tuned ? "tuned" : "portable"; }
-
-Json describe_job(const Job& job, const std::string& driver_version) {
-  const DeviceInfo& device = job.device();
-  const Json own{{"host", host_name()}, {"name", device.name}, {"uuid", device.uuid}};
-  Json devices = Json::array();
-  for (const std::string& text : internal::all_gather(to_text(own), MPI_COMM_WORLD)) {
-    devices.push_back(Json::parse(text));
-  }
-  return {{"run",
-           {{"id", internal::broadcast(new_run_id(), MPI_COMM_WORLD)},
-            {"host", host_name()},
-            {"threads", Job::host_threads()},
-            {"arch_mismatch", job.arch_mismatch()}}},
-          {"device", describe_device(device)},
-          {"devices", devices},
-          {"build", describe_build()},
-          {"environment", describe_environment(driver_version)}};
-}
-
-Json among_ranks(Json job, const std::vector<Index>& took_part) {
-  Json devices = Json::array();
-  std::set<std::string> hosts;
-  for (std::size_t rank = 0; rank < took_part.size(); ++rank) {
-    if (took_part[rank] == 0) continue;
-    devices.push_back(job["devices"][rank]);
-    hosts.insert(devices.back()["host"].get<std::string>());
-  }
-  job["run"].update({{"ranks", devices.size()}, {"nodes", hosts.size()}});
-  job["devices"] = devices;
-  return job;
-}
-
-Json to_json(const Record& record, const Json& job, const RuntimeOptions& options) {
-  Json json{{"schema", 1}, {"app", record.app}, {"status", name_of(record.status)}};
-  if (record.status != Status::failed) add_measurements(record, json);
-  json["device_share"] = device_share(record.cpu_share);
-  json["problem"] = record.problem;
-  json["answer"] = record.answer;
-  json.update(job);
-  json["run"].update({{"finished", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))},
-                      {"kernels", name_of(options.kernels)},
-                      {"one_lane", options.one_lane},
-                      {"gpu_aware_mpi", options.gpu_aware_mpi},
-                      {"tuning", record.tuning}});
-  return json;
 }
 
 std::string to_text(const Json& json) {

@@ -141,20 +141,20 @@ std::string Session::placement() const {
   return fmt::format("{}", fmt::join(job_->placement(), "\n"));
 }
 
-Json Session::complete(const ProcessGrid& grid, Record record) {
+Record Session::complete(const ProcessGrid& grid, Record record) {
   const auto gpus =
       gather_usage(grid, first_on_device_ ? std::optional(meter().take()) : std::nullopt);
   if (const std::string source = meter().source(); !source.empty())
-    record.telemetry = telemetry_of(source, gpus, record.seconds);
+    record["telemetry"] = telemetry_of(source, gpus, record.number("/seconds").value_or(0));
   std::vector<Index> took_part(world_size());
   took_part[world_rank()] = 1;
-  return to_json(record, among_ranks(job_description_, grid.reduce(took_part, Reduction::sum)),
-                 grid.runtime().options());
+  return with_job(record, among_ranks(job_description_, grid.reduce(took_part, Reduction::sum)),
+                  grid.runtime().options());
 }
 
-void Session::keep(const Json& record) {
-  any_failed_ = any_failed_ || record.at("status") == name_of(Status::failed);
-  if (!options_.json_file.empty() && world_rank() == 0) records_.add(to_text(record));
+void Session::keep(const Record& record) {
+  any_failed_ = any_failed_ || record.failed();
+  if (!options_.json_file.empty() && world_rank() == 0) records_.add(to_text(record.json()));
 }
 
 }  // namespace runnel::apps

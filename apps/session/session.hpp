@@ -3,8 +3,8 @@
 #include <functional>
 #include <optional>
 
+#include "apps/records/job_description.hpp"
 #include "apps/records/meter.hpp"
-#include "apps/records/record.hpp"
 #include "apps/records/record_file.hpp"
 #include "runnel/core/comm/process_grid.hpp"
 #include "runnel/support/text.hpp"
@@ -67,9 +67,9 @@ class Session {
   /// To be told of the timed parts, for the next record's telemetry.
   Meter& meter() { return meter_.value(); }
   /// Adds telemetry, and what the run used. Collective over the ranks that did the work.
-  Json complete(const ProcessGrid& grid, Record record);
+  Record complete(const ProcessGrid& grid, Record record);
   /// Puts a complete record in the file of records, and its status in the exit code.
-  void keep(const Json& record);
+  void keep(const Record& record);
   void add(const ProcessGrid& grid, const Record& record) { keep(complete(grid, record)); }
 
  private:

@@ -47,7 +47,7 @@ Record multiply_steadily(const Bench& bench, const BlocksparseInput& input,
   result.seconds = {median(result.seconds)};
   Record record = multiply_record(bench.grid, input, problem, {pace.count()}, result,
                                   checksums(bench.grid, result.c));
-  record.answer["vector_test"] = difference;
+  record["answer"]["vector_test"] = difference;
   return record;
 }
 
@@ -107,14 +107,14 @@ Workload md_workload(Material material, Index cells, Index steps) {
   };
   workload.prepare = [script](const Bench& bench) -> Trial {
     return [&bench, script] {
-      Record record;
+      MdOutcome outcome;
       md::Hooks hooks;
       hooks.print = [](const std::string& /*line*/) {};
       hooks.run = [&](md::System& system, Index count, const md::RunOptions& options) {
-        record = simulate(bench.grid, system, count, options, bench.meter).record;
+        outcome = simulate(bench.grid, system, count, options, bench.meter);
       };
       md::run_script(script, hooks);
-      return record;
+      return outcome.record;
     };
   };
   return workload;

@@ -24,19 +24,17 @@ void print_list(const Selection& selection) {
   }
 }
 
-std::string result_of(const Json& record) {
-  if (!record.contains("rate")) return "FAILED: " + record.at("answer").dump();
-  const Json& rate = record.at("rate");
-  const double value = rate.at("value");
-  std::string text =
-      fmt::format("{:>12.{}f} {:<13}{:>6.1f}%", value, value < 1000 ? 2 : 0,
-                  rate.at("unit").get<std::string>(), 100 * rate.at("spread").get<double>());
-  if (record.at("problem").value("probe", "") == "link-latency")
-    text += fmt::format("  {:.2f} us", 1e6 / value);
-  const Json telemetry = record.value("telemetry", Json::object());
-  if (telemetry.contains("watts")) text += fmt::format("  {:.0f} W", telemetry.value("watts", 0.0));
-  for (const Json& reason : telemetry.value("throttle_reasons", Json::array()))
+std::string result_of(const Record& record) {
+  if (!record.rate()) return "FAILED: " + record.at("/answer").dump();
+  const double rate = *record.rate();
+  std::string text = fmt::format("{:>12.{}f} {:<13}{:>6.1f}%", rate, rate < 1000 ? 2 : 0,
+                                 record.unit(), 100 * record.number("/rate/spread").value());
+  if (record.at("/problem/probe") == "link-latency") text += fmt::format("  {:.2f} us", 1e6 / rate);
+  if (const auto watts = record.number("/telemetry/watts"))
+    text += fmt::format("  {:.0f} W", *watts);
+  for (const Json& reason : record.at("/telemetry/throttle_reasons")) {
     text += "  " + reason.get<std::string>();
+  }
   return text;
 }
 
@@ -90,9 +88,9 @@ class SuiteRun {
     const bool alone = workload.scope == Scope::device;
     std::string own;
     if (!alone || session_.is_first_on_device()) {
-      const Json record =
+      const Record record =
           measure(one, ProcessGrid(runtime, alone ? MPI_COMM_SELF : MPI_COMM_WORLD), free);
-      if (alone || world_rank() == 0) own = to_text(record);
+      if (alone || world_rank() == 0) own = to_text(record.json());
     }
     session_.wait_for_all_ranks();
     Json records = Json::array();
@@ -102,23 +100,22 @@ class SuiteRun {
     keep(one.name, name_of(kernels), records);
   }
 
-  Json measure(const Case& one, const ProcessGrid& grid, const FreeMemory& free) {
+  Record measure(const Case& one, const ProcessGrid& grid, const FreeMemory& free) {
     const Bench bench{grid, free, session_.meter()};
-    const Record record = repeat(one.workload.prepare(bench), arguments_.repeats, bench.meter);
-    Json json{{"schema", nullptr}, {"case", one.name}};
-    if (!suite_.empty()) json["suite"] = suite_;
-    json.update(session_.complete(grid, record));
-    return json;
+    Record record = repeat(one.workload.prepare(bench), arguments_.repeats, bench.meter);
+    record["case"] = one.name;
+    if (!suite_.empty()) record["suite"] = suite_;
+    return session_.complete(grid, record);
   }
 
   /// A case's records: one, or one for each device.
   void keep(const std::string& name, const std::string& kernels, const Json& records) {
     bool passed = true;
-    for (const Json& record : records) {
+    for (const Json& json : records) {
+      const Record record(json);
       session_.keep(record);
-      passed = passed && record.contains("rate");
-      const Json& device = record.at("devices").front();
-      const std::string where = "  " + device.value("host", "") + " " + device.value("uuid", "");
+      passed = passed && record.passed();
+      const std::string where = "  " + record.host() + " " + record.device_uuid();
       print_row(name, kernels, result_of(record) + (records.size() > 1 ? where : ""));
     }
     ++(passed ? passed_ : failed_);

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "apps/site/cluster/discovery/discover.hpp"
+#include "apps/site/compare/baseline.hpp"
 #include "apps/site/compare/comparison.hpp"
 #include "apps/site/network/outlook.hpp"
 #include "apps/site/report/import/logs.hpp"
@@ -35,8 +36,8 @@ std::string read_scheduler_text(const std::string& text) {
 
 std::string projection_of(const site::Record& run, const std::optional<site::Link>& own_link) {
   site::Outlook outlook;
-  outlook.workload = run.app == "md" ? site::md_workload(run, site::Scaling::weak)
-                                     : site::hpl_workload(run, site::Scaling::weak);
+  outlook.workload = run.app() == "md" ? site::md_workload(run, site::Scaling::weak)
+                                       : site::hpl_workload(run, site::Scaling::weak);
   outlook.projections = {project(*outlook.workload, own_link, site::known_links().front(), {8, 2})};
   return text_of(outlook);
 }
@@ -50,8 +51,8 @@ std::string read_records(const std::string& text) {
   const site::Comparison comparison = compare(baseline_in_force(records), by_series(records));
   account += table_of(comparison) + junit_of(comparison);
   for (const site::Record& run : records) {
-    if (run.rate && (run.app == "md" || run.app == "hpl")) {
-      account += projection_of(run, measured_link(records, run.platform));
+    if (run.rate() && (run.app() == "md" || run.app() == "hpl")) {
+      account += projection_of(run, measured_link(records, platform_of(run)));
     }
   }
   return account;
@@ -59,7 +60,9 @@ std::string read_records(const std::string& text) {
 
 template <auto Read>
 std::string read_log(const std::string& text) {
-  return site::Json(Read("in", text)).dump(-1, ' ', false, site::Json::error_handler_t::replace);
+  std::string account;
+  for (const site::Record& record : Read("in", text)) account += site::to_text(record.json());
+  return account;
 }
 
 }  // namespace

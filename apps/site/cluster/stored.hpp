@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "apps/site/records/records.hpp"
+#include "apps/site/records/reader.hpp"
 #include "runnel/support/output_file.hpp"
 #include "runnel/support/text.hpp"
 
@@ -11,7 +11,7 @@ namespace runnel::site::cluster {
 
 inline void store(const std::filesystem::path& file, Json object) {
   object["schema"] = 1;
-  write_file(file, object.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+  write_file(file, to_text(object) + "\n");
 }
 
 /// Calls `use` with the file's object. Throws InputError if either finds it damaged.

@@ -1,4 +1,4 @@
 runnel_site_library(compare
-  SOURCES accept.cpp answers.cpp changes.cpp commands.cpp comparison.cpp output.cpp peers.cpp rates.cpp
-          series.cpp
+  SOURCES accept.cpp answers.cpp baseline.cpp changes.cpp commands.cpp comparison.cpp output.cpp
+          peers.cpp rates.cpp
   LINKS runnel_site_records)

@@ -1,11 +1,10 @@
-#include "apps/site/compare/accept.hpp"
-
 #include <fmt/chrono.h>
 #include <unistd.h>
 
 #include <filesystem>
 #include <set>
 
+#include "apps/site/compare/baseline.hpp"
 #include "apps/site/compare/comparison.hpp"
 #include "runnel/support/output_file.hpp"
 #include "runnel/support/text.hpp"
@@ -37,23 +36,21 @@ fs::path file_for(const SeriesName& name) {
 /// A run that counted twice would make the baseline look steadier than it is.
 Runs not_among(const Runs& earlier, const Runs& runs) {
   std::set<std::string> seen;
-  const auto is_new = [&](const Record* run) {
-    Json json = run->json;
+  const auto is_new = [&](const Record& run) {
+    Json json = run.json();
     json.erase("accepted");
     return seen.insert(json.dump()).second;
   };
-  for (const Record* run : earlier) is_new(run);
-  Runs unseen;
-  std::copy_if(runs.begin(), runs.end(), std::back_inserter(unseen), is_new);
-  return unseen;
+  for (const Record* run : earlier) is_new(*run);
+  return those_that(runs, is_new);
 }
 
 std::string left_out(const std::vector<Record>& records) {
   std::string text;
   for (const Record& record : records) {
-    if (record.status == Status::passed) continue;
-    text += fmt::format("Left out {} in {}: it {}.\n", record.case_name, record.file,
-                        record.status == Status::failed ? "failed" : "is unchecked");
+    if (record.passed()) continue;
+    text += fmt::format("Left out {} in {}: it {}.\n", case_of(record), record.file(),
+                        record.failed() ? "failed" : "is unchecked");
   }
   return text;
 }
@@ -111,8 +108,7 @@ std::string vet(const RunsBySeries& baseline, const RunsBySeries& runs) {
     if (finding.verdict == Verdict::wrong) {
       throw WrongAnswer(
           fmt::format("nothing was accepted, since {} is wrong\n  {}\nIf the answer has rightly "
-                      "changed, accept "
-                      "the runs of every platform at once with --replace",
+                      "changed, accept the runs of every platform at once with --replace",
                       what, fmt::join(finding.notes, "\n  ")));
     }
     if (finding.verdict == Verdict::slower || finding.verdict == Verdict::faster) {
@@ -142,8 +138,7 @@ std::string accept(const std::string& baseline_folder, const std::vector<std::st
 
   RunsBySeries baseline = baseline_in_force(old_records);
   const RunsBySeries offered = by_series(new_records);
-  const auto passed = [](const Record& record) { return record.status == Status::passed; };
-  if (std::none_of(new_records.begin(), new_records.end(), passed)) {
+  if (std::none_of(new_records.begin(), new_records.end(), std::mem_fn(&Record::passed))) {
     throw InputError(fmt::format("no record in {} passed its check, so nothing was accepted",
                                  fmt::join(paths, ", ")));
   }
@@ -156,8 +151,8 @@ std::string accept(const std::string& baseline_folder, const std::vector<std::st
     const Index generation =
         earlier.empty() ? 1 : generation_of(*earlier.back()) + (replace ? 1 : 0);
     for (const Record* run :
-         not_among(replace ? Runs() : earlier, with_status(runs, Status::passed))) {
-      Json& json = files[file_for(name)].emplace_back(run->json);
+         not_among(replace ? Runs() : earlier, those_that(runs, &Record::passed))) {
+      Json& json = files[file_for(name)].emplace_back(run->json());
       json["accepted"] = {{"at", fmt::format("{:%FT%TZ}", now)}, {"generation", generation}};
       accepted[name].push_back(run);
       ++added;

@@ -7,55 +7,54 @@
 
 namespace runnel::site {
 
+using apps::Invariant;
+
+namespace {
+
+bool is_complete(const Invariant& invariant) {
+  return !std::isnan(invariant.value) && !std::isnan(invariant.tolerance);
+}
+
+}  // namespace
+
 AnswerKey::AnswerKey(const RunsBySeries& baseline, const RunsBySeries& fresh)
     : expected_(answers_of(baseline)) {
   expected_.merge(answers_of(fresh));
 }
 
-std::optional<AnswerKey::Answer> AnswerKey::answer_in(const Json& fingerprint, const Record& run) {
-  for (const char* key : {"value", "tolerance"}) {
-    if (!fingerprint.contains(key) || !fingerprint[key].is_number()) return std::nullopt;
-  }
-  return Answer{fingerprint["value"].get<double>(), fingerprint["tolerance"].get<double>(), &run};
-}
-
 AnswerKey::Answers AnswerKey::answers_of(const RunsBySeries& series) {
   Answers answers;
   for (const auto& [name, runs] : series) {
-    for (const Record* run : with_status(runs, Status::passed)) {
-      for (const auto& entry : run->at("/fingerprint").items()) {
-        const auto answer = answer_in(entry.value(), *run);
-        if (answer) answers[{name.case_name, entry.key()}].push_back(*answer);
+    for (const Record* run : those_that(runs, &Record::passed)) {
+      for (const Invariant& own : run->fingerprint()) {
+        if (is_complete(own)) answers[{name.case_name, own.name}].push_back({own, run});
       }
     }
   }
   for (auto& [name, given] : answers) {
-    std::stable_sort(given.begin(), given.end(),
-                     [](const Answer& a, const Answer& b) { return a.value < b.value; });
+    std::stable_sort(given.begin(), given.end(), [](const Answer& a, const Answer& b) {
+      return a.invariant.value < b.invariant.value;
+    });
   }
   return answers;
 }
 
 std::vector<std::string> AnswerKey::faults_of(const Record& run) const {
-  if (run.status == Status::failed) {
-    return {run.text("/answer/error").value_or("it failed its own check")};
-  }
+  if (run.failed()) return {run.text("/answer/error").value_or("it failed its own check")};
+  if (!run.passed()) return {};
   std::vector<std::string> faults;
-  if (run.status != Status::passed) return faults;
-  for (const auto& entry : run.at("/fingerprint").items()) {
-    const auto answer = answer_in(entry.value(), run);
-    if (!answer) {
-      faults.push_back(entry.key() + " is not a number with a tolerance");
+  for (const Invariant& own : run.fingerprint()) {
+    if (!is_complete(own)) {
+      faults.push_back(own.name + " is not a number with a tolerance");
       continue;
     }
     // Both middle answers count, so that with no majority both sides are reported.
-    const std::vector<Answer>& given = expected_.at({run.case_name, entry.key()});
-    for (const Answer& other : {given[(given.size() - 1) / 2], given[given.size() / 2]}) {
-      const double tolerance = std::max(answer->tolerance, other.tolerance);
-      if (std::abs(answer->value - other.value) <= tolerance) continue;
-      faults.push_back(fmt::format("{} is {}, not within {:.3g} of the {} from {} ({})",
-                                   entry.key(), answer->value, tolerance, other.value,
-                                   other.run->platform, other.run->kernels));
+    const std::vector<Answer>& given = expected_.at({case_of(run), own.name});
+    for (const auto& [other, source] : {given[(given.size() - 1) / 2], given[given.size() / 2]}) {
+      if (own.agrees_with(other)) continue;
+      faults.push_back(fmt::format("{} is {}, not within {:.3g} of the {} from {} ({})", own.name,
+                                   own.value, std::max(own.tolerance, other.tolerance), other.value,
+                                   platform_of(*source), kernels_of(*source)));
       break;
     }
   }
@@ -63,11 +62,11 @@ std::vector<std::string> AnswerKey::faults_of(const Record& run) const {
 }
 
 std::optional<std::string> AnswerKey::witness_of(const Record& run) const {
-  for (const auto& entry : run.at("/fingerprint").items()) {
-    const auto given = expected_.find({run.case_name, entry.key()});
+  for (const Invariant& own : run.fingerprint()) {
+    const auto given = expected_.find({case_of(run), own.name});
     if (given == expected_.end()) continue;
     for (const Answer& other : given->second) {
-      if (other.run->platform != run.platform) return other.run->platform;
+      if (platform_of(*other.run) != platform_of(run)) return platform_of(*other.run);
     }
   }
   return std::nullopt;

@@ -1,7 +1,7 @@
 // Checking fingerprints across back ends, kernels and runs.
 #pragma once
 
-#include "apps/site/compare/series.hpp"
+#include "apps/site/records/series.hpp"
 
 namespace runnel::site {
 
@@ -17,14 +17,12 @@ class AnswerKey {
 
  private:
   struct Answer {
-    double value;
-    double tolerance;
+    apps::Invariant invariant;
     const Record* run;
   };
   /// By case and fingerprint, in the order of their values.
   using Answers = std::map<std::pair<std::string, std::string>, std::vector<Answer>>;
 
-  static std::optional<Answer> answer_in(const Json& fingerprint, const Record& run);
   static Answers answers_of(const RunsBySeries& series);
 
   Answers expected_;

@@ -2,7 +2,7 @@
 // 560".
 #pragma once
 
-#include "apps/site/compare/series.hpp"
+#include "apps/site/records/series.hpp"
 
 namespace runnel::site {
 

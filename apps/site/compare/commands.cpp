@@ -3,7 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
-#include "apps/site/compare/accept.hpp"
+#include "apps/site/compare/baseline.hpp"
 #include "apps/site/compare/comparison.hpp"
 #include "runnel/support/output_file.hpp"
 

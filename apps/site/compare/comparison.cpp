@@ -5,6 +5,7 @@
 #include <set>
 
 #include "apps/site/compare/answers.hpp"
+#include "apps/site/compare/baseline.hpp"
 #include "apps/site/compare/changes.hpp"
 #include "runnel/support/statistics.hpp"
 
@@ -26,8 +27,8 @@ std::vector<std::string> wrong_answers(const Runs& runs, const AnswerKey& key) {
   for (const Record* run : runs) {
     const std::vector<std::string> faults = key.faults_of(*run);
     if (faults.empty() || ++wrong > most_shown) continue;
-    const std::string device = run->device_uuid.empty() ? "" : " " + run->device_uuid;
-    notes.push_back(fmt::format("on {}{}, in {}:", run->host, device, run->file));
+    const std::string device = run->device_uuid().empty() ? "" : " " + run->device_uuid();
+    notes.push_back(fmt::format("on {}{}, in {}:", run->host(), device, run->file()));
     for (const std::string& fault : faults) notes.push_back("  " + fault);
   }
   if (wrong > most_shown) notes.push_back(fmt::format("and in {} more runs", wrong - most_shown));
@@ -56,17 +57,17 @@ Finding judge(const SeriesName& name, const Runs& baseline, const Runs& fresh, c
   finding.name = name;
   const Runs before = timed(baseline);
   const Runs after = timed(fresh);
-  const Runs passed = with_status(fresh, Status::passed);
+  const Runs passed = those_that(fresh, &Record::passed);
   if (!before.empty()) {
     finding.baseline_rate = median(rates_of(before));
-    finding.unit = before.back()->unit;
+    finding.unit = before.back()->unit();
   }
   finding.software_changes = software_changes(baseline, fresh);
   finding.notes = wrong_answers(fresh, key);
   const bool is_wrong = !finding.notes.empty();
   if (!is_wrong && !after.empty()) {
     finding.new_rate = median(rates_of(after));
-    finding.unit = after.back()->unit;
+    finding.unit = after.back()->unit();
   }
 
   if (is_wrong) {
@@ -111,7 +112,7 @@ Comparison compare(const RunsBySeries& baseline, const RunsBySeries& fresh,
   }
   for (const auto& [name, runs] : baseline) {
     // Another back end owes the baseline its answers, and nothing else.
-    const bool is_owed = cases_run.count(name.case_name) == 0 && runs.back()->app != "probe";
+    const bool is_owed = cases_run.count(name.case_name) == 0 && runs.back()->app() != "probe";
     if (!comparison.answers_only || is_owed) sides[name].first = runs;
   }
   const AnswerKey key(baseline, fresh);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "apps/site/compare/comparison.hpp"
+#include "apps/site/records/printing.hpp"
 
 namespace runnel::site {
 namespace {
@@ -56,19 +57,6 @@ std::string gpu_details(const SlowGpu& gpu) {
   return lines_of(gpu.shortfalls, "  ") + "  likely cause: " + gpu.likely_cause + '\n';
 }
 
-std::string xml_text(const std::string& text) {
-  // A file's name need not be UTF-8, and the JSON library knows how to mend that.
-  const Json mended = Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace));
-  const std::map<char, const char*> entities{
-      {'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}};
-  std::string escaped;
-  for (const char c : printable(mended.get<std::string>())) {
-    const auto entity = entities.find(c);
-    escaped += entity != entities.end() ? entity->second : std::string(1, c);
-  }
-  return escaped;
-}
-
 class JunitSuite {
  public:
   /// The outcome is "failure", "skipped", or empty for a pass.
@@ -76,14 +64,14 @@ class JunitSuite {
            const std::string& message, const std::string& details) {
     ++tests_;
     ++outcomes_[outcome];
-    cases_ += fmt::format("    <testcase classname=\"{}\" name=\"{}\">\n", xml_text(platform),
-                          xml_text(name));
+    cases_ += fmt::format("    <testcase classname=\"{}\" name=\"{}\">\n", escape_markup(platform),
+                          escape_markup(name));
     if (outcome.empty()) {
-      cases_ +=
-          fmt::format("      <system-out>{}</system-out>\n", xml_text(message + '\n' + details));
+      cases_ += fmt::format("      <system-out>{}</system-out>\n",
+                            escape_markup(message + '\n' + details));
     } else {
-      cases_ += fmt::format("      <{0} message=\"{1}\">{2}</{0}>\n", outcome, xml_text(message),
-                            xml_text(details));
+      cases_ += fmt::format("      <{0} message=\"{1}\">{2}</{0}>\n", outcome,
+                            escape_markup(message), escape_markup(details));
     }
     cases_ += "    </testcase>\n";
   }
@@ -92,7 +80,7 @@ class JunitSuite {
     return fmt::format(
         "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"0\" skipped=\"{}\">\n{}"
         "  </testsuite>\n",
-        xml_text(name), tests_, outcomes_["failure"], outcomes_["skipped"], cases_);
+        escape_markup(name), tests_, outcomes_["failure"], outcomes_["skipped"], cases_);
   }
 
  private:

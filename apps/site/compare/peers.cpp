@@ -65,7 +65,7 @@ std::string likely_cause(const Evidence& evidence) {
   }
   if (!signs.empty()) return fmt::format("{}", fmt::join(signs, "; "));
   const auto copies = [](const Record* run) {
-    return run->case_name == "probe-host-to-device" || run->case_name == "probe-device-to-host";
+    return case_of(*run) == "probe-host-to-device" || case_of(*run) == "probe-device-to-host";
   };
   if (std::all_of(evidence.own.begin(), evidence.own.end(), copies)) {
     return "its PCIe link or NUMA placement, since only copies are slow";
@@ -79,8 +79,7 @@ void gather_evidence(const SeriesName& name, const Runs& runs,
                      std::map<std::string, Evidence>& by_uuid) {
   std::map<std::string, Runs> gpus;
   for (const Record* run : timed(runs)) {
-    const bool alone = run->number("/run/ranks").value_or(1) == 1;
-    if (alone && !run->device_uuid.empty()) gpus[run->device_uuid].push_back(run);
+    if (run->ranks() == 1 && !run->device_uuid().empty()) gpus[run->device_uuid()].push_back(run);
   }
   if (gpus.size() < least_peers) return;
   std::vector<double> rates;
@@ -114,7 +113,7 @@ std::map<std::string, std::string> gpus_used(const RunsBySeries& series) {
   std::map<std::string, std::string> hosts;
   for (const auto& [name, runs] : series) {
     for (const Record* run : runs) {
-      hosts[run->device_uuid] = run->host;
+      hosts[run->device_uuid()] = run->host();
       for (const Json& device : run->at("/devices")) {
         const auto has = [&](const char* key) {
           return device.contains(key) && device[key].is_string();
@@ -135,7 +134,8 @@ std::vector<SlowGpu> find_slow_gpus(const RunsBySeries& fresh) {
   std::vector<SlowGpu> slow;
   for (const auto& [uuid, evidence] : by_uuid) {
     const Record& run = *evidence.own.back();
-    slow.push_back({run.host, uuid, run.platform, evidence.shortfalls, likely_cause(evidence)});
+    slow.push_back(
+        {run.host(), uuid, platform_of(run), evidence.shortfalls, likely_cause(evidence)});
   }
   return slow;
 }

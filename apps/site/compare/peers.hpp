@@ -1,7 +1,7 @@
 // Finding the GPU that would drag every coupled run.
 #pragma once
 
-#include "apps/site/compare/series.hpp"
+#include "apps/site/records/series.hpp"
 
 namespace runnel::site {
 

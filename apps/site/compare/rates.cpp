@@ -10,11 +10,11 @@ constexpr double restless_spread = 0.2;
 /// Where noise could hide a drop of this size, nothing is called the same.
 constexpr double largest_hidden_drop = 0.25;
 
-bool is_on_cpu(const Runs& runs) { return runs.back()->device_uuid.empty(); }
+bool is_on_cpu(const Runs& runs) { return runs.back()->device_uuid().empty(); }
 
 /// It times a barrier among the threads, which depends on the cores that they happen to get.
 bool is_cpu_launch(const Runs& runs) {
-  return is_on_cpu(runs) && runs.back()->case_name == "probe-launch";
+  return is_on_cpu(runs) && case_of(*runs.back()) == "probe-launch";
 }
 
 /// Repeats within a run share its node, its memory and its neighbours, so they understate the
@@ -43,7 +43,7 @@ std::pair<double, double> usual_range(std::vector<double> rates) {
 
 double spread_of_repeats(const Runs& runs) {
   double sum = 0;
-  for (const Record* run : runs) sum += spread(run->samples);
+  for (const Record* run : runs) sum += spread(run->samples());
   return sum / static_cast<double>(runs.size());
 }
 

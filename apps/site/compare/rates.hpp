@@ -1,8 +1,8 @@
 // Telling a change of speed from noise. docs/regressions.md states the rule.
 #pragma once
 
-#include "apps/site/compare/series.hpp"
 #include "apps/site/compare/verdict.hpp"
+#include "apps/site/records/series.hpp"
 
 namespace runnel::site {
 

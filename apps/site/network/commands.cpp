@@ -8,6 +8,7 @@
 #include <set>
 
 #include "apps/site/network/outlook.hpp"
+#include "apps/site/records/printing.hpp"
 #include "runnel/support/output_file.hpp"
 #include "runnel/support/text.hpp"
 
@@ -78,34 +79,33 @@ std::vector<Link> chosen_links(const ProjectArguments& arguments,
   return links;
 }
 
-/// The newest passed run of each case, kernels and platform.
-std::vector<const Record*> chosen_runs(const std::vector<Record>& records,
-                                       const std::string& wanted) {
-  std::vector<const Record*> runs;
-  std::set<std::array<std::string, 3>> seen;
+/// Chooses the newest timed run of each series that has a model, and puts the oldest first.
+Runs chosen_runs(const std::vector<Record>& records, const std::string& wanted) {
+  const auto has_model = [](const Record& run) {
+    return (run.app() == "md" || run.app() == "hpl") && !is_imported(run);
+  };
+  Runs chosen;
   std::set<std::string> cases;
-  for (auto run = records.rbegin(); run != records.rend(); ++run) {
-    const bool is_modelled =
-        (run->app == "md" || run->app == "hpl") && run->at("/imported").is_null();
-    if (!is_modelled || run->status != Status::passed || !run->rate) continue;
-    cases.insert(run->case_name);
-    if (!wanted.empty() && run->case_name != wanted) continue;
-    if (seen.insert({run->platform, run->case_name, run->kernels}).second) runs.push_back(&*run);
+  for (const auto& [name, runs] : by_series(records)) {
+    const Runs usable = those_that(timed(runs), has_model);
+    if (usable.empty()) continue;
+    cases.insert(name.case_name);
+    if (wanted.empty() || name.case_name == wanted) chosen.push_back(usable.back());
   }
   if (cases.empty()) throw InputError("the records have no passed run of Runnel's MD or HPL");
-  if (runs.empty()) {
+  if (chosen.empty()) {
     throw InputError(fmt::format("there is no case '{}', only {}", wanted, fmt::join(cases, ", ")));
   }
-  std::reverse(runs.begin(), runs.end());
-  return runs;
+  std::sort(chosen.begin(), chosen.end());
+  return chosen;
 }
 
 Outlook outlook_for(const Record& run, const std::vector<Record>& records,
                     const ProjectArguments& arguments) {
   const Scaling scaling = arguments.scaling == "weak" ? Scaling::weak : Scaling::strong;
-  const std::optional<Link> measured = measured_link(records, run.platform);
+  const std::optional<Link> measured = measured_link(records, platform_of(run));
   Outlook outlook;
-  outlook.workload = run.app == "md" ? md_workload(run, scaling) : hpl_workload(run, scaling);
+  outlook.workload = run.app() == "md" ? md_workload(run, scaling) : hpl_workload(run, scaling);
   outlook.links = chosen_links(arguments, measured);
 
   const Layout own = layout_of(*outlook.workload);
@@ -145,7 +145,7 @@ void run_project(const ProjectArguments& arguments) {
   }
   std::cout << printable(fmt::format("{}", fmt::join(texts, "\n")));
   if (arguments.json.empty()) return;
-  write_file(arguments.json, json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+  write_file(arguments.json, to_text(json) + '\n');
 }
 
 }  // namespace

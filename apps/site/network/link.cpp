@@ -36,22 +36,20 @@ std::optional<Link> measured_link(const std::vector<Record>& records, const std:
     return probe.at("/problem/between_nodes") == true;
   };
   const auto merit = [&](const Record& probe) {
-    return std::tuple(crosses(probe), probe.platform == platform);
+    return std::tuple(crosses(probe), platform_of(probe) == platform);
   };
-  const auto is_link_probe = [](const Record& record) {
-    return starts_with(record.case_name, "probe-link-") && record.rate;
-  };
-  const Record* best = nullptr;
+  Runs probes;
   for (const Record& record : records) {
-    if (is_link_probe(record) && (best == nullptr || merit(record) >= merit(*best))) best = &record;
+    if (starts_with(case_of(record), "probe-link-") && record.rate()) probes.push_back(&record);
   }
-  if (best == nullptr) return std::nullopt;
-
+  const Record* best = nullptr;
+  for (const Record* probe : probes) {
+    if (best == nullptr || merit(*probe) >= merit(*best)) best = probe;
+  }
   std::map<std::string, double> rates;
-  for (const Record& record : records) {
-    if (is_link_probe(record) && record.platform == best->platform &&
-        crosses(record) == crosses(*best)) {
-      rates[record.case_name] = *record.rate;
+  for (const Record* probe : probes) {
+    if (platform_of(*probe) == platform_of(*best) && crosses(*probe) == crosses(*best)) {
+      rates[case_of(*probe)] = *probe->rate();
     }
   }
   for (const char* needed : {"probe-link-latency", "probe-link-rate", "probe-link-bandwidth"}) {

@@ -1,7 +1,7 @@
 // A network link, as the model sees it.
 #pragma once
 
-#include "apps/site/records/records.hpp"
+#include "apps/site/records/series.hpp"
 
 namespace runnel::site {
 

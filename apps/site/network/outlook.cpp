@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "apps/site/records/printing.hpp"
+
 namespace runnel::site {
 namespace {
 
@@ -19,12 +21,13 @@ std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); 
 std::string text_of(const Outlook& outlook) {
   const Workload& workload = *outlook.workload;
   const Record& run = workload.run;
-  const char* period = run.app == "md" ? "step" : "solve";
+  const char* period = run.app() == "md" ? "step" : "solve";
   std::string text = fmt::format(
       "{} ({}) on {}\n  Measured: {} a {}, {} of it waiting for messages.\n"
       "  The rest is a model, for {} scaling.\n",
-      run.case_name, run.kernels, run.platform, duration_text(workload.seconds / workload.steps),
-      period, percent(workload.waiting / workload.seconds),
+      case_of(run), kernels_of(run), platform_of(run),
+      duration_text(workload.seconds / workload.steps), period,
+      percent(workload.waiting / workload.seconds),
       workload.scaling == Scaling::weak ? "weak" : "strong");
   for (const std::string& caveat : workload.caveats) text += "  " + caveat + '\n';
 
@@ -39,7 +42,7 @@ std::string text_of(const Outlook& outlook) {
     text += fmt::format("  {:<{}}", link, width) +
             fmt::format(" {:>5} {:>7} {:>9} {:>12} {:>10} {:>7} {:>9}  {}\n", cells...);
   };
-  row("link", "GPUs", "sharing", period, run.unit, "efficiency", "latency", "bandwidth", "limit");
+  row("link", "GPUs", "sharing", period, run.unit(), "efficiency", "latency", "bandwidth", "limit");
   for (const Projection& at : outlook.projections) {
     row(at.link.name, at.layout.ranks, at.layout.per_adapter,
         duration_text(at.seconds / workload.steps), format_rate(at.rate), percent(at.efficiency),
@@ -69,12 +72,12 @@ Json json_of(const Outlook& outlook) {
   }
   return {{"schema", 1},
           {"is_model", true},
-          {"case", workload.run.case_name},
-          {"kernels", workload.run.kernels},
-          {"platform", workload.run.platform},
+          {"case", case_of(workload.run)},
+          {"kernels", kernels_of(workload.run)},
+          {"platform", platform_of(workload.run)},
           {"scaling", workload.scaling == Scaling::weak ? "weak" : "strong"},
           {"measured_seconds", workload.seconds},
-          {"unit", workload.run.unit},
+          {"unit", workload.run.unit()},
           {"caveats", workload.caveats},
           {"projections", projections}};
 }

@@ -36,7 +36,7 @@ double Workload::figure(const char* pointer, double least, double most) const {
   const auto value = run.number(pointer);
   if (value && *value >= least && *value <= most) return *value;
   throw InputError(fmt::format("{}: the model needs {} of {}, as a number from {:g} to {:g}",
-                               run.file, pointer, run.case_name, least, most));
+                               run.file(), pointer, case_of(run), least, most));
 }
 
 const char* Projection::limit() const {
@@ -65,7 +65,8 @@ Projection project(const Workload& workload, const std::optional<Link>& own_link
   layout = layout_on(link, layout);
   const WireTime exposed = workload.exposed(layout, link, computing);
   const double seconds = computing + overhead * workload.overhead(layout.ranks) + exposed.total();
-  const double rate = *workload.run.rate * workload.work(layout.ranks) * workload.seconds / seconds;
+  const double rate =
+      *workload.run.rate() * workload.work(layout.ranks) * workload.seconds / seconds;
   return {link, layout, seconds, rate, busy * share / seconds, exposed};
 }
 

@@ -28,7 +28,7 @@ class Workload {
   const Record& run;
   const Scaling scaling;
   /// A CPU's messages advance only between its tasks, so only a GPU hides them.
-  const bool overlaps = !run.device_uuid.empty();
+  const bool overlaps = !run.device_uuid().empty();
   const double seconds = figure("/seconds", 1e-9);
   int ranks = 1;
   double steps = 1;

@@ -13,7 +13,7 @@ double device_count(const Record& record) {
   for (const Json& device : record.at("/devices")) {
     if (device.contains("uuid")) uuids.insert(device["uuid"]);
   }
-  if (!record.device_uuid.empty() && !uuids.empty()) return static_cast<double>(uuids.size());
+  if (!record.device_uuid().empty() && !uuids.empty()) return static_cast<double>(uuids.size());
   return quantity(record, "/run/ranks").value_or(1);
 }
 
@@ -73,17 +73,18 @@ std::optional<Efficiency> Ceilings::of_datasheet(const Result& result) const {
 }
 
 std::string device_of(const Record& record) {
-  const bool names_a_model = !record.device_uuid.empty() || is_imported(record);
+  const bool names_a_model = !record.device_uuid().empty() || is_imported(record);
   const auto model = names_a_model ? record.text("/device/name") : std::nullopt;
-  return model.value_or(record.platform_of_one_rank);
+  return model.value_or(platform_of(record, 1));
 }
 
 std::optional<double> gflops_per_device(const Result& result) {
   const Record& record = *result.record;
   const bool is_fp64 = record.text("/problem/precision").value_or("double") == "double";
-  if (!result.gflops || record.app == "probe" || !is_fp64) return std::nullopt;
+  if (!result.gflops || record.app() == "probe" || !is_fp64) return std::nullopt;
   // What the CPU did beside a GPU is not the GPU's.
-  const double share = record.device_uuid.empty() ? 1 : record.number("/device_share").value_or(1);
+  const double share =
+      record.device_uuid().empty() ? 1 : record.number("/device_share").value_or(1);
   if (share <= 0) return std::nullopt;
   return *result.gflops * std::min(share, 1.0) / device_count(record);
 }

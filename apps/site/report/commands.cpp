@@ -60,18 +60,17 @@ struct ImportArguments {
   std::string finished;
 };
 
-std::vector<Json> records_in(const std::string& log, const ImportArguments& arguments) {
+std::vector<Record> records_in(const std::string& log, const ImportArguments& arguments) {
   const std::string text = read_file(log);
   for (LineReader reader(log, text); reader.advance();) {
     if (starts_with(reader.line(), "Runnel ") && has_part(reader.line(), " target ")) {
       reader.fail("this is Runnel's own log; run it with --json FILE to get its records");
     }
   }
-  std::vector<Json> records = read_hpl_log(log, text);
+  std::vector<Record> records = read_hpl_log(log, text);
   if (records.empty()) records = read_lammps_log(log, text);
   if (records.empty()) throw InputError(log + " holds no HPL result and no LAMMPS run");
-  for (Json& record : records) {
-    record["schema"] = 1;
+  for (Record& record : records) {
     record["imported"]["file"] = log;
     // Logs from unnamed machines must not pass for one machine's history.
     record["device"]["name"] = arguments.device.empty() ? "the device of " + log : arguments.device;
@@ -83,9 +82,9 @@ std::vector<Json> records_in(const std::string& log, const ImportArguments& argu
 }
 
 void check_arguments(const ImportArguments& arguments) {
-  const char* iso = "%Y-%m-%dT%H:%M:%SZ";
   const auto time = parse_time(arguments.finished);
-  if (!arguments.finished.empty() && (!time || date(*time, iso) != arguments.finished)) {
+  if (!arguments.finished.empty() &&
+      (!time || date(*time, record_time_format) != arguments.finished)) {
     throw InputError("--finished must be a time in UTC, such as 2026-01-31T23:59:59Z");
   }
   if (arguments.output.empty()) return;
@@ -93,8 +92,7 @@ void check_arguments(const ImportArguments& arguments) {
     throw InputError(fmt::format("the output {} must end in .json", arguments.output));
   }
   for (const std::string& log : arguments.logs) {
-    std::error_code missing;
-    if (fs::equivalent(log, arguments.output, missing)) {
+    if (is_same_file(log, arguments.output)) {
       throw InputError(fmt::format("the output would replace the log {}", log));
     }
   }
@@ -106,17 +104,16 @@ void import_logs(const ImportArguments& arguments) {
   Json records = Json::array();
   std::size_t failures = 0;
   for (const std::string& log : arguments.logs) {
-    for (const Json& json : records_in(log, arguments)) {
-      const Record record = make_record(json, log);
-      if (record.status == Status::failed) ++failures;
-      std::cerr << fmt::format(
-          "{}: {}, {}: {}\n", log, record.kernels, record.case_name,
-          record.rate ? figure(*record.rate, record.unit) : *record.text("/status") + ", no rate");
-      records.push_back(json);
+    for (const Record& found : records_in(log, arguments)) {
+      const Record record = checked_record(found.json(), log);
+      if (record.failed()) ++failures;
+      std::cerr << fmt::format("{}: {}, {}: {}\n", log, kernels_of(record), case_of(record),
+                               record.rate() ? figure(*record.rate(), record.unit())
+                                             : *record.text("/status") + ", no rate");
+      records.push_back(record.json());
     }
   }
-  // A log, or its name, need not be UTF-8.
-  const std::string text = records.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  const std::string text = to_text(records) + "\n";
   if (arguments.output.empty()) {
     std::cout << text;
   } else {

@@ -101,7 +101,7 @@ Section tuning_section(const Survey& survey) {
         greatest = std::max(greatest, fast / plain);
         panel.entries.push_back({entry.name, portable.settings, figure(fast / plain) + "×",
                                  fmt::format("{} against {}", figure(fast),
-                                             figure(plain, portable.newest().record->unit)),
+                                             figure(plain, portable.newest().record->unit())),
                                  Look{survey.index_of(platform.name)},
                                  Bar{fast / plain, std::nullopt, std::nullopt, 1}});
       }

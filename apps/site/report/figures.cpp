@@ -1,7 +1,8 @@
 #include "apps/site/report/figures.hpp"
 
+#include <fmt/chrono.h>
+
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <ctime>
 
@@ -28,11 +29,15 @@ std::string percent(double fraction) {
 }
 
 std::string date(double time, const char* format) {
-  const auto seconds = static_cast<std::time_t>(time);
+  const std::tm fields = fmt::gmtime(static_cast<std::time_t>(time));
+  return fmt::format(fmt::runtime(fmt::format("{{:{}}}", format)), fields);
+}
+
+std::optional<double> parse_time(const std::string& text, const char* format) {
   std::tm fields{};
-  gmtime_r(&seconds, &fields);
-  std::array<char, 64> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), format, &fields)};
+  const char* rest = strptime(text.c_str(), format, &fields);
+  if (rest == nullptr || *rest != '\0') return std::nullopt;
+  return static_cast<double>(timegm(&fields));
 }
 
 std::string listed(std::vector<std::string> parts, const char* separator) {

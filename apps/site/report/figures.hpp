@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,8 +15,12 @@ namespace runnel::site::report {
 std::string figure(double value);
 std::string figure(double value, const std::string& unit);
 std::string percent(double fraction);
-/// Seconds since 1970 as UTC, in strftime's `format`.
+
+inline constexpr const char* record_time_format = "%Y-%m-%dT%H:%M:%SZ";
+// Times are seconds since 1970, their text is in UTC, and `format` is strftime's.
 std::string date(double time, const char* format = "%Y-%m-%d");
+std::optional<double> parse_time(const std::string& text, const char* format = record_time_format);
+
 /// The parts that are not empty.
 std::string listed(std::vector<std::string> parts, const char* separator = ", ");
 

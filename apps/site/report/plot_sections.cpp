@@ -173,7 +173,7 @@ Plot history_plot(const std::vector<Timeline>& timelines, const Survey& survey) 
       const auto rate = result->rate;
       const Point at{x.place(*result->time), rate ? y.place(*rate / usual) : 0};
       if (rate) line.points.push_back(at);
-      const std::string outcome = rate ? figure(*rate, result->record->unit) : "failed";
+      const std::string outcome = rate ? figure(*rate, result->record->unit()) : "failed";
       plot.markers.push_back(
           {at, line.look, date(*result->time, "%Y-%m-%d %H:%M, ") + outcome, "", !rate});
     }

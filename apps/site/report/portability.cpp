@@ -8,7 +8,7 @@ namespace {
 /// Of any build, kernels or imported program, on as many ranks of the same device.
 double best_rate_beside(const Result& result, const Case& entry) {
   const auto hardware = [](const Result& any) {
-    return std::pair(device_of(*any.record), any.record->number("/run/ranks").value_or(1));
+    return std::pair(device_of(*any.record), any.record->ranks());
   };
   double best = 0;
   for (const Series& series : entry.series) {

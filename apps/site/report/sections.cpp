@@ -36,7 +36,7 @@ Section platforms_section(const Survey& survey) {
                              labelled(*record, "driver ", "/environment/driver"),
                              labelled(*record, "Kokkos ", "/build/kokkos"),
                              labelled(*record, "Runnel ", "/build/version")});
-      const auto time = parse_time(record->finished);
+      const auto time = parse_time(record->finished());
       line.detail = time ? date(*time, "%Y-%m-%d %H:%M UTC") : "";
     }
     line.look = Look{survey.index_of(platform.name)};
@@ -55,14 +55,15 @@ Entry rate_entry(const Series& series, const Survey& survey) {
     return line;
   }
   const auto [least, most] = std::minmax_element(result.samples.begin(), result.samples.end());
-  line.figure = figure(*result.rate, result.record->unit);
+  line.figure = figure(*result.rate, result.record->unit());
   line.bar = Bar{result.rate};
   line.remark = "one run";
   if (result.samples.size() > 1) {
     line.bar->whisker = {*least, *most};
-    line.remark = fmt::format("±{}, {}", percent(spread(result.samples)),
-                              counted(result.samples.size(),
-                                      result.samples == result.record->samples ? "run" : "device"));
+    line.remark =
+        fmt::format("±{}, {}", percent(spread(result.samples)),
+                    counted(result.samples.size(),
+                            result.samples == result.record->samples() ? "run" : "device"));
   }
   if (result.failures > 0) {
     line.remark +=
@@ -70,7 +71,7 @@ Entry rate_entry(const Series& series, const Survey& survey) {
   }
   // A platform may have dropped a case long ago.
   const Record* last = survey.platforms[survey.index_of(series.platform)].newest;
-  const auto last_time = last != nullptr ? parse_time(last->finished) : std::nullopt;
+  const auto last_time = last != nullptr ? parse_time(last->finished()) : std::nullopt;
   constexpr double day = 24 * 3600;
   if (result.time && (series.imported || last_time > *result.time + day)) {
     line.remark += ", on " + date(*result.time);

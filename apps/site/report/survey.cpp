@@ -1,6 +1,5 @@
 #include "apps/site/report/survey.hpp"
 
-#include <ctime>
 #include <filesystem>
 #include <map>
 #include <tuple>
@@ -10,8 +9,6 @@
 
 namespace runnel::site::report {
 namespace {
-
-using Runs = std::vector<const Record*>;
 
 /// What changes the speed and not the problem. A suite's case chooses its own block size and grid.
 std::string settings_of(const Record& record) {
@@ -40,31 +37,28 @@ std::string settings_of(const Record& record) {
   return listed(parts);
 }
 
+Runs having(const Runs& runs, const char* pointer) {
+  return those_that(runs, [&](const Record& run) { return quantity(run, pointer).has_value(); });
+}
+
 void measure(Result& result) {
-  std::vector<double> rates;
-  std::vector<double> joules;
-  result.record = result.runs.front();
-  for (const Record* run : result.runs) {
-    if (run->status == Status::failed) ++result.failures;
-    if (run->status != Status::passed || !quantity(*run, "/rate/value")) continue;
-    if (rates.empty()) result.record = run;
-    rates.push_back(*run->rate);
-    if (const auto energy = quantity(*run, "/telemetry/joules")) joules.push_back(*energy);
-  }
-  if (rates.empty()) return;
+  result.failures = those_that(result.runs, &Record::failed).size();
+  const Runs measured = having(timed(result.runs), "/rate/value");
+  result.record = measured.empty() ? result.runs.front() : measured.front();
+  if (measured.empty()) return;
   const Record& record = *result.record;
-  result.rate = median(rates);
-  result.samples = rates.size() == 1 ? record.samples : rates;
-  if (!joules.empty()) result.joules = median(joules);
+  result.rate = median(rates_of(measured));
+  result.samples = measured.size() == 1 ? record.samples() : rates_of(measured);
+  result.joules = median_at(having(measured, "/telemetry/joules"), "/telemetry/joules");
 
   const auto flops = quantity(record, "/work/flops");
   const auto bytes = quantity(record, "/work/bytes");
   const auto seconds = quantity(record, "/seconds");
   if (flops && bytes) result.flops_per_byte = *flops / *bytes;
-  if (record.unit == "GFLOP/s") {
+  if (record.unit() == "GFLOP/s") {
     result.gflops = result.rate;
   } else if (flops && seconds) {
-    result.gflops = *flops / *seconds / 1e9 * *result.rate / *record.rate;
+    result.gflops = *flops / *seconds / 1e9 * *result.rate / *record.rate();
   }
 }
 
@@ -75,12 +69,12 @@ std::vector<Result> rounds_of(const Runs& oldest_first) {
   std::map<std::pair<std::string, std::string>, std::size_t> next_round;
   std::size_t first_open = 0;
   for (const Record* run : Runs(oldest_first.rbegin(), oldest_first.rend())) {
-    const auto time = parse_time(run->finished);
+    const auto time = parse_time(run->finished());
     while (first_open < rounds.size() &&
            rounds[first_open].time.value_or(0) - time.value_or(0) > longest_round) {
       ++first_open;
     }
-    std::size_t& round = next_round[{run->host, run->device_uuid}];
+    std::size_t& round = next_round[{run->host(), run->device_uuid()}];
     round = std::max(round, first_open);
     if (round == rounds.size()) rounds.emplace_back().time = time;
     rounds[round++].runs.push_back(run);
@@ -89,21 +83,20 @@ std::vector<Result> rounds_of(const Runs& oldest_first) {
   return rounds;
 }
 
-std::vector<Series> series_of(Runs runs) {
-  // The records lie oldest first in one array.
-  std::sort(runs.begin(), runs.end());
-  using Key = std::tuple<bool, std::string, bool, std::string, std::string>;
-  std::map<Key, Runs> groups;
-  for (const Record* run : runs) {
-    groups[{is_imported(*run), run->platform, run->kernels != "tuned", run->kernels,
-            settings_of(*run)}]
-        .push_back(run);
-  }
+/// Runnel's own series come before imported ones, and on each platform the tuned one is first.
+std::vector<Series> series_of(const std::string& case_name, Runs runs) {
+  std::sort(runs.begin(), runs.end());  // The records lie oldest first in one array.
+  const auto with_settings = [&](const Record& run) {
+    return SeriesName{platform_of(run), case_name, kernels_of(run), settings_of(run)};
+  };
   std::vector<Series> series;
-  for (const auto& [key, group] : groups) {
-    const auto& [imported, platform, after_tuned, kernels, settings] = key;
-    series.push_back({platform, kernels, settings, imported, rounds_of(group)});
+  for (const auto& [name, own] : by_series(runs, with_settings)) {
+    series.push_back({name, is_imported(*own.front()), rounds_of(own)});
   }
+  std::stable_sort(series.begin(), series.end(), [](const Series& a, const Series& b) {
+    return std::tuple(a.imported, a.platform, a.kernels != "tuned") <
+           std::tuple(b.imported, b.platform, b.kernels != "tuned");
+  });
   return series;
 }
 
@@ -122,7 +115,7 @@ std::map<CaseKey, Runs> runs_by_case(const std::vector<Record>& records) {
   std::map<CaseKey, Runs> nameless;
   for (const Record& record : records) {
     const std::string name = record.text("/case").value_or("");
-    (name.empty() ? nameless : cases)[{record.app, name, problem_solved(record)}].push_back(
+    (name.empty() ? nameless : cases)[{record.app(), name, problem_solved(record)}].push_back(
         &record);
   }
   std::map<CaseKey, Runs> alone;
@@ -142,8 +135,9 @@ std::map<CaseKey, Runs> runs_by_case(const std::vector<Record>& records) {
 }
 
 std::string name_without_settings(const std::string& app, const Json& problem) {
-  const Json bare{{"schema", 1}, {"app", app}, {"status", "failed"}, {"problem", problem}};
-  return make_record(bare, "").case_name;
+  Record bare(app, Status::unchecked);
+  bare["problem"] = problem;
+  return case_of(bare);
 }
 
 /// The mini-apps in the manual's order, probes last, and hpl-8192 before hpl-16384.
@@ -158,7 +152,7 @@ auto place_of(const Case& entry) {
 std::string Result::verdict() const {
   if (rate) return "passed";
   if (failures > 0) return "failed";
-  return record->status == Status::unchecked ? "unchecked" : "not timed";
+  return record->status() == Status::unchecked ? "unchecked" : "not timed";
 }
 
 const Series* Case::tuned_twin(const Series& portable) const {
@@ -175,15 +169,15 @@ const Series* Case::tuned_twin(const Series& portable) const {
 
 Survey::Survey(const std::vector<Record>& oldest_first) : record_count(oldest_first.size()) {
   for (const auto& [key, runs] : runs_by_case(oldest_first)) {
-    const auto& [app, name, problem] = key;
-    cases.push_back(
-        {app, name.empty() ? name_without_settings(app, problem) : name, problem, series_of(runs)});
+    const auto& [app, in_suite, problem] = key;
+    const std::string name = in_suite.empty() ? name_without_settings(app, problem) : in_suite;
+    cases.push_back({app, name, problem, series_of(name, runs)});
   }
   std::stable_sort(cases.begin(), cases.end(),
                    [](const Case& a, const Case& b) { return place_of(a) < place_of(b); });
   std::map<std::string, const Record*> newest;
   for (const Record& record : oldest_first) {
-    const Record*& own = newest[record.platform];
+    const Record*& own = newest[platform_of(record)];
     if (!is_imported(record)) own = &record;
   }
   for (const auto& [name, record] : newest) platforms.push_back({name, record});
@@ -196,18 +190,9 @@ std::size_t Survey::index_of(const std::string& platform) const {
   return std::find_if(platforms.begin(), platforms.end(), named) - platforms.begin();
 }
 
-bool is_imported(const Record& record) { return record.json.contains("imported"); }
-
 std::optional<double> quantity(const Record& record, const char* pointer) {
   const auto value = record.number(pointer);
   return value && *value > 1e-30 && *value < 1e30 ? value : std::nullopt;
-}
-
-std::optional<double> parse_time(const std::string& text, const char* format) {
-  std::tm fields{};
-  const char* rest = strptime(text.c_str(), format, &fields);
-  if (rest == nullptr || *rest != '\0') return std::nullopt;
-  return static_cast<double>(timegm(&fields));
 }
 
 }  // namespace runnel::site::report

@@ -1,15 +1,15 @@
 // Records, sorted into what a report shows: cases, their series, and each series' results.
 #pragma once
 
-#include "apps/site/records/records.hpp"
+#include "apps/site/records/series.hpp"
 
 namespace runnel::site::report {
 
 /// One round of runs: no device twice, and all within half a day.
 struct Result {
-  std::vector<const Record*> runs;  ///< Newest first.
-  const Record* record = nullptr;   ///< The newest run that has a rate, or else the newest.
-  std::optional<double> time;       ///< Of the newest run, in seconds since 1970.
+  Runs runs;                       ///< Newest first.
+  const Record* record = nullptr;  ///< The newest run that has a rate, or else the newest.
+  std::optional<double> time;      ///< Of the newest run, in seconds since 1970.
   std::size_t failures = 0;
 
   // These come from runs that passed, and from no others.
@@ -24,10 +24,7 @@ struct Result {
 };
 
 /// One way to run a case on one platform.
-struct Series {
-  std::string platform;
-  std::string kernels;
-  std::string settings;
+struct Series : SeriesName {
   bool imported = false;
   std::vector<Result> history;  ///< Newest first.
 
@@ -63,13 +60,7 @@ struct Survey {
   std::vector<Platform> platforms;
 };
 
-bool is_imported(const Record& record);
-
 /// The number at `pointer`, if it is positive and of a size that can be measured.
 std::optional<double> quantity(const Record& record, const char* pointer);
-
-/// Seconds since 1970, for a whole text in strptime's `format`, taken as UTC.
-std::optional<double> parse_time(const std::string& text,
-                                 const char* format = "%Y-%m-%dT%H:%M:%SZ");
 
 }  // namespace runnel::site::report

@@ -21,11 +21,11 @@ Workload device_probe(std::string summary, const Record& record, double seconds,
   Workload workload;
   workload.summary = std::move(summary);
   workload.scope = Scope::device;
-  workload.require_room = [bytes = record.work.value().bytes](const FreeMemory& free) {
+  workload.require_room = [bytes = record.number("/work/bytes").value()](const FreeMemory& free) {
     require_bytes(free, bytes);
   };
   workload.prepare = [=](const Bench& bench) {
-    return trial_of({bench, make(bench.grid.runtime()), seconds}, record);
+    return trial_of(bench, make(bench.grid.runtime()), seconds, record);
   };
   return workload;
 }

@@ -21,35 +21,35 @@ class Link {
 
   double senders() const { return route_.senders; }
 
-  Record record(const std::string& probe, Rate rate, Index length) const {
-    Record record = probe_record(probe + (senders_ == Senders::one ? "" : "-all"), std::move(rate),
+  Record record(const std::string& probe, const Rate& rate, Index length) const {
+    Record record = probe_record(probe + (senders_ == Senders::one ? "" : "-all"), rate,
                                  {0, senders() * static_cast<double>(length * bytes_per_element)});
-    record.problem["between_nodes"] = route_.between_nodes;
-    record.profile["senders"] = route_.senders;
+    record["problem"]["between_nodes"] = route_.between_nodes;
+    record["profile"]["senders"] = route_.senders;
     return record;
   }
 
-  TimedExercise timed(Index length, double least_seconds = brief_seconds) const {
-    return {bench_, traffic_(bench_.grid.runtime(), route_.peers[world_rank()], length),
-            least_seconds};
+  Trial trial(Index length, const Record& record) const {
+    return trial_of(bench_, messages_of(length), brief_seconds, record);
   }
 
   /// Gives the record `by_size`: a row for each, from its bytes and the time of one operation.
   void sweep(Record& record, const std::function<Json(Index, double)>& row) const {
     constexpr int attempts = 3;
     for (Index length = 1; length <= longest_message; length *= 4) {
-      TimedExercise exercise = timed(length, brief_seconds / 4);
-      std::vector<double> times;
-      for (int attempt = 0; attempt < attempts; ++attempt) {
-        const auto seconds = exercise.seconds();
-        if (!seconds) record.status = Status::failed;
-        times.push_back(seconds.value_or(0));
-      }
-      record.profile["by_size"].push_back(row(length * bytes_per_element, median(times)));
+      const Exercise exercise = messages_of(length);
+      Pace pace(brief_seconds / 4);
+      std::vector<double> times(attempts);
+      for (double& seconds : times) seconds = time_operation(bench_, exercise, pace, record);
+      record["profile"]["by_size"].push_back(row(length * bytes_per_element, median(times)));
     }
   }
 
  private:
+  Exercise messages_of(Index length) const {
+    return traffic_(bench_.grid.runtime(), route_.peers[world_rank()], length);
+  }
+
   const Bench& bench_;
   Senders senders_;
   Route route_;
@@ -71,17 +71,17 @@ Workload latency_probe() {
   return link_probe("ping-pong of 8 bytes", Senders::one, ping_pong_exercise, [](const Link& link) {
     constexpr double trips = 2;
     Record record = link.record("link-latency", {trips, "trips/s"}, 1);
-    record.seconds /= trips;
+    record["seconds"] = 1 / trips;
     link.sweep(record, [](Index bytes, double seconds) {
       return Json{{"bytes", bytes}, {"seconds", seconds / trips}};
     });
-    return trial_of(link.timed(1), record);
+    return link.trial(1, record);
   });
 }
 
 Workload message_rate_probe(Senders senders) {
   return link_probe("a stream of 8-byte messages", senders, stream_exercise, [](const Link& link) {
-    return trial_of(link.timed(1), link.record("link-rate", {link.senders(), "messages/s"}, 1));
+    return link.trial(1, link.record("link-rate", {link.senders(), "messages/s"}, 1));
   });
 }
 
@@ -98,7 +98,7 @@ Workload bandwidth_probe(Senders senders) {
                   {"gbytes_per_second", gigabytes(bytes) / seconds},
                   {"messages_per_second", link.senders() / seconds}};
     });
-    return trial_of(link.timed(longest_message), record);
+    return link.trial(longest_message, record);
   });
 }
 

@@ -2,36 +2,38 @@
 
 namespace runnel::apps {
 
-std::optional<double> TimedExercise::seconds() {
-  const ProcessGrid& grid = bench_.grid;
-  const double each = pace_.seconds_each([&](Index count) {
-    exercise_.clear();
+double time_operation(const Bench& bench, const Exercise& exercise, Pace& pace, Record& record) {
+  const ProcessGrid& grid = bench.grid;
+  const double each = pace.seconds_each([&](Index count) {
+    exercise.clear();
     grid.reduce(0, Reduction::max);  // The ranks start together.
     const Stopwatch clock;
-    exercise_.run(count);
+    exercise.run(count);
     const double own = clock.seconds();
-    bench_.meter.worked_for(own);
+    bench.meter.worked_for(own);
     return grid.reduce(own, Reduction::max);
   });
-  const bool right = grid.reduce(exercise_.check(pace_.count()) ? 1 : 0, Reduction::min) > 0;
-  return right ? std::optional(each) : std::nullopt;
+  const bool right = grid.reduce(exercise.check(pace.count()) ? 1 : 0, Reduction::min) > 0;
+  if (!right) record.fail("the result is wrong");
+  return each;
 }
 
-Record probe_record(const std::string& probe, Rate rate, Work work) {
-  Record record{"probe", Status::passed, std::move(rate), 1};
-  record.problem = {{"probe", probe}};
-  record.work = work;
+Record probe_record(const std::string& probe, const Rate& rate, Work work) {
+  Record record("probe", Status::passed);
+  record.set_rate(rate);
+  record.set_work(work);
+  record["seconds"] = 1;
+  record["problem"]["probe"] = probe;
   return record;
 }
 
-Trial trial_of(TimedExercise timed, Record at_one_second) {
-  return [timed = std::move(timed), nominal = std::move(at_one_second)]() mutable {
-    Record record = nominal;
-    const auto seconds = timed.seconds();
-    if (!seconds) record.status = Status::failed;
-    if (record.status == Status::failed) record.answer = {{"error", "the result is wrong"}};
-    record.seconds *= seconds.value_or(1);
-    record.rate.value().value /= seconds.value_or(1);
+Trial trial_of(const Bench& bench, const Exercise& exercise, double least_seconds,
+               const Record& at_one_second) {
+  return [=, &bench, pace = Pace(least_seconds)]() mutable {
+    Record record = at_one_second;
+    const double seconds = time_operation(bench, exercise, pace, record);
+    record["seconds"] = record.number("/seconds").value() * seconds;
+    record.set_rate({record.number("/rate/value").value() / seconds, record.unit()});
     return record;
   };
 }

@@ -1,3 +1,4 @@
+// Timing a microbenchmark, and making a probe's record of it.
 #pragma once
 
 #include "apps/suite/pace.hpp"
@@ -8,25 +9,15 @@ namespace runnel::apps {
 
 inline constexpr Index bytes_per_element = sizeof(double);
 
-/// An exercise against the clock, on the slowest of the bench's ranks.
-class TimedExercise {
- public:
-  TimedExercise(const Bench& bench, Exercise exercise, double least_seconds)
-      : bench_(bench), exercise_(std::move(exercise)), pace_(least_seconds) {}
+/// Returns the time of one operation on the slowest rank. If its result was wrong on any rank, the
+/// record fails.
+double time_operation(const Bench& bench, const Exercise& exercise, Pace& pace, Record& record);
 
-  /// Of one operation. Nothing if the result was wrong on any rank.
-  std::optional<double> seconds();
+/// Makes the record that the probe would have if one operation took a second.
+Record probe_record(const std::string& probe, const Rate& rate, Work work);
 
- private:
-  const Bench& bench_;
-  Exercise exercise_;
-  Pace pace_;
-};
-
-/// As if the operation took one second.
-Record probe_record(const std::string& probe, Rate rate, Work work);
-
-/// Scales such a record to the time that the operation does take.
-Trial trial_of(TimedExercise timed, Record at_one_second);
+/// Each run of the trial scales such a record to the time that the operation really takes.
+Trial trial_of(const Bench& bench, const Exercise& exercise, double least_seconds,
+               const Record& at_one_second);
 
 }  // namespace runnel::apps

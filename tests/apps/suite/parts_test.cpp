@@ -15,9 +15,10 @@ Record repeat_over(std::vector<double> rates, std::vector<double> answers) {
   std::size_t next = 0;
   const auto trial = [&] {
     const double rate = rates.at(next);
-    Record record{"md", rate > 0 ? Status::passed : Status::failed, apps::Rate{rate, "u"},
-                  60 / rate};
-    record.fingerprint = {{"energy", answers.at(next++), 0.5}};
+    Record record("md", rate > 0 ? Status::passed : Status::failed);
+    record.set_rate({rate, "u"});
+    record["seconds"] = 60 / rate;
+    record.set_fingerprint({{"energy", answers.at(next++), 0.5}});
     return record;
   };
   return apps::repeat(trial, static_cast<int>(rates.size()) - 1, meter);
@@ -25,17 +26,17 @@ Record repeat_over(std::vector<double> rates, std::vector<double> answers) {
 
 TEST(Repeats, GiveTheMedianWithoutTheWarmUp) {
   const Record record = repeat_over({1000, 10, 40, 20, 90}, {7, 7, 7.2, 7, 6.8});
-  EXPECT_EQ(record.status, Status::passed);
-  EXPECT_EQ(record.rate.value().value, 30);
-  EXPECT_EQ(record.rate.value().samples, (std::vector<double>{10, 40, 20, 90}));
-  EXPECT_DOUBLE_EQ(record.seconds, 2);
+  EXPECT_EQ(record.status(), Status::passed);
+  EXPECT_EQ(record.rate(), 30);
+  EXPECT_EQ(record.samples(), (std::vector<double>{10, 40, 20, 90}));
+  EXPECT_DOUBLE_EQ(record.number("/seconds").value(), 2);
 }
 
 TEST(Repeats, FailIfOneFailsOrHasAnotherAnswer) {
-  EXPECT_EQ(repeat_over({10, 10, -1, 10}, {7, 7, 7, 7}).status, Status::failed);
+  EXPECT_EQ(repeat_over({10, 10, -1, 10}, {7, 7, 7, 7}).status(), Status::failed);
   const Record record = repeat_over({10, 10, 10, 10}, {7, 7, 8, 7});
-  EXPECT_EQ(record.status, Status::failed);
-  EXPECT_EQ(record.answer.at("error"), "energy was 7 in one run, and 8 in another");
+  EXPECT_EQ(record.status(), Status::failed);
+  EXPECT_EQ(record.text("/answer/error"), "energy was 7 in one run, and 8 in another");
 }
 
 std::string arrows(const apps::Route& route) {
@@ -73,11 +74,11 @@ TEST(Cases, AllFitASixteenGigabyteCardAndNoLargeOneFitsATinyCard) {
 }
 
 TEST(Peaks, TellTheFormsOfACardApart) {
-  EXPECT_EQ(apps::datasheet_bandwidth("Tesla P100-PCIE-12GB"), 549);
-  EXPECT_EQ(apps::datasheet_bandwidth("Tesla P100-PCIE-16GB"), 732);
-  EXPECT_EQ(apps::datasheet_bandwidth("NVIDIA A100 80GB PCIe"), 1935);
-  EXPECT_EQ(apps::datasheet_bandwidth("NVIDIA A100-SXM4-40GB MIG 1g.5gb"), std::nullopt);
-  EXPECT_EQ(apps::datasheet_bandwidth("NVIDIA H100 PCIe"), std::nullopt);
+  EXPECT_EQ(apps::datasheet_of("Tesla P100-PCIE-12GB").gbytes_per_second, 549);
+  EXPECT_EQ(apps::datasheet_of("Tesla P100-PCIE-16GB").gbytes_per_second, 732);
+  EXPECT_EQ(apps::datasheet_of("NVIDIA A100 80GB PCIe").gbytes_per_second, 1935);
+  EXPECT_EQ(apps::datasheet_of("NVIDIA A100-SXM4-40GB MIG 1g.5gb").gbytes_per_second, std::nullopt);
+  EXPECT_EQ(apps::datasheet_of("NVIDIA H100 PCIe").gbytes_per_second, std::nullopt);
 }
 
 }  // namespace

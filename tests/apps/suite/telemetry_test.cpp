@@ -130,7 +130,7 @@ TEST(Meter, ReadsItsSensorsInTheBackground) {
 TEST(Telemetry, AddsUpTheEnergyAndNamesTheWorstOfTheRest) {
   std::vector<Reading> gpus{{{}, 300, 400, 1400, 1410, 1200, 60, 0b001},
                             {{}, 200, 250, 900, 1410, 1200, 85, 0b100}};
-  EXPECT_EQ(nlohmann::json(apps::telemetry_of("NVML", gpus, 3)),
+  EXPECT_EQ(apps::telemetry_of("NVML", gpus, 3),
             R"({"source": "NVML", "joules": 1500, "watts": 250, "power_cap_watts": 250,
                 "sm_clock_mhz": 900, "max_sm_clock_mhz": 1410, "memory_clock_mhz": 1200,
                 "temperature_celsius": 85,

@@ -1,3 +1,4 @@
+#include "apps/site/records/printing.hpp"
 #include "tests/site/compare/synthetic.hpp"
 
 namespace runnel::test {
@@ -185,6 +186,20 @@ TEST_F(Compare, AnotherScriptIsAnotherProblemAndNotAWrongAnswer) {
   EXPECT_THAT(outcome.err, HasSubstr("the scripts or their variables differ"));
   EXPECT_EQ(compare({one}, {changed(perturbed_, "/problem/commands", "01")}).code, 1);
   EXPECT_EQ(compare({one}, {usual_}).code, 0);
+}
+
+TEST_F(Compare, KeysOfALaterVersionSurviveInTheBaseline) {
+  const Json later = changed(changed(usual_, "/humidity", 40), "/rate/confidence", 0.95);
+  ASSERT_EQ(accept({later}).code, 0);
+  Json stored = Json::parse(shell("cat base*/*/*/*.json").out).at(0);
+  stored.erase("accepted");
+  EXPECT_EQ(stored, later);
+}
+
+TEST(Markup, HoldsNothingThatXmlForbids) {
+  EXPECT_EQ(site::escape_markup("<a href=\"&amp;\">"), "&lt;a href=&quot;&amp;amp;&quot;&gt;");
+  EXPECT_EQ(site::escape_markup("a\uFFFE\uFFFF\x1b\nb"), "a???\nb");
+  EXPECT_EQ(site::escape_markup("d\u00E9j\xE0 vu"), "d\u00E9j\uFFFD vu");
 }
 
 TEST_F(Compare, TheRunsOfASweepAreCasesOfTheirOwn) {

@@ -9,10 +9,12 @@ using site::Verdict;
 /// The noise is in each run as a whole, and again in each of its repeats.
 site::Record noisy_run(double rate, double noise, int repeats, std::mt19937& engine) {
   std::normal_distribution factor(1.0, noise);
-  site::Record run;
-  run.rate = rate * factor(engine);
-  for (int repeat = 0; repeat < repeats; ++repeat)
-    run.samples.push_back(*run.rate * factor(engine));
+  apps::Rate measured{rate * factor(engine), "GFLOP/s"};
+  for (int repeat = 0; repeat < repeats; ++repeat) {
+    measured.samples.push_back(measured.value * factor(engine));
+  }
+  site::Record run("hpl", Status::passed);
+  run.set_rate(measured);
   return run;
 }
 
@@ -21,7 +23,7 @@ std::map<Verdict, int> verdicts(int baseline_runs, int repeats, double noise, do
   std::mt19937 engine(baseline_runs);
   std::map<Verdict, int> counts;
   for (int trial = 0; trial < 2000; ++trial) {
-    std::vector<site::Record> runs(baseline_runs);
+    std::vector<site::Record> runs(baseline_runs, {"hpl", Status::passed});
     site::Runs baseline;
     for (site::Record& run : runs)
       baseline.push_back(&(run = noisy_run(100, noise, repeats, engine)));

@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "apps/site/compare/baseline.hpp"
 #include "apps/site/compare/comparison.hpp"
 #include "tests/programs.hpp"
 
@@ -40,7 +41,7 @@ inline site::Comparison compared(const std::vector<Json>& baseline,
   const auto read = [](const std::vector<Json>& entries) {
     std::vector<site::Record> records;
     records.reserve(entries.size());
-    for (const Json& entry : entries) records.push_back(site::make_record(entry, "run.json"));
+    for (const Json& entry : entries) records.push_back(site::checked_record(entry, "run.json"));
     return records;
   };
   return site::compare(site::baseline_in_force(read(baseline)), site::by_series(read(fresh)));

@@ -6,7 +6,7 @@
 
 #include "apps/cli/table.hpp"
 #include "apps/site/cluster/shell.hpp"
-#include "apps/site/records/records.hpp"
+#include "apps/site/records/reader.hpp"
 #include "runnel/support/text.hpp"
 
 namespace runnel::site::cluster {
@@ -44,9 +44,9 @@ Verdict judge_step(const Job& job, const Step& step, const JobFolder& folder, co
   if (fs::exists(folder.records(step))) records = read_records({folder.records(step)});
   const auto having = [&](Status status) {
     return std::count_if(records.begin(), records.end(),
-                         [&](const Record& record) { return record.status == status; });
+                         [&](const Record& record) { return record.status() == status; });
   };
-  const std::string uuid = records.empty() ? "" : records.back().device_uuid;
+  const std::string uuid = records.empty() ? "" : records.back().device_uuid();
   const std::string log = see_log(job, folder);
 
   if (having(Status::failed) > 0) {

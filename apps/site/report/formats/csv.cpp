@@ -54,13 +54,13 @@ CsvRow row_of(const Case& entry, const Series& series, const Result& result,
   row.text("platform", series.platform);
   row.text("kernels", series.kernels);
   row.text("settings", series.settings);
-  row.text("finished", result.runs.front()->finished);
+  row.text("finished", result.runs.front()->finished());
   row.number("newest", newest ? 1 : 0);
   row.text("status", result.verdict());
   row.number("devices", static_cast<double>(result.runs.size()));
   row.number("failures", static_cast<double>(result.failures));
   row.number("rate", result.rate);
-  row.text("unit", result.rate ? result.record->unit : "");
+  row.text("unit", result.rate ? result.record->unit() : "");
   row.number("samples", static_cast<double>(result.samples.size()));
   row.number("spread", only_if(result.samples.size() > 1, spread(result.samples)));
   row.number("gflops_per_device", gflops_per_device(result));

@@ -9,7 +9,7 @@ namespace {
 
 /// Nothing for an empty text.
 std::string element(const char* tag, const std::string& text, const char* attributes = "") {
-  return text.empty() ? "" : fmt::format("<{0}{1}>{2}</{0}>", tag, attributes, escape_html(text));
+  return text.empty() ? "" : fmt::format("<{0}{1}>{2}</{0}>", tag, attributes, escape_markup(text));
 }
 
 double scale_of(const Panel& panel) {
@@ -35,7 +35,7 @@ std::string entry_html(const Entry& entry, const Entry* before, double scale) {
           : element("span", entry.name, entry.look ? R"( class="name dot")" : R"( class="name")") +
                 element("p", entry.context);
   return fmt::format(R"(<li class="{}">{}<div class="row"><small>{}</small>{}</div>{}</li>)",
-                     classes, name, escape_html(listed({entry.detail, entry.remark}, " · ")),
+                     classes, name, escape_markup(listed({entry.detail, entry.remark}, " · ")),
                      element("b", entry.figure), entry.bar ? draw(*entry.bar, scale) : "") +
          "\n";
 }
@@ -70,7 +70,7 @@ std::string to_html(const Document& document) {
   int number = 0;
   for (const Section& section : document.sections) {
     ++number;
-    links += fmt::format("<a href=\"#section-{}\">{}</a>\n", number, escape_html(section.title));
+    links += fmt::format("<a href=\"#section-{}\">{}</a>\n", number, escape_markup(section.title));
     sections +=
         fmt::format("<section id=\"section-{}\">{}</section>\n", number, section_html(section));
   }
@@ -92,8 +92,8 @@ std::string to_html(const Document& document) {
 </body>
 </html>
 )",
-                     escape_html(document.title), style_sheet, escape_html(document.summary), links,
-                     sections);
+                     escape_markup(document.title), style_sheet, escape_markup(document.summary),
+                     links, sections);
 }
 
 }  // namespace runnel::site::report

@@ -17,16 +17,16 @@ std::string draw_axes(const Plot& plot) {
     const char* anchor = place < 0.01 ? "start" : place > 0.99 ? "end" : "middle";
     svg += fmt::format(R"(<line class="grid" x1="{0:.1f}%" x2="{0:.1f}%" y2="100%"/>)"
                        R"(<text x="{0:.1f}%" y="100%" dy="17" text-anchor="{1}">{2}</text>)",
-                       across(place), anchor, escape_html(label));
+                       across(place), anchor, escape_markup(label));
   }
   for (const auto& [place, label] : plot.y.ticks) {
     svg += fmt::format(R"(<line class="grid" y1="{0:.1f}%" y2="{0:.1f}%" x2="100%"/>)"
                        R"(<text y="{0:.1f}%" dx="-7" dy="4" text-anchor="end">{1}</text>)",
-                       down(place), escape_html(label));
+                       down(place), escape_markup(label));
   }
   return svg + fmt::format(R"(<text x="50%" y="100%" dy="33" text-anchor="middle">{}</text>)"
                            R"(<text dy="-10">{}</text>)",
-                           escape_html(plot.x.title), escape_html(plot.y.title));
+                           escape_markup(plot.x.title), escape_markup(plot.y.title));
 }
 
 /// A polyline takes no percentages, so the lines get a stretched drawing of their own.
@@ -58,7 +58,7 @@ std::string draw_label(const Plot::Marker& marker, std::vector<Point>& taken) {
                                        [&](Point a, Point b) { return room(a) + 0.002 < room(b); });
   taken.push_back(spot);
   return fmt::format(R"(<text class="label" x="{:.1f}%" y="{:.1f}%" dy="4">{}</text>)",
-                     across(spot.x), down(spot.y), escape_html(marker.label));
+                     across(spot.x), down(spot.y), escape_markup(marker.label));
 }
 
 std::string draw_marker(const Plot::Marker& marker, double radius) {
@@ -67,22 +67,10 @@ std::string draw_marker(const Plot::Marker& marker, double radius) {
           ? R"(<text class="cross" x="{1:.1f}%" y="{2:.1f}%" dy="5">×<title>{4}</title></text>)"
           : R"(<circle class="{0}" cx="{1:.1f}%" cy="{2:.1f}%" r="{3}"><title>{4}</title></circle>)";
   return fmt::format(fmt::runtime(shape), classes_of(marker.look), across(marker.at.x),
-                     down(marker.at.y), radius, escape_html(marker.tooltip));
+                     down(marker.at.y), radius, escape_markup(marker.tooltip));
 }
 
 }  // namespace
-
-std::string escape_html(const std::string& text) {
-  std::string escaped;
-  for (const char character : text) {
-    if (std::string_view("&<>\"'").find(character) != std::string_view::npos) {
-      escaped += fmt::format("&#{};", static_cast<int>(character));
-    } else {
-      escaped += blank_if_control(character);
-    }
-  }
-  return escaped;
-}
 
 std::string classes_of(const Look& look) {
   constexpr std::size_t colours = 8;
@@ -119,7 +107,7 @@ std::string draw(const Bar& bar, double scale) {
 
 std::string draw(const Plot& plot) {
   std::string svg = fmt::format(R"(<div class="plot"><svg role="img" aria-label="{} against {}">)",
-                                escape_html(plot.y.title), escape_html(plot.x.title)) +
+                                escape_markup(plot.y.title), escape_markup(plot.x.title)) +
                     draw_axes(plot) + draw_lines(plot);
   std::vector<Point> taken;
   for (const Plot::Marker& marker : plot.markers) {

@@ -1,12 +1,11 @@
 // Inline drawings. Places are percentages, so a drawing fits any width and its text keeps its size.
 #pragma once
 
+#include "apps/site/records/printing.hpp"
 #include "apps/site/report/document.hpp"
 
 namespace runnel::site::report {
 
-/// As the text of an element, or the value of an attribute.
-std::string escape_html(const std::string& text);
 /// The CSS classes of the look.
 std::string classes_of(const Look& look);
 

@@ -1,6 +1,5 @@
 #include "apps/site/report/figures.hpp"
 #include "apps/site/report/import/logs.hpp"
-#include "apps/site/report/survey.hpp"
 #include "runnel/hpl/benchmark/flops.hpp"
 #include "runnel/support/statistics.hpp"
 #include "runnel/support/text.hpp"
@@ -35,8 +34,8 @@ class HplLog {
     }
   }
 
-  std::vector<Json> records() const {
-    std::vector<Json> records;
+  std::vector<Record> records() const {
+    std::vector<Record> records;
     records.reserve(tests_.size());
     for (const HplTest& test : tests_) records.push_back(record_of(test));
     return records;
@@ -97,25 +96,19 @@ class HplLog {
     gflops_ = 0;
   }
 
-  Json record_of(const HplTest& test) const {
-    const bool checked = !test.answer.empty();
-    Json record{{"app", "hpl"},
-                {"status", test.failed ? "failed"
-                           : checked   ? "passed"
-                                       : "unchecked"},
-                {"problem", test.problem},
-                {"answer", test.answer},
-                {"imported", {{"program", program_}}}};
+  Record record_of(const HplTest& test) const {
+    const Status if_not_failed = test.answer.empty() ? Status::unchecked : Status::passed;
+    Record record("hpl", test.failed ? Status::failed : if_not_failed);
+    record["problem"] = test.problem;
+    record["answer"] = test.answer;
+    record["imported"]["program"] = program_;
     record["run"]["ranks"] = test.problem["p"].get<Index>() * test.problem["q"].get<Index>();
-    if (test.finished) record["run"]["finished"] = date(*test.finished, "%Y-%m-%dT%H:%M:%SZ");
+    if (test.finished) record["run"]["finished"] = date(*test.finished, record_time_format);
     if (test.failed || test.passed_gflops.empty()) return record;
 
     const double flops = hpl::internal::flops_of(test.problem["n"].get<Index>());
     const double gflops = median(test.passed_gflops);
-    record["rate"] = {{"value", gflops},
-                      {"unit", "GFLOP/s"},
-                      {"samples", test.passed_gflops},
-                      {"spread", spread(test.passed_gflops)}};
+    record.set_rate({gflops, "GFLOP/s", test.passed_gflops});
     // The log's own time has only two decimals.
     record["seconds"] = flops / gflops / 1e9;
     record["work"]["flops"] = flops;
@@ -133,7 +126,7 @@ class HplLog {
 
 }  // namespace
 
-std::vector<Json> read_hpl_log(const std::string& name, std::string_view text) {
+std::vector<Record> read_hpl_log(const std::string& name, std::string_view text) {
   return HplLog(name, text).records();
 }
 

@@ -35,7 +35,7 @@ class LammpsLog {
     end_unfinished_run();
   }
 
-  const std::vector<Json>& records() const { return records_; }
+  const std::vector<Record>& records() const { return records_; }
 
  private:
   void read_line() {
@@ -130,11 +130,11 @@ class LammpsLog {
     problem_["atoms"] = atoms;
     last_loop_recorded_ = steps > 0;
     if (steps > 0) {
-      Json& record = add_record(run_.shows_state);
+      Record& record = add_record(run_.shows_state);
       record["run"] = {{"ranks", ranks}, {"threads", threads_}};
-      if (record["status"] == "passed" && seconds > 0 && atoms > 0) {
+      if (record.passed() && seconds > 0 && atoms > 0) {
         const double atom_steps = static_cast<double>(atoms) * static_cast<double>(steps);
-        record["rate"] = {{"value", atom_steps / seconds / 1e6}, {"unit", "Matom-step/s"}};
+        record.set_rate({atom_steps / seconds / 1e6, "Matom-step/s"});
         record["seconds"] = seconds;
       }
     }
@@ -157,16 +157,16 @@ class LammpsLog {
     run_ = {};
   }
 
-  Json& add_record(bool checked) {
-    const bool failed = !run_.fault.empty();
-    return records_.emplace_back(
-        Json{{"app", "md"},
-             {"status", failed    ? "failed"
-                        : checked ? "passed"
-                                  : "unchecked"},
-             {"problem", problem_},
-             {"answer", failed ? Json{{"error", run_.fault}} : run_.answer},
-             {"imported", {{"program", "LAMMPS"}}}});
+  Record& add_record(bool checked) {
+    Record& record = records_.emplace_back("md", checked ? Status::passed : Status::unchecked);
+    record["problem"] = problem_;
+    record["imported"]["program"] = "LAMMPS";
+    if (run_.fault.empty()) {
+      record["answer"] = run_.answer;
+    } else {
+      record.fail(run_.fault);
+    }
+    return record;
   }
 
   LineReader reader_;
@@ -174,13 +174,13 @@ class LammpsLog {
   Index threads_ = 1;
   Index steps_so_far_ = 0;
   LammpsRun run_;
-  std::vector<Json> records_;
+  std::vector<Record> records_;
   bool last_loop_recorded_ = false;
 };
 
 }  // namespace
 
-std::vector<Json> read_lammps_log(const std::string& name, std::string_view text) {
+std::vector<Record> read_lammps_log(const std::string& name, std::string_view text) {
   std::string plain(text);
   std::replace(plain.begin(), plain.end(), '\t', ' ');
   plain = TextFile::from_text(name, plain).text();

@@ -1,7 +1,7 @@
 // Reading other programs' logs as records. Only a run whose log shows that it passed has a rate.
 #pragma once
 
-#include "apps/site/records/records.hpp"
+#include "apps/site/records/reader.hpp"
 #include "runnel/support/strings.hpp"
 
 namespace runnel::site::report {
@@ -9,7 +9,7 @@ namespace runnel::site::report {
 // Each returns no records for another kind of log, and throws InputError for a damaged one.
 
 /// netlib's HPL and its descendants: NVIDIA's, rocHPL, Intel's and AMD's.
-std::vector<Json> read_hpl_log(const std::string& name, std::string_view text);
-std::vector<Json> read_lammps_log(const std::string& name, std::string_view text);
+std::vector<Record> read_hpl_log(const std::string& name, std::string_view text);
+std::vector<Record> read_lammps_log(const std::string& name, std::string_view text);
 
 }  // namespace runnel::site::report

@@ -1,3 +1,5 @@
+#include "apps/site/records/reader.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -5,7 +7,6 @@
 #include <iostream>
 #include <set>
 
-#include "apps/site/records/records.hpp"
 #include "runnel/support/text.hpp"
 
 namespace runnel::site {
@@ -39,13 +40,10 @@ void list_files(const fs::path& folder, std::set<fs::path>& seen, std::vector<st
   }
 }
 
-/// The entries of a file's text, or none if it is not JSON.
+/// A file holds an array of records, or one alone. A file that is not JSON has no entries.
 Json entries_of(const std::string& file, std::string_view text) try {
   Json json = Json::parse(TextFile::from_text(file, text).text());
-  if (json.is_array()) return json;
-  Json alone = Json::array();
-  alone.push_back(std::move(json));
-  return alone;
+  return json.is_array() ? std::move(json) : Json::array({std::move(json)});
 } catch (const Json::parse_error& error) {
   say_skipped(file, fmt::format("it is truncated, or not JSON (at byte {})", error.byte));
   return Json::array();
@@ -69,7 +67,33 @@ std::string text_or_no_records(const std::string& file) try {
   return "[]";
 }
 
+// Copying and printing JSON recurse, so a file must not be able to choose the depth.
+bool deeper_than(const Json& json, int levels) {
+  if (!json.is_structured()) return false;
+  return levels == 0 || std::any_of(json.begin(), json.end(), [&](const Json& part) {
+           return deeper_than(part, levels - 1);
+         });
+}
+
+bool is_rate(const Json& value) { return value.is_number() && value.get<double>() > 0; }
+
 }  // namespace
+
+Record checked_record(Json json, std::string file) {
+  constexpr int deepest_record = 32;
+  if (deeper_than(json, deepest_record)) throw InputError("it is nested too deeply");
+  Record record(std::move(json), std::move(file));
+  if (record.at("/schema") != 1 || record.app().empty()) throw InputError("it is no Runnel record");
+  if (record.at("/status") != apps::name_of(record.status())) {
+    throw InputError("its status is not passed, failed or unchecked");
+  }
+  if (record.failed() || record.at("/rate").is_null()) return record;
+  if (!is_rate(record.at("/rate/value"))) throw InputError("its rate is not a positive number");
+  for (const Json& sample : record.at("/rate/samples")) {
+    if (!is_rate(sample)) throw InputError("a sample of its rate is not a positive number");
+  }
+  return record;
+}
 
 std::vector<Record> parse_records(const std::string& file, std::string_view text) {
   std::vector<Record> records;
@@ -79,7 +103,7 @@ std::vector<Record> parse_records(const std::string& file, std::string_view text
   for (Json& entry : entries) {
     refuse_newer_schema(entry, file);
     try {
-      records.push_back(make_record(std::move(entry), file));
+      records.push_back(checked_record(std::move(entry), file));
     } catch (const InputError& error) {
       if (skipped++ == 0) cause = error.what();
     }
@@ -112,15 +136,15 @@ std::vector<Record> read_records(const std::vector<std::string>& paths) {
     }
   }
   std::stable_sort(records.begin(), records.end(),
-                   [](const Record& a, const Record& b) { return a.finished < b.finished; });
+                   [](const Record& a, const Record& b) { return a.finished() < b.finished(); });
   return records;
 }
 
 void refuse_to_replace(const std::vector<Record>& records, const std::string& output) {
   std::error_code absent;
   for (const Record& record : records) {
-    if (!fs::equivalent(record.file, output, absent)) continue;
-    throw InputError("the output would replace the records in " + record.file);
+    if (!fs::equivalent(record.file(), output, absent)) continue;
+    throw InputError("the output would replace the records in " + record.file());
   }
 }
 

@@ -1,0 +1,24 @@
+// A baseline is a folder of accepted records, against which new ones are compared.
+#pragma once
+
+#include "apps/site/records/series.hpp"
+#include "runnel/support/index.hpp"
+
+namespace runnel::site {
+
+/// Each `accept --replace` of a series begins a new generation of it.
+Index generation_of(const Record& record);
+
+/// Keeps the passed records of each series' last generation.
+RunsBySeries baseline_in_force(const std::vector<Record>& records);
+
+/// Throws InputError, with the differences, if one name stands for two problems.
+void require_same_problems(const RunsBySeries& baseline, const RunsBySeries& fresh);
+
+/// Adds the passed records under `paths` to the baseline as one new folder, all or nothing, and
+/// returns what to tell the user. With `replace`, they take the place of the earlier runs of their
+/// series, whose files stay as they are. Throws if they contradict the rest of the baseline.
+std::string accept(const std::string& baseline_folder, const std::vector<std::string>& paths,
+                   bool replace);
+
+}  // namespace runnel::site

@@ -1,0 +1,44 @@
+// A series is a set of runs whose rates can be compared with one another.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <tuple>
+
+#include "apps/site/records/names.hpp"
+
+namespace runnel::site {
+
+/// Runs point into a vector of records, and keep its order, which is oldest first.
+using Runs = std::vector<const Record*>;
+
+struct SeriesName {
+  std::string platform;
+  std::string case_name;
+  std::string kernels;
+  /// A report shows each choice of settings apart. A comparison leaves this empty, so that it can
+  /// name a changed setting as the cause of a slowdown.
+  std::string settings{};
+
+  bool operator<(const SeriesName& other) const {
+    return std::tie(platform, case_name, kernels, settings) <
+           std::tie(other.platform, other.case_name, other.kernels, other.settings);
+  }
+  /// Returns, for example, "hpl-16384 (tuned)".
+  std::string title() const { return case_name + " (" + kernels + ")"; }
+};
+
+using RunsBySeries = std::map<SeriesName, Runs>;
+
+RunsBySeries by_series(const Runs& runs, const std::function<SeriesName(const Record&)>& name_of);
+/// Groups the records by their platform, case and kernels.
+RunsBySeries by_series(const std::vector<Record>& records);
+
+Runs those_that(const Runs& runs, const std::function<bool(const Record&)>& test);
+/// Keeps the runs that passed and have a rate.
+Runs timed(const Runs& runs);
+std::vector<double> rates_of(const Runs& runs);
+/// Takes the median of the number at a JSON pointer, over the runs that have it.
+std::optional<double> median_at(const Runs& runs, const char* pointer);
+
+}  // namespace runnel::site
