@@ -154,7 +154,7 @@ fi
 
 downloads=$cache
 if in_bundle; then downloads=$root/bundled; fi
-cores=$(nproc)
+cores=$(OMP_NUM_THREADS='' nproc) # nproc would obey that variable, which many sites set to 1.
 # A login node has many cores, and little memory for each user.
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$((cores < 16 ? cores : 16))}
 
