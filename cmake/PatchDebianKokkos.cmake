@@ -4,7 +4,7 @@
 function(edit file pattern replacement)
   file(READ ${kokkos_source}/${file} before)
   string(REGEX REPLACE "${pattern}" "${replacement}" after "${before}")
-  if(after STREQUAL before)
+  if(NOT before MATCHES "${pattern}")
     message(FATAL_ERROR "Cannot adapt Kokkos: ${file} has nothing that matches '${pattern}'")
   endif()
   file(WRITE ${kokkos_source}/${file} "${after}")
