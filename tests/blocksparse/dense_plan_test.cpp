@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-namespace runnel::blocksparse {
+namespace runnel::blocksparse::internal {
 namespace {
 
 using testing::ElementsAre;
@@ -76,4 +76,4 @@ TEST(DensePlan, TheCopiesTakeAboutTheRoomThatTheyAreGiven) {
 }
 
 }  // namespace
-}  // namespace runnel::blocksparse
+}  // namespace runnel::blocksparse::internal
