@@ -14,6 +14,8 @@ if(NOT RUNNEL_MINI_APPS)
 endif()
 find_package(LAPACK REQUIRED)
 
+include(headers.cmake)
+
 # Tests that run on the device, inside one Job.
 add_executable(runtime_tests backends/math_test.cpp backends/native_stream_test.cpp core/blas_test.cpp
                core/comm_test.cpp core/random_programs_test.cpp core/reduce_test.cpp
