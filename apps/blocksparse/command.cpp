@@ -13,7 +13,6 @@ namespace {
 using namespace blocksparse;
 using namespace blocksparse::internal;
 
-/// What a multiply or a purification leaves.
 struct Outcome {
   Record record;
   Totals totals;
@@ -116,7 +115,7 @@ Outcome run_purify(const ProcessGrid& grid, const BlocksparseInput& input, const
   return {record, totals, purified.density};
 }
 
-/// What both kinds of run have in common.
+/// Prints the lines that a multiply and a purification have in common.
 void report(const Outcome& outcome) {
   const Record& record = outcome.record;
   row("result", fmt::format("{} blocks, {:.2f}% full", record.at("/answer/blocks").get<Index>(),

@@ -42,7 +42,7 @@ BlocksparseInput from_preset(const BlocksparseArguments& arguments) {
   return input;
 }
 
-/// A file that rank 0 has read. The others know its shape.
+/// A Matrix Market file. Only rank 0 holds its entries; the other ranks know just its shape.
 class MarketOperand {
  public:
   MarketOperand(std::string file, bool transposed)
@@ -55,14 +55,14 @@ class MarketOperand {
     entries_.columns = shape[1];
   }
 
-  // Of op(X).
+  // These are the extents after any transpose.
   Index rows() const { return transposed_ ? entries_.columns : entries_.rows; }
   Index columns() const { return transposed_ ? entries_.rows : entries_.columns; }
   std::string rows_named() const { return (transposed_ ? "columns of " : "rows of ") + file_; }
   std::string columns_named() const { return (transposed_ ? "rows of " : "columns of ") + file_; }
   const std::string& size_line() const { return entries_.size_line; }
 
-  /// As stored: all its blocks on rank 0, and none elsewhere.
+  /// Cuts the matrix as it is stored, before any transpose. All the blocks are on rank 0.
   std::shared_ptr<HostBlockMatrix> blocks(const std::vector<int>& of_rows,
                                           const std::vector<int>& of_columns) const {
     auto matrix = std::make_shared<HostBlockMatrix>(transposed_ ? zero_matrix(of_columns, of_rows)

@@ -1,4 +1,4 @@
-// The three kinds of input of `runnel blocksparse`, behind one face.
+// One type for the three inputs of `runnel blocksparse`: .perf files, presets and Matrix Market.
 #pragma once
 
 #include "apps/cli/commands.hpp"
@@ -8,9 +8,12 @@
 
 namespace runnel::apps {
 
-/// Read and validated, with nothing on the device yet.
+using MultiplyProblem = blocksparse::internal::Problem;
+using MultiplyResult = blocksparse::internal::Result;
+
+/// An input that has been read and checked. Nothing is on the device until `load` is called.
 struct BlocksparseInput {
-  Json source = Json::object();  ///< For the record.
+  Json source = Json::object();  ///< These keys name the input in the record's `problem`.
   std::vector<int> m_sizes;
   std::vector<int> n_sizes;
   std::vector<int> k_sizes;
@@ -19,14 +22,14 @@ struct BlocksparseInput {
   Index repetitions = 1;
   std::optional<blocksparse::internal::PerfCase> perf;
   std::optional<Index> occupied_states;
-  /// Gives this rank's A, B and C. Collective.
-  std::function<blocksparse::internal::Problem(const ProcessGrid&)> load;
+  /// Makes this rank's parts of A, B and C. Every rank of the grid must call it.
+  std::function<MultiplyProblem(const ProcessGrid&)> load;
 };
 
 BlocksparseInput read_blocksparse_input(const BlocksparseArguments& arguments);
 
-/// Loads the operands, with options that keep to the free memory. Collective.
-blocksparse::internal::Problem load_problem(const ProcessGrid& grid, const BlocksparseInput& input,
-                                            const FreeMemory& free);
+/// Every rank must call this. It loads the operands, with options that keep to the free memory.
+MultiplyProblem load_problem(const ProcessGrid& grid, const BlocksparseInput& input,
+                             const FreeMemory& free);
 
 }  // namespace runnel::apps

@@ -54,7 +54,7 @@ void describe_result(const ProcessGrid& grid, const BlocksparseInput& input, con
                             {"filter_eps", input.options.filter_eps},
                             {"p", grid.p()},
                             {"q", grid.q()}});
-  // The count tells apart two files of one shape. Under a filter it can depend on rounding.
+  // The count of flops tells apart two files of one shape, unless a filter lets rounding change it.
   if (input.options.filter_eps == 0) record["problem"]["flops"] = statistics.flops;
   std::vector<std::string> tuning;
   if (input.options.dense == Dense::always) tuning.emplace_back("--dense=on");

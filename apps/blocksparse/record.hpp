@@ -4,21 +4,19 @@
 
 namespace runnel::apps {
 
-// All are collective.
+// Every rank of the grid must call each of these.
 
-/// At the rate of the best repetition.
+/// The record's rate is that of the fastest repetition.
 Record multiply_record(const ProcessGrid& grid, const BlocksparseInput& input,
-                       const blocksparse::internal::Problem& problem,
-                       const blocksparse::internal::Timing& timing,
-                       const blocksparse::internal::Result& result,
-                       const blocksparse::Checksums& sums);
+                       const MultiplyProblem& problem, const blocksparse::internal::Timing& timing,
+                       const MultiplyResult& result, const blocksparse::Checksums& sums);
 
 /// Adds what the records of a multiply and of a purification have in common.
 void describe_result(const ProcessGrid& grid, const BlocksparseInput& input,
                      const blocksparse::Totals& totals, const blocksparse::BlockMatrix& result,
                      Record& record);
 
-/// Of the values, on all ranks.
+/// Adds up the bytes of the matrix's values over all the ranks.
 double stored_bytes(const ProcessGrid& grid, const blocksparse::BlockMatrix& matrix);
 
 }  // namespace runnel::apps

@@ -6,16 +6,18 @@
 #include <algorithm>
 #include <iostream>
 #include <map>
+#include <set>
 
 #include "apps/cli/commands.hpp"
 #include "apps/cli/decimal_options.hpp"
 #include "apps/cli/job_options.hpp"
 #include "apps/demo/demo.hpp"
 #include "apps/doctor/doctor.hpp"
-#include "apps/suite/options.hpp"
+#include "apps/suite/suite.hpp"
 #include "runnel/backends/build_info.hpp"
 #include "runnel/blocksparse/benchmark/presets.hpp"
 #include "runnel/hpl/benchmark/input.hpp"
+#include "runnel/support/memory.hpp"
 #include "runnel/support/strings.hpp"
 
 namespace runnel::apps {
@@ -23,32 +25,19 @@ namespace {
 
 /// Gives LAMMPS's flags two dashes, and drops those that do not change its numbers.
 std::vector<std::string> translate_lammps_flags(const std::vector<std::string>& arguments) {
-  static const std::map<std::string, std::string> spellings{{"-in", "--in"},
-                                                            {"-i", "--in"},
-                                                            {"-var", "--var"},
-                                                            {"-v", "--var"},
-                                                            {"-log", "--log"},
-                                                            {"-l", "--log"},
-                                                            {"-screen", "--screen"},
-                                                            {"-sc", "--screen"},
-                                                            {"-k", ""},
-                                                            {"-kokkos", ""},
-                                                            {"-sf", ""},
-                                                            {"-suffix", ""},
-                                                            {"-pk", ""},
-                                                            {"-package", ""},
-                                                            {"-echo", ""},
-                                                            {"-e", ""},
-                                                            {"-nocite", ""},
-                                                            {"-nc", ""}};
+  static const std::map<std::string, std::string> spellings{
+      {"-in", "--in"},   {"-i", "--in"},  {"-var", "--var"},       {"-v", "--var"},
+      {"-log", "--log"}, {"-l", "--log"}, {"-screen", "--screen"}, {"-sc", "--screen"}};
+  static const std::set<std::string> dropped{"-k",       "-kokkos", "-sf", "-suffix", "-pk",
+                                             "-package", "-echo",   "-e",  "-nocite", "-nc"};
   std::vector<std::string> translated;
-  std::size_t words_to_keep = arguments.size();  // Of the current flag and its values.
+  std::size_t words_to_keep = arguments.size();  // It counts down over a flag and its values.
   for (const std::string& argument : arguments) {
     const auto known = spellings.find(argument);
     const std::string& word = known == spellings.end() ? argument : known->second;
     if (starts_with(argument, "-") && !parse_real(argument)) {
       // Without `next`, only a variable's first value is ever used.
-      words_to_keep = word.empty() ? 0 : word == "--var" ? 3 : arguments.size();
+      words_to_keep = dropped.count(word) > 0 ? 0 : word == "--var" ? 3 : arguments.size();
     }
     if (words_to_keep == 0) continue;
     --words_to_keep;
@@ -199,6 +188,7 @@ std::string version_line() {
 }  // namespace
 
 int run_command(const std::vector<std::string>& arguments) {
+  explain_failed_allocations();
   CLI::App program("Verified mini-apps for GPU clusters", "runnel");
   program.require_subcommand(1);
   program.set_version_flag("--version", version_line());

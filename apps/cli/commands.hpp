@@ -1,4 +1,4 @@
-// The mini-apps as commands.
+// The arguments and the entry point of each mini-app's command.
 #pragma once
 
 #include <optional>

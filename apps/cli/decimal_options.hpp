@@ -7,8 +7,8 @@
 
 namespace runnel::apps {
 
-/// CLI11 reads 064 as octal, and sweeps pad their numbers with zeros. Call it once the commands
-/// have all their options.
+/// CLI11 would read 064 as octal, but the scripts of parameter sweeps pad their numbers with zeros.
+/// Call this once the commands have all their options.
 inline void read_integers_as_decimal(CLI::App& program) {
   const auto without_padding = [](std::string word) {
     while (word[0] == '0' && std::isdigit(static_cast<unsigned char>(word[1])) != 0)

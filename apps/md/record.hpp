@@ -1,4 +1,4 @@
-// One verified MD run, and its record.
+// Running MD, checking its forces, and making a record of the run.
 #pragma once
 
 #include "apps/session/session.hpp"
@@ -12,10 +12,11 @@ struct MdOutcome {
   Index atoms_verified = 0;
 };
 
-/// Throws EnvironmentError, with the number of atoms that would fit, unless the script's do.
+/// If the script's atoms do not fit, throws an EnvironmentError that says how many would.
 void require_memory(const FreeMemory& free, const md::Demand& demand);
 
-/// Collective. The fingerprint's tolerance depends on how far earlier runs took the system.
+/// Every rank must call this. `steps_before` counts the script's earlier runs, since rounding
+/// errors grow with every step and the fingerprint's tolerance must grow with them.
 MdOutcome simulate(const ProcessGrid& ranks, md::System& system, Index steps,
                    md::RunOptions options, Meter& meter, Index steps_before = 0);
 

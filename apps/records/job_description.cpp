@@ -8,6 +8,7 @@
 
 #include "apps/records/peaks.hpp"
 #include "apps/session/environment.hpp"
+#include "apps/session/provenance.hpp"
 #include "runnel/backends/build_info.hpp"
 
 namespace runnel::apps {
@@ -33,12 +34,12 @@ Json describe_device(const DeviceInfo& device) {
 
 Json describe_build() {
   const Software software = software_at_build();
-  return {{"version", build::version},    {"target", build::target},
-          {"backend", build::backend},    {"architecture", build::architecture},
-          {"toolkit", build::toolkit},    {"kokkos", build::kokkos},
-          {"blas", build::blas},          {"compiler", build::compiler},
-          {"mpi", software.mpi},          {"modules", software.modules},
-          {"revision", source_revision()}};
+  return {{"version", build::version},  {"target", build::target},
+          {"backend", build::backend},  {"architecture", build::architecture},
+          {"toolkit", build::toolkit},  {"kokkos", build::kokkos},
+          {"blas", build::blas},        {"compiler", build::compiler},
+          {"mpi", software.mpi},        {"modules", software.modules},
+          {"revision", build::revision}};
 }
 
 Json describe_environment(const std::string& driver_version) {
@@ -76,7 +77,8 @@ Json describe_job(const Job& job, const std::string& driver_version) {
           {"environment", describe_environment(driver_version)}};
 }
 
-Json among_ranks(Json job, const std::vector<Index>& took_part) {
+Record with_job(const Record& record, Json job, const std::vector<Index>& took_part,
+                const RuntimeOptions& options) {
   Json devices = Json::array();
   std::set<std::string> hosts;
   for (std::size_t rank = 0; rank < took_part.size(); ++rank) {
@@ -86,10 +88,6 @@ Json among_ranks(Json job, const std::vector<Index>& took_part) {
   }
   job["run"].update({{"ranks", devices.size()}, {"nodes", hosts.size()}});
   job["devices"] = devices;
-  return job;
-}
-
-Record with_job(const Record& record, Json job, const RuntimeOptions& options) {
   job["device_share"] = device_share();
   job["run"].update({{"finished", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))},
                      {"kernels", name_of(options.kernels)},

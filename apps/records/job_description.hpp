@@ -10,11 +10,11 @@ namespace runnel::apps {
 
 /// Collects the keys that all the records of one job share. Every rank must call it.
 Json describe_job(const Job& job, const std::string& driver_version);
-/// Drops the idle ranks from that description, and counts the others and their nodes.
-Json among_ranks(Json job, const std::vector<Index>& took_part);
 
-/// Adds the job's keys to the record. A failed run loses its measurements, so that none is quoted.
-Record with_job(const Record& record, Json job, const RuntimeOptions& options);
+/// Adds the job's keys to the record, for the ranks that took part. A failed run loses its
+/// measurements, so that none of them can be quoted.
+Record with_job(const Record& record, Json job, const std::vector<Index>& took_part,
+                const RuntimeOptions& options);
 
 /// Returns the share of the flops that a GPU did, when host lanes did `cpu_share` of them.
 double device_share(double cpu_share = 0);

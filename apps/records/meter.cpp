@@ -83,28 +83,19 @@ Reading usage_during(const Readings& readings, const std::vector<Interval>& inte
 }
 
 Meter::Meter(std::unique_ptr<backend::Sensors> sensors) : sensors_(std::move(sensors)) {
-  if (sensors_) reader_ = std::thread(&Meter::keep_reading, this);
+  if (sensors_)
+    reader_ = std::async(std::launch::async, &Meter::keep_reading, this, alive_.get_future());
 }
 
-Meter::~Meter() {
-  if (!sensors_) return;
-  {
+void Meter::keep_reading(const std::future<void>& end) {
+  while (end.wait_for(reading_period * thinning_.load()) == std::future_status::timeout) {
     const std::lock_guard lock(mutex_);
-    stopping_ = true;
-  }
-  wake_.notify_one();
-  reader_.join();
-}
-
-void Meter::keep_reading() {
-  std::unique_lock lock(mutex_);
-  while (!wake_.wait_for(lock, reading_period * thinning_, [&] { return stopping_; })) {
     const double time = clock_.seconds();
     readings_.push_back({time, sensors_->read()});
     if (readings_.size() < most_readings) continue;
     for (std::size_t i = 0; i < most_readings / 2; ++i) readings_[i] = readings_[2 * i];
     readings_.resize(most_readings / 2);
-    thinning_ *= 2;
+    thinning_ = 2 * thinning_;
   }
 }
 

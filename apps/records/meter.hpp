@@ -1,9 +1,9 @@
 // What the GPUs drew, and how fast they ran, during the timed part of a run.
 #pragma once
 
-#include <condition_variable>
+#include <atomic>
+#include <future>
 #include <mutex>
-#include <thread>
 #include <vector>
 
 #include "runnel/backends/sensors.hpp"
@@ -21,8 +21,9 @@ struct Interval {
   double end;
 };
 
-/// Mean power and clocks, the highest temperature, and all throttling. It has no power unless an
-/// interval is long enough for the sensors to follow, and no running total of joules.
+/// Sums up the readings within the intervals: the mean power and clocks, the highest temperature,
+/// and every cause of throttling. Power is left out unless an interval is long enough to measure
+/// it.
 backend::Reading usage_during(const std::vector<TimedReading>& readings,
                               const std::vector<Interval>& intervals);
 
@@ -30,30 +31,26 @@ backend::Reading usage_during(const std::vector<TimedReading>& readings,
 class Meter {
  public:
   explicit Meter(std::unique_ptr<backend::Sensors> sensors = nullptr);
-  Meter(const Meter&) = delete;
-  Meter& operator=(const Meter&) = delete;
-  ~Meter();
 
-  /// Empty without sensors.
+  /// Names the vendor's library, or is empty if there are no sensors.
   std::string source() const { return sensors_ ? sensors_->source() : ""; }
-  /// Call it as a timed part ends. It takes no time.
+  /// Notes that a timed part of this length has just ended. It returns at once.
   void worked_for(double seconds);
-  /// The usage during the timed parts since the last call.
+  /// Returns the usage during the timed parts since the last call, and forgets the readings.
   backend::Reading take();
 
  private:
-  void keep_reading();
+  void keep_reading(const std::future<void>& end);
 
   std::unique_ptr<backend::Sensors> sensors_;
   Stopwatch clock_;
   std::vector<Interval> intervals_;
 
   std::mutex mutex_;
-  std::condition_variable wake_;
   std::vector<TimedReading> readings_;
-  int thinning_ = 1;  ///< A long run is read less often.
-  bool stopping_ = false;
-  std::thread reader_;
+  std::atomic<int> thinning_{1};  ///< A long run is read less often, to bound its readings.
+  std::future<void> reader_;
+  std::promise<void> alive_;  ///< It is destroyed first, which tells the reader to stop.
 };
 
 }  // namespace runnel::apps

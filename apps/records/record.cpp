@@ -44,10 +44,10 @@ std::vector<double> Record::samples() const {
 Fingerprint Record::fingerprint() const {
   Fingerprint fingerprint;
   for (const auto& [name, entry] : at("/fingerprint").items()) {
-    const auto number_in = [](const Json& object, const char* key) -> double {
-      return object.contains(key) && object[key].is_number() ? object[key].get<double>() : NAN;
-    };
-    fingerprint.push_back({name, number_in(entry, "value"), number_in(entry, "tolerance")});
+    const bool is_whole = entry.is_object() && entry.value("value", Json()).is_number() &&
+                          entry.value("tolerance", Json()).is_number();
+    fingerprint.push_back(is_whole ? Invariant{name, entry["value"], entry["tolerance"]}
+                                   : Invariant{name, NAN, NAN});
   }
   return fingerprint;
 }

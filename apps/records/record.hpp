@@ -67,7 +67,7 @@ class Record {
   std::string unit() const { return text("/rate/unit").value_or(""); }
   /// Returns the rate of each repeat, or the rate alone if there were no repeats.
   std::vector<double> samples() const;
-  /// A value or a tolerance that is not a number comes back as NaN.
+  /// An entry that is not a number with a tolerance comes back as NaN.
   Fingerprint fingerprint() const;
 
   /// Gives a key for writing, as in `record["problem"]["n"] = 1024`.

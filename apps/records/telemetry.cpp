@@ -1,7 +1,7 @@
 #include "apps/records/telemetry.hpp"
 
-#include <algorithm>
 #include <cmath>
+#include <cstring>
 
 namespace runnel::apps {
 namespace {
@@ -55,32 +55,18 @@ Json telemetry_of(const std::string& source, const std::vector<Reading>& gpus, d
 }
 
 std::vector<Reading> gather_usage(const ProcessGrid& grid, const std::optional<Reading>& own) {
-  // Each rank fills its own row of a table, in which all that is absent loses to any number.
-  constexpr double absent = -HUGE_VAL;
-  enum Column : std::size_t { given, watts, throttling, first_gauge };
-  constexpr std::size_t width = first_gauge + gauges.size();
-  std::vector<double> table(width * grid.ranks(), absent);
-  if (own) {
-    double* row = &table[width * grid.rank()];
-    row[given] = 1;
-    row[watts] = own->watts.value_or(absent);
-    if (own->throttling) row[throttling] = static_cast<double>(own->throttling->to_ulong());
-    for (std::size_t i = 0; i < gauges.size(); ++i)
-      row[first_gauge + i] = (*own.*gauges[i].field).value_or(absent);
-  }
-  table = grid.reduce(table, Reduction::max);
+  // The grid has no gather, so each rank fills its own row of a table, and a sum merges them.
+  static_assert(std::is_trivially_copyable_v<std::optional<Reading>>);
+  constexpr std::size_t width = ceil_div(sizeof own, sizeof(Index));
+  std::vector<Index> table(width * grid.ranks());
+  std::memcpy(&table[width * grid.rank()], &own, sizeof own);
+  table = grid.reduce(table, Reduction::sum);
 
   std::vector<Reading> gpus;
   for (int rank = 0; rank < grid.ranks(); ++rank) {
-    const auto cell = [&](std::size_t column) {
-      const double value = table[width * rank + column];
-      return value > absent ? std::optional(value) : std::nullopt;
-    };
-    if (!cell(given)) continue;
-    Reading& gpu = gpus.emplace_back();
-    gpu.watts = cell(watts);
-    if (const auto bits = cell(throttling)) gpu.throttling = static_cast<unsigned>(*bits);
-    for (std::size_t i = 0; i < gauges.size(); ++i) gpu.*gauges[i].field = cell(first_gauge + i);
+    std::optional<Reading> row;
+    std::memcpy(static_cast<void*>(&row), &table[width * rank], sizeof row);
+    if (row) gpus.push_back(*row);
   }
   return gpus;
 }

@@ -21,7 +21,7 @@ std::vector<std::string> split_modules(std::string list) {
   return split_words(list);
 }
 
-/// The first number with a dot in it, to at most that many parts.
+/// Finds the first number with a dot in it, and keeps at most `parts` of its parts.
 std::string first_version(const std::string& text, int parts) {
   constexpr const char* digits = "0123456789";
   for (auto at = text.find_first_of(digits); at != std::string::npos;) {
@@ -106,7 +106,7 @@ std::vector<SoftwareChange> software_changes(const Software& built, const Softwa
 }
 
 std::optional<int> ranks_launched() {
-  // The innermost launcher first: Slurm's variable is inherited by an mpirun within a step.
+  // Slurm's variable comes last, because an mpirun within a job step inherits it.
   for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
     const char* value = std::getenv(name);
     if (const auto ranks = parse_integer(value != nullptr ? value : ""))
@@ -122,7 +122,5 @@ std::optional<std::string> foreign_launcher(std::optional<int> launched, int ran
       "that MPI's mpirun, or srun with --mpi=pmix or --mpi=pmi2",
       *launched, software_now().mpi);
 }
-
-std::string source_revision() { return build::revision; }
 
 }  // namespace runnel::apps

@@ -18,22 +18,19 @@ Software software_now();
 
 struct SoftwareChange {
   std::string text;      ///< What differs, and what to do.
-  bool is_incompatible;  ///< Another MPI family, or another major version of the toolkit.
+  bool is_incompatible;  ///< The MPI's family or the toolkit's major version differs.
 };
 
-/// Patch releases do not count, nor do modules that the build did not have.
+/// Lists the differences that matter. Patch releases do not, nor do modules that the build lacked.
 std::vector<SoftwareChange> software_changes(const Software& built, const Software& now);
 
-/// How many ranks the launcher says that it started, if it says.
+/// Returns the number of ranks that the launcher says it started, if it says so.
 std::optional<int> ranks_launched();
 
-/// The complaint, if the launcher started several ranks and MPI knows of one.
+/// Returns a warning if the launcher started several ranks, but MPI knows of only one.
 std::optional<std::string> foreign_launcher(std::optional<int> launched, int ranks);
 
-/// The git commit that the build was configured at; empty outside a checkout.
-std::string source_revision();
-
-/// Such as "Open MPI 4.1.4", from the text of MPI_Get_library_version.
+/// Shortens the text of MPI_Get_library_version to a name such as "Open MPI 4.1.4".
 std::string short_mpi_name(const std::string& library_version);
 
 }  // namespace runnel::apps

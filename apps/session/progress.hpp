@@ -6,8 +6,8 @@
 
 namespace runnel::apps {
 
-/// A line with the share done and the time left, wiped at the end. It appears only in a long run,
-/// on rank 0, and unless forced only when the standard error is a terminal.
+/// Shows the share done and the time left, on a line that is wiped at the end. Only rank 0 shows
+/// it, only in a long run, and only on a terminal unless it is forced.
 class ProgressLine {
  public:
   ProgressLine(std::string label, bool forced) : label_(std::move(label)), forced_(forced) {}

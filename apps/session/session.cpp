@@ -148,7 +148,7 @@ Record Session::complete(const ProcessGrid& grid, Record record) {
     record["telemetry"] = telemetry_of(source, gpus, record.number("/seconds").value_or(0));
   std::vector<Index> took_part(world_size());
   took_part[world_rank()] = 1;
-  return with_job(record, among_ranks(job_description_, grid.reduce(took_part, Reduction::sum)),
+  return with_job(record, job_description_, grid.reduce(took_part, Reduction::sum),
                   grid.runtime().options());
 }
 

@@ -8,13 +8,13 @@ class App;
 
 namespace runnel::site {
 
-/// discover, build and submit.
+/// Adds discover, build, submit and collect.
 void add_cluster_commands(CLI::App& program);
-/// compare and accept.
+/// Adds compare and accept.
 void add_compare_commands(CLI::App& program);
-/// report and import.
+/// Adds report and import.
 void add_report_commands(CLI::App& program);
-/// project.
+/// Adds project.
 void add_network_commands(CLI::App& program);
 
 }  // namespace runnel::site

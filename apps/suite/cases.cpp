@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "apps/suite/probes/probe.hpp"
+
 namespace runnel::apps {
 namespace {
 
@@ -11,7 +13,7 @@ constexpr auto smoke = SuiteSize::smoke;
 constexpr auto nightly = SuiteSize::nightly;
 constexpr auto full = SuiteSize::full;
 
-// A name stands for one problem for ever, since baselines are kept by it. Each fits a 16 GB card.
+// Baselines are kept by name, so a name must keep its problem for ever. Each fits a 16 GB card.
 std::vector<Case> mini_app_cases() {
   const std::vector both{Kernels::tuned, Kernels::portable};
   const std::vector tuned{Kernels::tuned};  // Portable LU would take minutes.
@@ -71,17 +73,9 @@ const char* name_of(SuiteSize size) {
 }
 
 std::vector<Case> probe_cases() {
-  const std::vector tuned{Kernels::tuned};
-  return {{"probe-dgemm", smoke, gemm_probe(), tuned},
-          {"probe-memory", smoke, memory_probe(), tuned},
-          {"probe-host-to-device", smoke, host_to_device_probe(), tuned},
-          {"probe-device-to-host", smoke, device_to_host_probe(), tuned},
-          {"probe-launch", smoke, launch_probe(), tuned},
-          {"probe-link-latency", smoke, latency_probe(), tuned},
-          {"probe-link-rate", smoke, message_rate_probe(Senders::one), tuned},
-          {"probe-link-bandwidth", smoke, bandwidth_probe(Senders::one), tuned},
-          {"probe-link-rate-all", smoke, message_rate_probe(Senders::whole_node), tuned},
-          {"probe-link-bandwidth-all", smoke, bandwidth_probe(Senders::whole_node), tuned}};
+  std::vector<Case> cases = device_probes();
+  for (Case& probe : link_probes()) cases.push_back(std::move(probe));
+  return cases;
 }
 
 std::vector<Case> all_cases() {

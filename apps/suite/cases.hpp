@@ -6,22 +6,22 @@
 
 namespace runnel::apps {
 
-/// Each contains the one before.
+/// Each size has all the cases of the one before it.
 enum class SuiteSize { smoke, nightly, full };
 const char* name_of(SuiteSize size);
 
 struct Case {
   std::string name;
-  SuiteSize size;  ///< The least that has it.
+  SuiteSize size;  ///< This is the smallest suite that has the case.
   Workload workload;
-  std::vector<Kernels> kernels;
+  std::vector<Kernels> kernels = {Kernels::tuned};
 
   bool is_probe() const { return workload.scope != Scope::job; }
 };
 
 struct Selection {
   SuiteSize size;
-  std::vector<Case> cases;  ///< Each with only the kernels that were asked for.
+  std::vector<Case> cases;  ///< Each keeps only the kernels that were asked for.
 };
 
 std::vector<Case> probe_cases();

@@ -1,6 +1,5 @@
-#include "apps/suite/options.hpp"
-
 #include "apps/cli/job_options.hpp"
+#include "apps/suite/suite.hpp"
 
 namespace runnel::apps {
 namespace {

@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "apps/suite/cases.hpp"
-#include "apps/suite/repeats.hpp"
+#include "apps/suite/timing.hpp"
 #include "runnel/support/output_file.hpp"
 
 namespace runnel::apps {
@@ -68,7 +68,7 @@ class SuiteRun {
   }
 
  private:
-  /// On a fresh runtime, so that no case depends on those before it.
+  /// Each case gets a fresh runtime, so that it does not depend on those before it.
   void run(const Case& one, Kernels kernels) {
     const Workload& workload = one.workload;
     RuntimeOptions options = session_.runtime_options();
@@ -108,7 +108,7 @@ class SuiteRun {
     return session_.complete(grid, record);
   }
 
-  /// A case's records: one, or one for each device.
+  /// Prints and stores a case's records. A probe of devices has one for each device.
   void keep(const std::string& name, const std::string& kernels, const Json& records) {
     bool passed = true;
     for (const Json& json : records) {
@@ -131,8 +131,8 @@ class SuiteRun {
 
   Session& session_;
   const SuiteArguments& arguments_;
-  std::string suite_;   ///< Empty for the probes alone.
-  std::string run_id_;  ///< Empty until a record is written.
+  std::string suite_;   ///< It is empty for `runnel probe`.
+  std::string run_id_;  ///< It is empty until a record is written.
   Stopwatch clock_;
   int passed_ = 0;
   int failed_ = 0;

@@ -4,7 +4,7 @@
 #include "apps/site/cluster/discovery/discover.hpp"
 #include "apps/site/compare/baseline.hpp"
 #include "apps/site/compare/comparison.hpp"
-#include "apps/site/network/outlook.hpp"
+#include "apps/site/network/scaling_study.hpp"
 #include "apps/site/report/import/logs.hpp"
 #include "apps/site/report/sections.hpp"
 #include "tests/fuzz/readers.hpp"
@@ -35,19 +35,19 @@ std::string read_scheduler_text(const std::string& text) {
 }
 
 std::string projection_of(const site::Record& run, const std::optional<site::Link>& own_link) {
-  site::Outlook outlook;
-  outlook.workload = run.app() == "md" ? site::md_workload(run, site::Scaling::weak)
-                                       : site::hpl_workload(run, site::Scaling::weak);
-  outlook.projections = {project(*outlook.workload, own_link, site::known_links().front(), {8, 2})};
-  return text_of(outlook);
+  site::ScalingStudy study;
+  study.workload = run.app() == "md" ? site::md_workload(run, site::Scaling::weak)
+                                     : site::hpl_workload(run, site::Scaling::weak);
+  study.projections = {project(*study.workload, own_link, site::known_links().front(), {8, 2})};
+  return text_of(study);
 }
 
 std::string read_records(const std::string& text) {
   const std::vector<site::Record> records = site::parse_records("in", text);
   if (records.empty()) return "";
-  const site::report::Survey survey(records);
-  const site::report::Document document = make_document(survey, "title");
-  std::string account = to_html(document) + to_markdown(document) + to_csv(survey);
+  const site::report::ResultSet results(records);
+  const site::report::Document document = make_document(results, "title");
+  std::string account = to_html(document) + to_markdown(document) + to_csv(results);
   const site::Comparison comparison = compare(baseline_in_force(records), by_series(records));
   account += table_of(comparison) + junit_of(comparison);
   for (const site::Record& run : records) {

@@ -7,9 +7,9 @@ namespace runnel::site::cluster {
 
 struct Build {
   fs::path program;
-  Words modules;  ///< With their versions and the modules that they loaded, in order.
+  Words modules;  ///< They have versions, include what they loaded, and are in order.
   Words module_folders;
-  /// Why there is no build to run; empty if there is. `modules` are then the profile's.
+  /// Says why there is no build to run, if there is none. `modules` are then the profile's.
   std::string obstacle;
 };
 

@@ -12,8 +12,10 @@
 #include "apps/site/cluster/shell.hpp"
 #include "runnel/support/output_file.hpp"
 
-namespace runnel::site::cluster {
+namespace runnel::site {
 namespace {
+
+using namespace cluster;
 
 struct DiscoverArguments {
   std::string from, scheduler, output;
@@ -28,8 +30,7 @@ struct SiteArguments {
 
 struct SubmitArguments : SiteArguments {
   std::string out, size = "nightly", partition, account, time_limit;
-  int max_queued_jobs = 0;
-  Wishes wishes;
+  JobRequest request;
   SubmitOptions options;
 };
 
@@ -63,7 +64,7 @@ void run_discover(const DiscoverArguments& arguments) {
   }
 }
 
-/// By default the checkout that holds this program, or else the current folder.
+/// With none given, it looks above this program, and then above the current folder.
 fs::path find_checkout(const std::string& given) {
   const auto is_checkout = [](const fs::path& folder) {
     return fs::exists(folder / "build.sh") && fs::exists(folder / "CMakePresets.json");
@@ -110,11 +111,11 @@ void run_submit(SubmitArguments arguments) {
     model.time_limit_seconds =
         parse_duration(arguments.time_limit).value_or(model.time_limit_seconds);
   }
-  Wishes& wishes = arguments.wishes;
-  if (wishes.command.empty()) wishes.command = {"suite", "--size", arguments.size};
-  arguments.options.max_queued_jobs =
-      arguments.max_queued_jobs > 0 ? arguments.max_queued_jobs : profile.max_queued_jobs;
-  submit(plan_jobs(profile, wishes, checkout), JobFolder(arguments.out), arguments.options);
+  JobRequest& request = arguments.request;
+  if (request.command.empty()) request.command = {"suite", "--size", arguments.size};
+  if (arguments.options.max_queued_jobs == 0)
+    arguments.options.max_queued_jobs = profile.max_queued_jobs;
+  submit(plan_jobs(profile, request, checkout), JobFolder(arguments.out), arguments.options);
 }
 
 void add_site_options(CLI::App& app, SiteArguments& arguments) {
@@ -157,7 +158,7 @@ void add_submit(CLI::App& program) {
   CLI::App& app =
       *program.add_subcommand("submit", "Run a job for each GPU model, and follow them");
   const auto arguments = std::make_shared<SubmitArguments>();
-  Wishes& wishes = arguments->wishes;
+  JobRequest& request = arguments->request;
   const auto up_to = [](int most) { return CLI::Range(1, most).description(""); };
   const auto name_with = [](std::string_view signs) {
     return [signs](const std::string& word) {
@@ -165,7 +166,7 @@ void add_submit(CLI::App& program) {
     };
   };
   add_site_options(app, *arguments);
-  auto* command = app.add_option("command", wishes.command,
+  auto* command = app.add_option("command", request.command,
                                  "After --: runnel's arguments, in place of the suite");
   app.add_option("--out", arguments->out, "For scripts, logs and records; the same again resumes")
       ->type_name("DIR")
@@ -174,13 +175,14 @@ void add_submit(CLI::App& program) {
       ->check(CLI::IsMember({"smoke", "nightly", "full"}))
       ->capture_default_str()
       ->excludes(command);
-  app.add_flag("--no-doctor", wishes.skip_doctor, "Do not run 'runnel doctor' first");
-  auto* sweep = app.add_flag("--sweep", wishes.sweep, "Run on every GPU of every node, each alone");
-  app.add_option("--from", wishes.nodes_file, "Sweep the nodes of this saved scheduler text")
+  app.add_flag("--no-doctor", request.skip_doctor, "Do not run 'runnel doctor' first");
+  auto* sweep =
+      app.add_flag("--sweep", request.sweep, "Run on every GPU of every node, each alone");
+  app.add_option("--from", request.nodes_file, "Sweep the nodes of this saved scheduler text")
       ->type_name("FILE")
       ->needs(sweep);
-  app.add_option("--nodes", wishes.nodes, "For each job")->check(up_to(100'000))->excludes(sweep);
-  app.add_option("--gpus-per-node", wishes.gpus_per_node, "Instead of the profile's")
+  app.add_option("--nodes", request.nodes, "For each job")->check(up_to(100'000))->excludes(sweep);
+  app.add_option("--gpus-per-node", request.gpus_per_node, "Instead of the profile's")
       ->check(up_to(most_gpus_per_node))
       ->excludes(sweep);
   app.add_option("--partition", arguments->partition, "Instead of the profile's")
@@ -190,7 +192,8 @@ void add_submit(CLI::App& program) {
   app.add_option("--time-limit", arguments->time_limit, "Instead of the profile's")
       ->type_name("HH:MM:SS")
       ->check([](const std::string& word) { return parse_duration(word) ? "" : "give HH:MM:SS"; });
-  app.add_option("--max-queued-jobs", arguments->max_queued_jobs, "Instead of the profile's")
+  app.add_option("--max-queued-jobs", arguments->options.max_queued_jobs,
+                 "Instead of the profile's")
       ->check(up_to(100'000));
   app.add_option_function<double>(
          "--wait", [arguments](double minutes) { arguments->options.wait_minutes = minutes; },
@@ -209,15 +212,12 @@ void add_collect(CLI::App& program) {
 }
 
 }  // namespace
-}  // namespace runnel::site::cluster
-
-namespace runnel::site {
 
 void add_cluster_commands(CLI::App& program) {
-  cluster::add_discover(program);
-  cluster::add_build(program);
-  cluster::add_submit(program);
-  cluster::add_collect(program);
+  add_discover(program);
+  add_build(program);
+  add_submit(program);
+  add_collect(program);
 }
 
 }  // namespace runnel::site

@@ -8,8 +8,8 @@ namespace runnel::site::cluster {
 /// Unloads all modules and loads a profile's, which may lack their versions.
 std::string load_modules(const Words& modules);
 
-/// The same for a build's modules, with the folders that they were found in. It checks that exactly
-/// these versions are then loaded.
+/// Loads a build's modules from the folders that they were found in, and checks that exactly these
+/// versions are then loaded.
 std::string restore_modules(const Words& modules, const Words& folders);
 
 }  // namespace runnel::site::cluster

@@ -11,10 +11,7 @@ namespace {
 
 constexpr std::size_t largest_profile = std::size_t{1} << 20;
 
-const Words& scheduler_names() {
-  static const Words names{"none", "slurm", "pbs"};
-  return names;
-}
+const Words scheduler_names{"none", "slurm", "pbs"};
 
 [[noreturn]] void fail_at(const toml::source_region& place, std::string_view cause) {
   throw InputError(
@@ -85,7 +82,7 @@ class TableReader {
   Words known_;
 };
 
-/// What a model has unless the profile says otherwise.
+/// Returns the settings that a model has unless the profile says otherwise.
 Model usual_model(Scheduler scheduler) {
   // Since Slurm 22.05, srun does not inherit the job's --cpus-per-task.
   const char* launchers[] = {
@@ -177,7 +174,7 @@ void add_models(Profile& profile, const toml::table& models, const Model& defaul
 }  // namespace
 
 const std::string& name_of(Scheduler scheduler) {
-  return scheduler_names()[static_cast<int>(scheduler)];
+  return scheduler_names[static_cast<int>(scheduler)];
 }
 
 std::optional<Scheduler> scheduler_named(std::string_view name) {
@@ -218,7 +215,7 @@ Profile parse_profile(const std::string& file, std::string_view text) try {
 
   const auto named = scheduler_named(scheduler);
   table.require("scheduler", named.has_value(),
-                "is unknown; " + suggestion(scheduler, scheduler_names()));
+                "is unknown; " + suggestion(scheduler, scheduler_names));
   if (!named) throw InputError(file + R"( needs a 'scheduler': "slurm", "pbs" or "none")");
   profile.scheduler = *named;
   Model common = usual_model(profile.scheduler);

@@ -11,12 +11,11 @@ namespace fs = std::filesystem;
 
 enum class Scheduler { none, slurm, pbs };
 
-/// As a profile spells it.
 const std::string& name_of(Scheduler scheduler);
 std::optional<Scheduler> scheduler_named(std::string_view name);
 
-/// Beside letters and digits, what a name in a scheduler's directive may hold. With @, a PBS queue
-/// would be on another server, whose jobs could not be followed from here.
+/// A name in a scheduler's directive may hold these besides letters and digits. Only an account may
+/// have an @: it would put a PBS queue on another server, whose jobs cannot be followed from here.
 inline constexpr std::string_view directive_signs = "_-.,:=/";
 inline constexpr std::string_view account_signs = "_-.,:=/@";
 
@@ -28,12 +27,12 @@ struct Model {
   std::string name;
   std::string target;
   std::string partition;
-  std::string request;  ///< Without the count: "gpu:A100" for Slurm, "gpu_type=v100" for PBS.
+  std::string request;  ///< It has no count: "gpu:A100" in Slurm, "gpu_type=v100" in PBS.
   std::string constraint;
   std::string account;
   int gpus_per_node = 1;
-  int cores_per_node = 0;      ///< 0 if not given.
-  int memory_gib_per_gpu = 0;  ///< Of the host; 0 leaves it to the scheduler.
+  int cores_per_node = 0;      ///< It is 0 if not given.
+  int memory_gib_per_gpu = 0;  ///< This is host memory; 0 leaves it to the scheduler.
   int time_limit_seconds = 3600;
   Words directives;
   Words modules;

@@ -27,7 +27,7 @@ std::string shell_words(const Words& words) {
   return fmt::format("{}", fmt::join(quoted, " "));
 }
 
-// Not popen: its /bin/sh may drop the exported function that `module` is.
+// popen would not do, because `module` is an exported function of bash, which /bin/sh may drop.
 Reply run_bash(const std::string& script) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category());

@@ -1,4 +1,4 @@
-// toml++, less the undefined behaviour that its version 3 has on some input.
+// Includes toml++, and works around the undefined behaviour that its version 3 has on some input.
 #pragma once
 
 #include <cstdint>

@@ -19,16 +19,16 @@ inline bool contains(const Words& words, std::string_view word) {
   return std::find(words.begin(), words.end(), word) != words.end();
 }
 
-/// The parts that are not empty. A separator inside round or square brackets does not count.
+/// Splits the text and drops the empty parts. A separator inside brackets does not split it.
 Words split_at(std::string_view text, std::string_view separators);
 
 /// Whether the text holds only ASCII letters, digits and the given signs.
 bool is_made_of(std::string_view text, std::string_view signs);
 
-/// "did you mean 'x'?" if one of the choices is close to the word, else a list of them.
+/// Returns "did you mean 'x'?" if one of the choices is close to the word, or else lists them.
 std::string suggestion(const std::string& word, const Words& choices);
 
-/// The seconds of "[DAYS-]HOURS:MM:SS"; nothing for other text, or for no time at all.
+/// Reads "[DAYS-]HOURS:MM:SS" as seconds. Other text, or a duration of zero, gives nothing.
 std::optional<int> parse_duration(std::string_view text);
 std::string format_duration(int seconds);
 

@@ -14,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A name that is safe as a file's and easy in a shell.
+/// Turns a name into one that is safe for a file and easy to type in a shell.
 std::string slug_of(const std::string& name) {
   constexpr std::size_t longest = 100;
   std::string slug;
@@ -55,52 +55,34 @@ std::string left_out(const std::vector<Record>& records) {
   return text;
 }
 
-/// A folder that readers pass over until it is complete.
-class Draft {
- public:
-  explicit Draft(const fs::path& baseline)
-      : folder_(baseline / fmt::format(".accepting-{}", getpid())) {
-    std::error_code error;
-    fs::create_directories(baseline, error);
-    if (error || !fs::create_directory(folder_, error)) {
-      throw InputError(fmt::format("cannot write {}: {}", folder_.string(),
-                                   error ? error.message() : "it exists"));
+/// Writes the files in a hidden folder, which readers pass over, and then gives it a free name.
+fs::path write_all_or_none(const std::map<fs::path, Json>& files, const fs::path& wanted) {
+  const fs::path draft = wanted.parent_path() / fmt::format(".accepting-{}", getpid());
+  std::error_code ignored;
+  fs::remove_all(draft, ignored);  // A killed process of the same id may have left one.
+  try {
+    for (const auto& [file, records] : files) {
+      const std::string text = records.dump(1) + '\n';
+      if (text.size() > largest_input_file) {
+        throw InputError("too many runs of one case for one file; accept fewer at a time");
+      }
+      make_folder((draft / file).parent_path());
+      write_file(draft / file, text);
     }
-  }
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft() {
-    std::error_code ignored;
-    fs::remove_all(folder_, ignored);
-  }
-
-  void write(const fs::path& file, const Json& records) const {
-    const std::string text = records.dump(1) + '\n';
-    if (text.size() > largest_input_file) {
-      throw InputError("too many runs of one case for one file; accept fewer at a time");
-    }
-    fs::create_directories((folder_ / file).parent_path());
-    write_file(folder_ / file, text);
-  }
-
-  fs::path publish(const std::string& name) const {
     for (int attempt = 1;; ++attempt) {
-      fs::path place =
-          folder_.parent_path() / (attempt > 1 ? fmt::format("{}-{}", name, attempt) : name);
-      std::error_code error;
-      fs::rename(folder_, place, error);
-      if (!error) return place;
-      if (!fs::exists(place))
-        throw EnvironmentError("cannot write " + place.string() + ": " + error.message());
+      fs::path place = wanted;
+      if (attempt > 1) place += fmt::format("-{}", attempt);
+      if (std::rename(draft.c_str(), place.c_str()) == 0) return place;
+      if (!fs::exists(place)) throw EnvironmentError("cannot write " + place.string());
     }
+  } catch (const std::exception&) {
+    fs::remove_all(draft, ignored);
+    throw;
   }
-
- private:
-  fs::path folder_;
-};
+}
 
 /// Throws if the runs contradict the baseline or one another. Returns a warning of slow ones.
-std::string vet(const RunsBySeries& baseline, const RunsBySeries& runs) {
+std::string check_against(const RunsBySeries& baseline, const RunsBySeries& runs) {
   const Comparison comparison = compare(baseline, runs);
   std::string warnings;
   for (const Finding& finding : comparison.findings) {
@@ -160,11 +142,10 @@ std::string accept(const std::string& baseline_folder, const std::vector<std::st
     }
   }
   if (added == 0) return left_out(new_records) + "The baseline already has these runs.\n";
-  const std::string warnings = vet(baseline, accepted);
+  const std::string warnings = check_against(baseline, accepted);
 
-  const Draft draft(baseline_folder);
-  for (const auto& [file, records] : files) draft.write(file, records);
-  const fs::path place = draft.publish(fmt::format("{:%Y%m%dT%H%M%SZ}", now));
+  const fs::path place =
+      write_all_or_none(files, fs::path(baseline_folder) / fmt::format("{:%Y%m%dT%H%M%SZ}", now));
   return fmt::format("{}{}Accepted {} record(s). To undo it, remove {}\n", left_out(new_records),
                      warnings, added, place.string());
 }

@@ -9,14 +9,6 @@ namespace runnel::site {
 
 using apps::Invariant;
 
-namespace {
-
-bool is_complete(const Invariant& invariant) {
-  return !std::isnan(invariant.value) && !std::isnan(invariant.tolerance);
-}
-
-}  // namespace
-
 AnswerKey::AnswerKey(const RunsBySeries& baseline, const RunsBySeries& fresh)
     : expected_(answers_of(baseline)) {
   expected_.merge(answers_of(fresh));
@@ -27,7 +19,7 @@ AnswerKey::Answers AnswerKey::answers_of(const RunsBySeries& series) {
   for (const auto& [name, runs] : series) {
     for (const Record* run : those_that(runs, &Record::passed)) {
       for (const Invariant& own : run->fingerprint()) {
-        if (is_complete(own)) answers[{name.case_name, own.name}].push_back({own, run});
+        if (!std::isnan(own.value)) answers[{name.case_name, own.name}].push_back({own, run});
       }
     }
   }
@@ -44,7 +36,7 @@ std::vector<std::string> AnswerKey::faults_of(const Record& run) const {
   if (!run.passed()) return {};
   std::vector<std::string> faults;
   for (const Invariant& own : run.fingerprint()) {
-    if (!is_complete(own)) {
+    if (std::isnan(own.value)) {
       faults.push_back(own.name + " is not a number with a tolerance");
       continue;
     }
@@ -61,7 +53,7 @@ std::vector<std::string> AnswerKey::faults_of(const Record& run) const {
   return faults;
 }
 
-std::optional<std::string> AnswerKey::witness_of(const Record& run) const {
+std::optional<std::string> AnswerKey::other_platform_of(const Record& run) const {
   for (const Invariant& own : run.fingerprint()) {
     const auto given = expected_.find({case_of(run), own.name});
     if (given == expected_.end()) continue;

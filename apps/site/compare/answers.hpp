@@ -10,17 +10,17 @@ class AnswerKey {
  public:
   AnswerKey(const RunsBySeries& baseline, const RunsBySeries& fresh);
 
-  /// A sentence for each way in which the run is wrong.
+  /// Returns a sentence for each way in which the run is wrong.
   std::vector<std::string> faults_of(const Record& run) const;
-  /// Another platform whose answer this run is checked against, if there is one.
-  std::optional<std::string> witness_of(const Record& run) const;
+  /// Names another platform whose answer this run is checked against, if there is one.
+  std::optional<std::string> other_platform_of(const Record& run) const;
 
  private:
   struct Answer {
     apps::Invariant invariant;
     const Record* run;
   };
-  /// By case and fingerprint, in the order of their values.
+  /// The answers given for each case and invariant, sorted by value so that the median is at hand.
   using Answers = std::map<std::pair<std::string, std::string>, std::vector<Answer>>;
 
   static Answers answers_of(const RunsBySeries& series);

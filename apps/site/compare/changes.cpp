@@ -59,7 +59,7 @@ std::string shown_beside(const Json& value, const Json& other) {
   return own.empty() ? "(none)" : fmt::format("{}", fmt::join(own, " "));
 }
 
-/// The newest value that no earlier run had, beside the last earlier one.
+/// Finds the newest value that no earlier run had, and shows it beside the last earlier one.
 std::optional<std::string> change_of(Field field, const Runs& before, const Runs& after) {
   std::set<Json> known{Json()};
   Json last;

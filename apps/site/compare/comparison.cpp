@@ -35,7 +35,7 @@ std::vector<std::string> wrong_answers(const Runs& runs, const AnswerKey& key) {
   return notes;
 }
 
-/// The baseline's runs and the new ones.
+/// For each series, the baseline's runs come first and the new ones second.
 using Sides = std::map<SeriesName, std::pair<Runs, Runs>>;
 
 std::map<std::string, Machine> machines_by_platform(const Sides& sides, double tolerance) {
@@ -85,8 +85,8 @@ Finding judge(const SeriesName& name, const Runs& baseline, const Runs& fresh, c
     finding.notes.emplace_back("it ran with its check turned off, which does not count");
   }
   if (finding.verdict == Verdict::no_baseline && !passed.empty()) {
-    const auto witness = key.witness_of(*passed.back());
-    if (witness) finding.notes.push_back("its answer agrees with " + *witness);
+    const auto other = key.other_platform_of(*passed.back());
+    if (other) finding.notes.push_back("its answer agrees with " + *other);
   }
   if (finding.verdict != Verdict::same) {
     const std::vector<std::string> changes = condition_changes(baseline, fresh);
@@ -111,9 +111,9 @@ Comparison compare(const RunsBySeries& baseline, const RunsBySeries& fresh,
     cases_run.insert(name.case_name);
   }
   for (const auto& [name, runs] : baseline) {
-    // Another back end owes the baseline its answers, and nothing else.
-    const bool is_owed = cases_run.count(name.case_name) == 0 && runs.back()->app() != "probe";
-    if (!comparison.answers_only || is_owed) sides[name].first = runs;
+    // Another back end must answer every case of the baseline, but its rates do not compare.
+    const bool is_missing = cases_run.count(name.case_name) == 0 && runs.back()->app() != "probe";
+    if (!comparison.answers_only || is_missing) sides[name].first = runs;
   }
   const AnswerKey key(baseline, fresh);
   const auto machines = machines_by_platform(sides, options.tolerance);
@@ -126,15 +126,10 @@ Comparison compare(const RunsBySeries& baseline, const RunsBySeries& fresh,
   return comparison;
 }
 
-std::size_t Comparison::count(Verdict verdict) const {
-  return std::count_if(findings.begin(), findings.end(),
-                       [&](const Finding& finding) { return finding.verdict == verdict; });
-}
-
 ExitCode Comparison::exit_code_for(Verdict verdict) const {
   if (verdict == Verdict::wrong) return ExitCode::wrong_answer;
   if (verdict == Verdict::slower || verdict == Verdict::not_run) return ExitCode::regression;
-  return strict && is_open(verdict) ? ExitCode::too_noisy : ExitCode::passed;
+  return strict && is_inconclusive(verdict) ? ExitCode::too_noisy : ExitCode::passed;
 }
 
 ExitCode Comparison::exit_code() const {

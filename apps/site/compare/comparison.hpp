@@ -1,4 +1,4 @@
-// New records against a baseline. docs/regressions.md states the rules.
+// Comparing new records with a baseline. docs/regressions.md states the rules.
 #pragma once
 
 #include "apps/site/compare/peers.hpp"
@@ -32,9 +32,8 @@ struct Comparison {
   bool answers_only = false;
   bool strict = false;
 
-  std::size_t count(Verdict verdict) const;
   ExitCode exit_code_for(Verdict verdict) const;
-  /// That of the gravest finding.
+  /// Returns the exit code of the gravest finding.
   ExitCode exit_code() const;
 };
 
@@ -42,8 +41,6 @@ struct Comparison {
 Comparison compare(const RunsBySeries& baseline, const RunsBySeries& fresh,
                    const CompareOptions& options = {});
 
-/// Such as "14 same, 1 slower, 1 slow GPU".
-std::string summary_of(const Comparison& comparison);
 std::string table_of(const Comparison& comparison);
 std::string junit_of(const Comparison& comparison);
 

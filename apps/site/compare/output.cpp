@@ -5,19 +5,10 @@
 
 #include "apps/site/compare/comparison.hpp"
 #include "apps/site/records/printing.hpp"
+#include "runnel/support/strings.hpp"
 
 namespace runnel::site {
 namespace {
-
-using FindingsByPlatform = std::map<std::string, std::vector<const Finding*>>;
-
-FindingsByPlatform by_platform(const Comparison& comparison) {
-  FindingsByPlatform platforms;
-  for (const Finding& finding : comparison.findings) {
-    platforms[finding.name.platform].push_back(&finding);
-  }
-  return platforms;
-}
 
 std::string rate_text(std::optional<double> rate) { return rate ? format_rate(*rate) : "-"; }
 
@@ -64,16 +55,13 @@ class JunitSuite {
            const std::string& message, const std::string& details) {
     ++tests_;
     ++outcomes_[outcome];
-    cases_ += fmt::format("    <testcase classname=\"{}\" name=\"{}\">\n", escape_markup(platform),
-                          escape_markup(name));
-    if (outcome.empty()) {
-      cases_ += fmt::format("      <system-out>{}</system-out>\n",
-                            escape_markup(message + '\n' + details));
-    } else {
-      cases_ += fmt::format("      <{0} message=\"{1}\">{2}</{0}>\n", outcome,
-                            escape_markup(message), escape_markup(details));
-    }
-    cases_ += "    </testcase>\n";
+    const std::string body =
+        outcome.empty() ? "<system-out>" + escape_markup(message + '\n' + details) + "</system-out>"
+                        : fmt::format(R"(<{0} message="{1}">{2}</{0}>)", outcome,
+                                      escape_markup(message), escape_markup(details));
+    cases_ +=
+        fmt::format("    <testcase classname=\"{}\" name=\"{}\">\n      {}\n    </testcase>\n",
+                    escape_markup(platform), escape_markup(name), body);
   }
 
   std::string xml(const std::string& name) {
@@ -96,8 +84,7 @@ std::string sentence_of(const Finding& finding) {
                      100 * finding.judgement->change, 100 * finding.judgement->noise);
 }
 
-}  // namespace
-
+/// Counts the verdicts, as in "14 same, 1 slower, 1 slow GPU".
 std::string summary_of(const Comparison& comparison) {
   std::map<Verdict, int> counts;
   for (const Finding& finding : comparison.findings) ++counts[finding.verdict];
@@ -107,15 +94,19 @@ std::string summary_of(const Comparison& comparison) {
     parts.push_back(fmt::format("{} {}{}", count, verdict == Verdict::no_baseline ? "with " : "",
                                 name_of(verdict)));
   }
-  if (const std::size_t slow = comparison.slow_gpus.size(); slow > 0) {
-    parts.push_back(fmt::format("{} slow GPU{}", slow, slow > 1 ? "s" : ""));
-  }
+  const std::size_t slow = comparison.slow_gpus.size();
+  if (slow > 0) parts.push_back(counted(slow, "slow GPU"));
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
+}  // namespace
+
 std::string table_of(const Comparison& comparison) {
+  std::map<std::string, std::vector<const Finding*>> by_platform;
+  for (const Finding& finding : comparison.findings)
+    by_platform[finding.name.platform].push_back(&finding);
   std::string text;
-  for (const auto& [platform, findings] : by_platform(comparison)) {
+  for (const auto& [platform, findings] : by_platform) {
     text += platform + '\n' + platform_table(findings) + '\n';
   }
   for (const SlowGpu& gpu : comparison.slow_gpus) {
@@ -137,9 +128,9 @@ std::string junit_of(const Comparison& comparison) {
     const bool fails = comparison.exit_code_for(finding.verdict) != ExitCode::passed;
     suites[finding.name.platform].add(
         finding.name.platform, finding.name.title(),
-        fails                      ? "failure"
-        : is_open(finding.verdict) ? "skipped"
-                                   : "",
+        fails                              ? "failure"
+        : is_inconclusive(finding.verdict) ? "skipped"
+                                           : "",
         sentence_of(finding), lines_of(finding.notes, "") + lines_of(finding.software_changes, ""));
   }
   for (const SlowGpu& gpu : comparison.slow_gpus) {

@@ -88,7 +88,7 @@ void gather_evidence(const SeriesName& name, const Runs& runs,
   const double usual = median(rates);
   const double among_peers = spread(rates);
 
-  // The fastest half stands for the healthy GPUs, and a few of them are enough.
+  // The faster half stands for the healthy GPUs, and a few of them are enough.
   constexpr std::size_t enough_peers = 16;
   Runs healthy;
   for (const auto& [uuid, own] : gpus) {
@@ -108,7 +108,7 @@ void gather_evidence(const SeriesName& name, const Runs& runs,
   }
 }
 
-/// Their hosts, by UUID.
+/// Maps the UUID of each GPU that the runs used to its host.
 std::map<std::string, std::string> gpus_used(const RunsBySeries& series) {
   std::map<std::string, std::string> hosts;
   for (const auto& [name, runs] : series) {

@@ -6,13 +6,13 @@ namespace runnel::site {
 namespace {
 
 constexpr double spreads_in_noise = 3;
-constexpr double restless_spread = 0.2;
+constexpr double noisy_spread = 0.2;
 /// Where noise could hide a drop of this size, nothing is called the same.
 constexpr double largest_hidden_drop = 0.25;
 
 bool is_on_cpu(const Runs& runs) { return runs.back()->device_uuid().empty(); }
 
-/// It times a barrier among the threads, which depends on the cores that they happen to get.
+/// On a CPU the launch probe times a barrier, which depends on the cores that the threads get.
 bool is_cpu_launch(const Runs& runs) {
   return is_on_cpu(runs) && case_of(*runs.back()) == "probe-launch";
 }
@@ -21,7 +21,7 @@ bool is_cpu_launch(const Runs& runs) {
 /// spread between runs. This guess counts as one more run until the baseline outweighs it.
 double assumed_spread(const Runs& runs, Machine machine) {
   if (is_cpu_launch(runs)) return 0.4;
-  return machine == Machine::restless ? restless_spread : 0.05;
+  return machine == Machine::noisy ? noisy_spread : 0.05;
 }
 
 double noise_of_baseline(const Runs& runs, Machine machine) {
@@ -32,7 +32,7 @@ double noise_of_baseline(const Runs& runs, Machine machine) {
   return std::max(between_runs / std::sqrt(count), spread_of_repeats(runs));
 }
 
-/// The slowest and the fastest run, leaving out one in twenty at each end.
+/// Returns the slowest and the fastest rate, after leaving out one in twenty at each end.
 std::pair<double, double> usual_range(std::vector<double> rates) {
   std::sort(rates.begin(), rates.end());
   const std::size_t unusual = rates.size() / 20;
@@ -53,8 +53,8 @@ RateJudgement judge_rates(const Runs& baseline, const Runs& fresh, double tolera
   const double change = rate / median(rates_of(baseline)) - 1;
   const double before = noise_of_baseline(baseline, machine);
   const double after = std::max({before, spread(rates_of(fresh)), spread_of_repeats(fresh),
-                                 machine == Machine::restless ? restless_spread : 0});
-  // In logarithms, so that half the speed is as far away as twice the speed.
+                                 machine == Machine::noisy ? noisy_spread : 0});
+  // Distances are logarithms, so that half the speed is as far away as twice the speed.
   const double reach = spreads_in_noise * std::hypot(before, after);
   const double noise = 1 - std::exp(-reach);
 
@@ -71,7 +71,7 @@ RateJudgement judge_rates(const Runs& baseline, const Runs& fresh, double tolera
 Machine machine_of(const std::vector<std::pair<Runs, Runs>>& baselines_and_fresh,
                    double tolerance) {
   constexpr int fewest_cases = 6;
-  constexpr double largest_steady_change = 0.065;  // As a root mean square.
+  constexpr double largest_steady_change = 0.065;  // It is a root mean square.
   int cases = 0;
   double squares = 0;
   for (const auto& [baseline, fresh] : baselines_and_fresh) {
@@ -82,7 +82,7 @@ Machine machine_of(const std::vector<std::pair<Runs, Runs>>& baselines_and_fresh
     squares += std::pow(std::log1p(judgement.change), 2);
   }
   const bool moved = cases >= fewest_cases && std::sqrt(squares / cases) > largest_steady_change;
-  return moved ? Machine::restless : Machine::steady;
+  return moved ? Machine::noisy : Machine::steady;
 }
 
 }  // namespace runnel::site

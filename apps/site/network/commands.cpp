@@ -7,7 +7,7 @@
 #include <iostream>
 #include <set>
 
-#include "apps/site/network/outlook.hpp"
+#include "apps/site/network/scaling_study.hpp"
 #include "apps/site/records/printing.hpp"
 #include "runnel/support/output_file.hpp"
 #include "runnel/support/text.hpp"
@@ -100,15 +100,15 @@ Runs chosen_runs(const std::vector<Record>& records, const std::string& wanted) 
   return chosen;
 }
 
-Outlook outlook_for(const Record& run, const std::vector<Record>& records,
-                    const ProjectArguments& arguments) {
+ScalingStudy study_of(const Record& run, const std::vector<Record>& records,
+                      const ProjectArguments& arguments) {
   const Scaling scaling = arguments.scaling == "weak" ? Scaling::weak : Scaling::strong;
   const std::optional<Link> measured = measured_link(records, platform_of(run));
-  Outlook outlook;
-  outlook.workload = run.app() == "md" ? md_workload(run, scaling) : hpl_workload(run, scaling);
-  outlook.links = chosen_links(arguments, measured);
+  ScalingStudy study;
+  study.workload = run.app() == "md" ? md_workload(run, scaling) : hpl_workload(run, scaling);
+  study.links = chosen_links(arguments, measured);
 
-  const Layout own = layout_of(*outlook.workload);
+  const Layout own = layout_of(*study.workload);
   std::vector<int> sharing = arguments.sharing;
   if (sharing.empty()) sharing = {own.adapters() > 1 ? own.per_adapter : 1};
   std::vector<int> counts = arguments.gpus;
@@ -117,19 +117,18 @@ Outlook outlook_for(const Record& run, const std::vector<Record>& records,
       counts.push_back(std::min(times * std::max(own.ranks, 2), most_ranks));
   }
   for (const int gpus : counts) {
-    if (!outlook.workload->divides_among(gpus)) {
-      outlook.too_many_gpus.push_back(gpus);
+    if (!study.workload->divides_among(gpus)) {
+      study.too_many_gpus.push_back(gpus);
       continue;
     }
-    for (const Link& link : outlook.links) {
+    for (const Link& link : study.links) {
       for (const int per_adapter : sharing) {
-        outlook.projections.push_back(
-            project(*outlook.workload, measured, link, {gpus, per_adapter}));
+        study.projections.push_back(project(*study.workload, measured, link, {gpus, per_adapter}));
         if (!link.between_nodes) break;  // It has no adapter to share.
       }
     }
   }
-  return outlook;
+  return study;
 }
 
 void run_project(const ProjectArguments& arguments) {
@@ -139,9 +138,9 @@ void run_project(const ProjectArguments& arguments) {
   std::vector<std::string> texts;
   Json json = Json::array();
   for (const Record* run : chosen_runs(records, arguments.case_name)) {
-    const Outlook outlook = outlook_for(*run, records, arguments);
-    texts.push_back(text_of(outlook));
-    json.push_back(json_of(outlook));
+    const ScalingStudy study = study_of(*run, records, arguments);
+    texts.push_back(text_of(study));
+    json.push_back(json_of(study));
   }
   std::cout << printable(fmt::format("{}", fmt::join(texts, "\n")));
   if (arguments.json.empty()) return;

@@ -13,21 +13,21 @@ struct Throughput {
 /// The rates are for each direction, and the two directions do not disturb each other.
 struct Link {
   std::string name;
-  double latency;  ///< In seconds, one way.
+  double latency;  ///< It is in seconds, for one way.
   Throughput rank;
-  Throughput adapter;  ///< Of all the ranks that share one.
+  Throughput adapter;  ///< All the ranks on an adapter share this.
   bool between_nodes = true;
 };
 
-/// A link whose adapter can serve the messages of several ranks, but no more bytes than one's.
+/// Makes a link whose adapter can serve the messages of several ranks, but only one rank's bytes.
 Link link_from_figures(std::string name, double microseconds, double gigabytes_per_second,
                        double million_messages_per_second);
 
-/// InfiniBand's generations and Ethernet's, with assumed figures.
+/// Lists the generations of InfiniBand and Ethernet. Their figures are assumed, not measured.
 const std::vector<Link>& known_links();
 
-/// From the newest link probes among `records`, with those between nodes preferred, and then those
-/// of `platform`. None unless latency, message rate and bandwidth are all among them.
+/// Makes a link from the newest link probes. It prefers probes between nodes, and then those of
+/// `platform`. There is none unless latency, message rate and bandwidth were all probed.
 std::optional<Link> measured_link(const std::vector<Record>& records, const std::string& platform);
 
 }  // namespace runnel::site

@@ -13,8 +13,8 @@ namespace {
 
 constexpr double position_bytes = 24;
 constexpr double density_bytes = 8;  ///< EAM sends this too, between its two passes.
-constexpr double atom_bytes = 72;    ///< What a list build sends of a ghost.
-/// Of a list build: the leavers' counts, the leavers, and the cells' counts.
+constexpr double atom_bytes = 72;    ///< A list build sends this much of each ghost.
+/// A list build first sends the counts of migrating atoms, those atoms, and the cells' counts.
 constexpr double small_rounds = 3;
 
 /// A cubic box, cut as evenly as the number of ranks allows.
@@ -59,7 +59,7 @@ struct Bricks {
     return sum;
   }
 
-  /// The share of the atoms in tiles that need no ghosts. A tile is about two cells wide.
+  /// Returns the share of atoms in tiles that need no ghosts. A tile is about two cells wide.
   double interior(double depth) const {
     double share = 1;
     for (int axis = 0; axis < 3; ++axis) {

@@ -15,7 +15,7 @@ struct Layout {
 
 /// Seconds on the link, by cause.
 struct WireTime {
-  double latency = 0;  ///< With the message rate.
+  double latency = 0;  ///< It includes the wait that the message rate imposes.
   double bandwidth = 0;
 
   double total() const { return latency + bandwidth; }
@@ -23,13 +23,13 @@ struct WireTime {
     return {latency + other.latency, bandwidth + other.bandwidth};
   }
   WireTime operator*(double times) const { return {latency * times, bandwidth * times}; }
-  /// What is left when computing hides that many seconds of it.
+  /// Returns what is left when computing hides that many seconds of it.
   WireTime behind(double seconds) const {
     return total() > seconds ? *this * (1 - seconds / total()) : WireTime();
   }
 };
 
-/// Messages that travel at the same time. It ends when the busiest rank or adapter is done.
+/// A round's messages travel at the same time. It ends when the busiest rank or adapter is done.
 class Round {
  public:
   /// `hops` is the number of latencies, one after another, as in a broadcast's tree.
@@ -57,7 +57,7 @@ class Round {
   Ports adapters_;
 };
 
-/// The depth of a tree over that many members.
+/// Returns the depth of a binary tree over that many members.
 double tree_hops(int members);
 
 }  // namespace runnel::site

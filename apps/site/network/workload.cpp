@@ -15,7 +15,7 @@ Layout layout_on(const Link& link, Layout layout) {
   return {layout.ranks, link.between_nodes ? layout.per_adapter : 1};
 }
 
-/// The part of the run's time that its own link cost, and another would not.
+/// Returns the part of the run's time that its own link cost, and that another link would change.
 double cost_of_own_link(const Workload& workload, const std::optional<Link>& own_link) {
   const Layout layout = layout_of(workload);
   const bool crossed_nodes = layout.adapters() > 1;
@@ -29,8 +29,6 @@ double cost_of_own_link(const Workload& workload, const std::optional<Link>& own
 }
 
 }  // namespace
-
-Workload::Workload(const Record& record, Scaling chosen) : run(record), scaling(chosen) {}
 
 double Workload::figure(const char* pointer, double least, double most) const {
   const auto value = run.number(pointer);

@@ -12,16 +12,14 @@ enum class Scaling { strong, weak };
 
 class Workload {
  public:
-  Workload(const Record& record, Scaling chosen);
-  Workload(const Workload&) = delete;
-  Workload& operator=(const Workload&) = delete;
+  Workload(const Record& record, Scaling chosen) : run(record), scaling(chosen) {}
   virtual ~Workload() = default;
 
-  /// The time for which ranks would stand waiting for the link, if they computed for that long.
+  /// Returns how long the ranks would wait for the link, if they computed for `computing` seconds.
   virtual WireTime exposed(Layout layout, const Link& link, double computing) const = 0;
-  /// The whole problem's work, with the run's as 1.
+  /// Returns the whole problem's work on that many GPUs, as a multiple of the measured run's.
   virtual double work(int gpus) const = 0;
-  /// A rank's time that neither is the link's nor shrinks with its work, with the run's as 1.
+  /// Does the same for a rank's time that is not the link's and does not shrink with its work.
   virtual double overhead(int gpus) const = 0;
   virtual bool divides_among(int gpus) const = 0;
 
@@ -32,14 +30,14 @@ class Workload {
   const double seconds = figure("/seconds", 1e-9);
   int ranks = 1;
   double steps = 1;
-  double waiting = 0;  ///< For messages, as measured.
-  double serial = 0;   ///< Computing that more ranks do not shorten.
+  double waiting = 0;  ///< The run waited this long for messages.
+  double serial = 0;   ///< More ranks do not shorten this much of the computing.
   std::vector<std::string> caveats;
 
  protected:
   /// Throws InputError unless the record has such a number.
   double figure(const char* pointer, double least, double most = 1e18) const;
-  /// Of the problem's memory.
+  /// Returns the factor by which the problem's memory grows.
   double growth(int gpus) const { return scaling == Scaling::weak ? 1.0 * gpus / ranks : 1; }
 };
 
@@ -56,11 +54,11 @@ struct Projection {
   double efficiency;  ///< The time with perfect scaling and no waiting, over `seconds`.
   WireTime exposed;
 
-  /// "bandwidth", "latency and message rate", or "neither" if the link hardly matters.
+  /// Returns "bandwidth", "latency and message rate", or "neither" if the link hardly matters.
   const char* limit() const;
 };
 
-/// How the run's own ranks shared adapters, on a link between nodes.
+/// Says how the run's own ranks would share adapters on a link between nodes.
 Layout layout_of(const Workload& workload);
 
 /// `own_link` is the one that the run used, if it was probed.

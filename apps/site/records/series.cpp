@@ -31,19 +31,16 @@ Runs timed(const Runs& runs) {
   return those_that(runs, [](const Record& run) { return run.passed() && run.rate(); });
 }
 
-std::vector<double> rates_of(const Runs& runs) {
-  std::vector<double> rates;
-  for (const Record* run : runs) {
-    if (const auto rate = run->rate()) rates.push_back(*rate);
-  }
-  return rates;
-}
-
-std::optional<double> median_at(const Runs& runs, const char* pointer) {
+std::vector<double> numbers_at(const Runs& runs, const char* pointer) {
   std::vector<double> values;
   for (const Record* run : runs) {
     if (const auto value = run->number(pointer)) values.push_back(*value);
   }
+  return values;
+}
+
+std::optional<double> median_at(const Runs& runs, const char* pointer) {
+  const std::vector<double> values = numbers_at(runs, pointer);
   return values.empty() ? std::nullopt : std::optional(median(values));
 }
 

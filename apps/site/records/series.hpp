@@ -37,8 +37,10 @@ RunsBySeries by_series(const std::vector<Record>& records);
 Runs those_that(const Runs& runs, const std::function<bool(const Record&)>& test);
 /// Keeps the runs that passed and have a rate.
 Runs timed(const Runs& runs);
-std::vector<double> rates_of(const Runs& runs);
-/// Takes the median of the number at a JSON pointer, over the runs that have it.
+
+/// Collects the number at a JSON pointer from the runs that have it.
+std::vector<double> numbers_at(const Runs& runs, const char* pointer);
+inline std::vector<double> rates_of(const Runs& runs) { return numbers_at(runs, "/rate/value"); }
 std::optional<double> median_at(const Runs& runs, const char* pointer);
 
 }  // namespace runnel::site

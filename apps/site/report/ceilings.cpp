@@ -42,8 +42,8 @@ std::optional<Efficiency> share_of(const Roof& roof, const Result& result, const
 
 }  // namespace
 
-Ceilings::Ceilings(const Survey& survey) {
-  for (const Case& entry : survey.cases) {
+Ceilings::Ceilings(const ResultSet& results) {
+  for (const Case& entry : results.cases) {
     for (const Series& series : entry.series) {
       const Result& result = series.newest();
       const Record& record = *result.record;

@@ -3,11 +3,11 @@
 
 #include <map>
 
-#include "apps/site/report/survey.hpp"
+#include "apps/site/report/result_set.hpp"
 
 namespace runnel::site::report {
 
-/// For one device.
+/// The most that one device can do.
 struct Roof {
   std::optional<double> gflops;
   std::optional<double> gbytes_per_second;
@@ -25,13 +25,13 @@ struct Efficiency {
 
 class Ceilings {
  public:
-  explicit Ceilings(const Survey& survey);
+  explicit Ceilings(const ResultSet& results);
 
-  /// By the GPU's model, whichever build measured it; without a GPU, by platform.
+  /// GPUs are known by their model, whichever build measured them, and CPUs by their platform.
   const std::map<std::string, Roofs>& by_device() const { return roofs_; }
   Roofs roofs_of(const Record& record) const;
 
-  /// The result's share of the roofline at its intensity. Nothing where that is not known.
+  /// These give the result's share of the roofline at its intensity, if that is known.
   std::optional<Efficiency> of_measured(const Result& result) const;
   std::optional<Efficiency> of_datasheet(const Result& result) const;
 
@@ -39,10 +39,10 @@ class Ceilings {
   std::map<std::string, Roofs> roofs_;
 };
 
-/// The key of `Ceilings::by_device`.
+/// Returns the record's key in `Ceilings::by_device`.
 std::string device_of(const Record& record);
 
-/// The FP64 rate of each of the result's devices. Probes and mixed precision have none.
+/// Returns the FP64 rate of each of the result's devices. Probes and mixed precision have none.
 std::optional<double> gflops_per_device(const Result& result);
 
 }  // namespace runnel::site::report

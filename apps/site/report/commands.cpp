@@ -11,9 +11,9 @@
 #include "runnel/support/text.hpp"
 
 namespace runnel::site {
-namespace report {
 namespace {
 
+using namespace report;
 namespace fs = std::filesystem;
 
 struct ReportArguments {
@@ -39,13 +39,13 @@ void write_reports(const ReportArguments& arguments) {
   }
   const std::vector<Record> records = read_records(arguments.paths);
   if (records.empty()) throw InputError("there are no records in " + listed(arguments.paths));
-  const Survey survey(records);
-  const Document document = make_document(survey, arguments.title);
+  const ResultSet results(records);
+  const Document document = make_document(results, arguments.title);
   if (arguments.outputs.empty()) std::cout << to_markdown(document);
   for (const std::string& output : arguments.outputs) {
     const Format format = format_of(output);
     write_file(output, format == Format::html  ? to_html(document)
-                       : format == Format::csv ? to_csv(survey)
+                       : format == Format::csv ? to_csv(results)
                                                : to_markdown(document));
     std::cout << fmt::format("Wrote {} from {}\n", output, counted(records.size(), "record"));
   }
@@ -151,11 +151,10 @@ void add_import_command(CLI::App& program) {
 }
 
 }  // namespace
-}  // namespace report
 
 void add_report_commands(CLI::App& program) {
-  report::add_report_command(program);
-  report::add_import_command(program);
+  add_report_command(program);
+  add_import_command(program);
 }
 
 }  // namespace runnel::site

@@ -9,12 +9,12 @@
 namespace runnel::site::report {
 
 /// A platform has one colour throughout, and portable kernels are drawn lighter.
-struct Look {
+struct Style {
   std::size_t colour = 0;
   bool light = false;
 };
 
-/// In the unit of the panel's other bars.
+/// All the bars of a panel are in one unit, since they share a scale.
 struct Bar {
   std::optional<double> length{};
   std::optional<std::pair<double, double>> whisker{};
@@ -28,13 +28,13 @@ struct Entry {
   std::string detail{};
   std::string figure{};
   std::string remark{};
-  std::optional<Look> look{};
+  std::optional<Style> style{};
   std::optional<Bar> bar{};
   bool alarming = false;
-  std::string context{};  ///< Shown once for neighbours that share it and their name.
+  std::string context{};  ///< Neighbours with the same name and context show it once.
 };
 
-/// From 0 to 1, from the plot's lower left corner.
+/// Both coordinates run from 0 to 1, from the plot's lower left corner.
 struct Point {
   double x;
   double y;
@@ -47,11 +47,11 @@ struct Plot {
   };
   struct Line {
     std::vector<Point> points;
-    Look look;
+    Style style;
   };
   struct Marker {
     Point at;
-    Look look;
+    Style style;
     std::string tooltip;
     std::string label{};
     bool failed = false;
@@ -66,7 +66,7 @@ struct Plot {
 struct Panel {
   std::string title;
   std::string subtitle;
-  std::array<const char*, 5> headings;  ///< For name, detail, figure, remark and context.
+  std::array<const char*, 5> headings;  ///< They head name, detail, figure, remark, context.
   std::vector<Entry> entries{};
   std::string footnote{};
   double least_scale = 0;  ///< The bars' full width stands for this, or for the longest.
@@ -76,8 +76,8 @@ struct Panel {
 struct Section {
   std::string title;
   std::string explanation;
-  std::string key;       ///< How to read the drawings.
-  std::string if_empty;  ///< What it takes to fill the section.
+  std::string key;       ///< It says how to read the drawings.
+  std::string if_empty;  ///< It says what it would take to fill the section.
   std::vector<Panel> panels{};
 
   /// Leaves out a panel with no entries.

@@ -48,14 +48,14 @@ Section ceilings_section(const Ceilings& ceilings) {
   return section;
 }
 
-Section efficiency_section(const Survey& survey, const Ceilings& ceilings) {
+Section efficiency_section(const ResultSet& results, const Ceilings& ceilings) {
   Section section{"Efficiency",
                   "Each rate as a share of the ceiling that binds it: arithmetic, or memory "
                   "bandwidth for the least traffic that the problem needs.",
                   "The bold figure and the thick bar are against the measured ceiling, and the "
                   "thin bar against the datasheet's.",
                   "No result has a known ceiling. The suite's probes measure them."};
-  for (const Case& entry : survey.cases) {
+  for (const Case& entry : results.cases) {
     Panel panel = panel_for(entry, "Of measured", "Of datasheet");
     panel.headings.back() = "Denominators";
     panel.least_scale = 1;
@@ -63,7 +63,7 @@ Section efficiency_section(const Survey& survey, const Ceilings& ceilings) {
       const auto measured = ceilings.of_measured(series.newest());
       const auto datasheet = ceilings.of_datasheet(series.newest());
       if (!measured && !datasheet) continue;
-      Entry& line = panel.entries.emplace_back(entry_for(series, survey));
+      Entry& line = panel.entries.emplace_back(entry_for(series, results));
       line.figure = "no probe";
       line.bar = Bar{};
       if (measured) {
@@ -83,15 +83,15 @@ Section efficiency_section(const Survey& survey, const Ceilings& ceilings) {
   return section;
 }
 
-Section tuning_section(const Survey& survey) {
+Section tuning_section(const ResultSet& results) {
   Section section{"Tuned against portable",
                   "The tuned kernels' rate over that of their plain Kokkos twins.",
                   "The tick marks equal speed.",
                   "No case has passed with both kinds of kernel on one platform."};
   double greatest = 1;
-  for (const Platform& platform : survey.platforms) {
+  for (const Platform& platform : results.platforms) {
     Panel panel{platform.name, "", {"Case", "Settings", "Speed-up", "Rates"}};
-    for (const Case& entry : survey.cases) {
+    for (const Case& entry : results.cases) {
       for (const Series& portable : entry.series) {
         if (portable.platform != platform.name || entry.is_probe()) continue;
         const Series* tuned = entry.tuned_twin(portable);
@@ -102,7 +102,7 @@ Section tuning_section(const Survey& survey) {
         panel.entries.push_back({entry.name, portable.settings, figure(fast / plain) + "×",
                                  fmt::format("{} against {}", figure(fast),
                                              figure(plain, portable.newest().record->unit())),
-                                 Look{survey.index_of(platform.name)},
+                                 Style{results.index_of(platform.name)},
                                  Bar{fast / plain, std::nullopt, std::nullopt, 1}});
       }
     }
@@ -112,7 +112,7 @@ Section tuning_section(const Survey& survey) {
   return section;
 }
 
-Section portability_section(const Survey& survey, const Ceilings& ceilings) {
+Section portability_section(const ResultSet& results, const Ceilings& ceilings) {
   Section section{"Performance portability",
                   "The harmonic mean of a case's efficiencies over the platforms that ran it, and "
                   "zero if it failed on one (Pennycook, Sewall and Lee). The main figure is from "
@@ -120,7 +120,7 @@ Section portability_section(const Survey& survey, const Ceilings& ceilings) {
                   "that any build or imported program reached on the same hardware.",
                   "The thin bar is the other figure.", "No case has run on two platforms."};
   std::map<std::vector<std::string>, std::vector<Entry>> by_set;
-  for (const Case& entry : survey.cases) {
+  for (const Case& entry : results.cases) {
     for (const std::string kernels : {"tuned", "portable"}) {
       if (const auto portability = portability_of(entry, kernels, ceilings)) {
         by_set[portability->platforms].push_back(portability_entry(entry, kernels, *portability));

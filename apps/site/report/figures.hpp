@@ -11,7 +11,7 @@
 
 namespace runnel::site::report {
 
-/// Three significant digits, or a whole number with commas: 0.0123, 12.3, 47,230.
+/// Writes three significant digits, or a whole number with commas: 0.0123, 12.3, 47,230.
 std::string figure(double value);
 std::string figure(double value, const std::string& unit);
 std::string percent(double fraction);
@@ -21,7 +21,7 @@ inline constexpr const char* record_time_format = "%Y-%m-%dT%H:%M:%SZ";
 std::string date(double time, const char* format = "%Y-%m-%d");
 std::optional<double> parse_time(const std::string& text, const char* format = record_time_format);
 
-/// The parts that are not empty.
+/// Joins the parts that are not empty.
 std::string listed(std::vector<std::string> parts, const char* separator = ", ");
 
 /// A control character, such as a line end, would break the line that the text stands in.

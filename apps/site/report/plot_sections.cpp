@@ -17,7 +17,7 @@ struct Range {
   double place(double value) const { return most > least ? (value - least) / (most - least) : 0.5; }
 };
 
-/// Whole powers of ten, with room around the values.
+/// An axis that runs between whole powers of ten, and leaves room around the values.
 class LogScale {
  public:
   void include(double value) {
@@ -52,7 +52,7 @@ std::string describe(const Roof& roof, const char* name) {
                      figure(*roof.gbytes_per_second, "GB/s"));
 }
 
-/// The markers come with intensities and rates, and leave with places.
+/// The markers arrive at their intensities and rates, and are moved to their places in the plot.
 Plot roofline_plot(std::vector<Plot::Marker> markers, const Roofs& roofs, std::size_t colour) {
   LogScale x;
   LogScale y;
@@ -77,19 +77,19 @@ Plot roofline_plot(std::vector<Plot::Marker> markers, const Roofs& roofs, std::s
     plot.lines.push_back({{{x.place(start), y.place(start * *roof->gbytes_per_second)},
                            {x.place(ridge_of(*roof)), top},
                            {1, top}},
-                          Look{colour, roof == &roofs.datasheet}});
+                          Style{colour, roof == &roofs.datasheet}});
   }
   return plot;
 }
 
-Panel roofline_panel(const Platform& platform, const Survey& survey, const Roofs& roofs) {
+Panel roofline_panel(const Platform& platform, const ResultSet& results, const Roofs& roofs) {
   Panel panel{
       platform.name,
       listed({describe(roofs.measured, "measured"), describe(roofs.datasheet, "datasheet")}, "; "),
       {"Case", "Intensity", "Rate", "Other kernels"}};
   std::vector<Plot::Marker> markers;
   int case_number = 0;
-  for (const Case& entry : survey.cases) {
+  for (const Case& entry : results.cases) {
     const std::string number = std::to_string(++case_number);
     Entry line{number + ". " + entry.name};
     for (const Series& series : entry.series) {
@@ -99,7 +99,7 @@ Panel roofline_panel(const Platform& platform, const Survey& survey, const Roofs
       const std::string rate = figure(*gflops, "GFLOP/s");
       const bool first = line.figure.empty();
       markers.push_back({{*intensity, *gflops},
-                         *entry_for(series, survey).look,
+                         *entry_for(series, results).style,
                          listed({entry.name, series.variant(), rate}),
                          first ? number : ""});
       if (first) {
@@ -112,7 +112,7 @@ Panel roofline_panel(const Platform& platform, const Survey& survey, const Roofs
     }
     if (!line.figure.empty()) panel.entries.push_back(line);
   }
-  if (!markers.empty()) panel.plot = roofline_plot(markers, roofs, survey.index_of(platform.name));
+  if (!markers.empty()) panel.plot = roofline_plot(markers, roofs, results.index_of(platform.name));
   return panel;
 }
 
@@ -131,8 +131,8 @@ struct Timeline {
   std::vector<double> rates;
 };
 
-Entry history_entry(const Timeline& timeline, const Survey& survey) {
-  Entry line = entry_for(*timeline.series, survey);
+Entry history_entry(const Timeline& timeline, const ResultSet& results) {
+  Entry line = entry_for(*timeline.series, results);
   const std::vector<double>& rates = timeline.rates;
   if (timeline.series->newest().rate && rates.size() > 1) {
     const double change = rates.back() / median({rates.begin(), rates.end() - 1}) - 1;
@@ -146,7 +146,7 @@ Entry history_entry(const Timeline& timeline, const Survey& survey) {
   return line;
 }
 
-Plot history_plot(const std::vector<Timeline>& timelines, const Survey& survey) {
+Plot history_plot(const std::vector<Timeline>& timelines, const ResultSet& results) {
   Range x;
   Range y{0.9, 1.1};
   for (const Timeline& timeline : timelines) {
@@ -168,14 +168,14 @@ Plot history_plot(const std::vector<Timeline>& timelines, const Survey& survey) 
   }
   for (const Timeline& timeline : timelines) {
     const double usual = median(timeline.rates);
-    Plot::Line line{{}, *entry_for(*timeline.series, survey).look};
+    Plot::Line line{{}, *entry_for(*timeline.series, results).style};
     for (const Result* result : timeline.results) {
       const auto rate = result->rate;
       const Point at{x.place(*result->time), rate ? y.place(*rate / usual) : 0};
       if (rate) line.points.push_back(at);
       const std::string outcome = rate ? figure(*rate, result->record->unit()) : "failed";
       plot.markers.push_back(
-          {at, line.look, date(*result->time, "%Y-%m-%d %H:%M, ") + outcome, "", !rate});
+          {at, line.style, date(*result->time, "%Y-%m-%d %H:%M, ") + outcome, "", !rate});
     }
     plot.lines.push_back(line);
   }
@@ -184,37 +184,37 @@ Plot history_plot(const std::vector<Timeline>& timelines, const Survey& survey) 
 
 }  // namespace
 
-Section roofline_section(const Survey& survey, const Ceilings& ceilings) {
+Section roofline_section(const ResultSet& results, const Ceilings& ceilings) {
   Section section{"Roofline",
                   "For one device. Intensity counts the least memory traffic that the problem "
                   "needs: it is a model, and the kernels may move more.",
                   "The solid roof is measured, and the dashed one the datasheet's. Hollow points "
                   "are portable kernels.",
                   "A roofline needs the suite's records, with those of its probes."};
-  for (const Platform& platform : survey.platforms) {
+  for (const Platform& platform : results.platforms) {
     if (platform.newest == nullptr) continue;
     const Roofs roofs = ceilings.roofs_of(*platform.newest);
     if (is_whole(roofs.measured) || is_whole(roofs.datasheet)) {
-      section.add(roofline_panel(platform, survey, roofs));
+      section.add(roofline_panel(platform, results, roofs));
     }
   }
   return section;
 }
 
-Section history_section(const Survey& survey) {
+Section history_section(const ResultSet& results) {
   Section section{"History", "The newest rate against the median of the earlier ones.",
                   "Each line is scaled to its own median, and a cross is a failed run.",
                   "No case has run twice on one platform."};
-  for (const Case& entry : survey.cases) {
+  for (const Case& entry : results.cases) {
     Panel panel = panel_for(entry, "Change", "Results");
     std::vector<Timeline> timelines;
     for (const Series& series : entry.series) {
       const Timeline timeline(series);
       if (timeline.results.size() < 2) continue;
       timelines.push_back(timeline);
-      panel.entries.push_back(history_entry(timeline, survey));
+      panel.entries.push_back(history_entry(timeline, results));
     }
-    if (!timelines.empty()) panel.plot = history_plot(timelines, survey);
+    if (!timelines.empty()) panel.plot = history_plot(timelines, results);
     section.add(panel);
   }
   return section;

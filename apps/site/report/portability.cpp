@@ -5,7 +5,7 @@
 namespace runnel::site::report {
 namespace {
 
-/// Of any build, kernels or imported program, on as many ranks of the same device.
+/// Finds the best rate of any build, kernels or imported program on the same hardware.
 double best_rate_beside(const Result& result, const Case& entry) {
   const auto hardware = [](const Result& any) {
     return std::pair(device_of(*any.record), any.record->ranks());

@@ -7,13 +7,13 @@
 namespace runnel::site::report {
 
 struct Portability {
-  std::vector<std::string> platforms;   ///< Those that ran the case with these kernels.
-  std::optional<double> architectural;  ///< From shares of the measured ceilings.
-  std::optional<double> application;    ///< From shares of the best rate on the same hardware.
-  std::string obstacle;                 ///< Why a figure is zero or missing.
+  std::vector<std::string> platforms;   ///< These ran the case with the given kernels.
+  std::optional<double> architectural;  ///< It uses shares of the measured ceilings.
+  std::optional<double> application;    ///< It uses shares of the hardware's best rate.
+  std::string obstacle;                 ///< It says why a figure is zero or missing.
 };
 
-/// Nothing for probes, or for fewer than two platforms.
+/// There is no figure for a probe, or for a case that ran on fewer than two platforms.
 std::optional<Portability> portability_of(const Case& entry, const std::string& kernels,
                                           const Ceilings& ceilings);
 

@@ -14,12 +14,12 @@ std::string labelled(const Record& record, const char* label, const char* pointe
   return text.empty() ? "" : label + text;
 }
 
-Section platforms_section(const Survey& survey) {
+Section platforms_section(const ResultSet& results) {
   Section section{"Platforms", "", "", ""};
   Panel panel{"", "", {"Platform", "Last run", "Newest results", "", "Software"}};
-  for (const Platform& platform : survey.platforms) {
+  for (const Platform& platform : results.platforms) {
     std::map<std::string, std::size_t> verdicts;
-    for (const Case& entry : survey.cases) {
+    for (const Case& entry : results.cases) {
       for (const Series& series : entry.series) {
         if (series.platform != platform.name) continue;
         ++verdicts[series.newest().failures > 0 ? "failed" : series.newest().verdict()];
@@ -39,7 +39,7 @@ Section platforms_section(const Survey& survey) {
       const auto time = parse_time(record->finished());
       line.detail = time ? date(*time, "%Y-%m-%d %H:%M UTC") : "";
     }
-    line.look = Look{survey.index_of(platform.name)};
+    line.style = Style{results.index_of(platform.name)};
     line.alarming = verdicts.count("failed") > 0;
     panel.entries.push_back(line);
   }
@@ -47,9 +47,9 @@ Section platforms_section(const Survey& survey) {
   return section;
 }
 
-Entry rate_entry(const Series& series, const Survey& survey) {
+Entry rate_entry(const Series& series, const ResultSet& results) {
   const Result& result = series.newest();
-  Entry line = entry_for(series, survey);
+  Entry line = entry_for(series, results);
   if (!result.rate) {
     line.remark = result.record->text("/answer/error").value_or("");
     return line;
@@ -70,7 +70,7 @@ Entry rate_entry(const Series& series, const Survey& survey) {
         fmt::format("; failed on {} of {}", result.failures, counted(result.runs.size(), "device"));
   }
   // A platform may have dropped a case long ago.
-  const Record* last = survey.platforms[survey.index_of(series.platform)].newest;
+  const Record* last = results.platforms[results.index_of(series.platform)].newest;
   const auto last_time = last != nullptr ? parse_time(last->finished()) : std::nullopt;
   constexpr double day = 24 * 3600;
   if (result.time && (series.imported || last_time > *result.time + day)) {
@@ -79,15 +79,15 @@ Entry rate_entry(const Series& series, const Survey& survey) {
   return line;
 }
 
-Panel rates_panel(const Case& entry, const Survey& survey) {
+Panel rates_panel(const Case& entry, const ResultSet& results) {
   Panel panel = panel_for(entry, "Rate", "Spread");
   std::set<std::string> ran;
   for (const Series& series : entry.series) {
-    panel.entries.push_back(rate_entry(series, survey));
+    panel.entries.push_back(rate_entry(series, results));
     ran.insert(series.platform);
   }
   std::vector<std::string> absent;
-  for (const Platform& platform : survey.platforms) {
+  for (const Platform& platform : results.platforms) {
     if (platform.newest != nullptr && ran.count(platform.name) == 0) {
       absent.push_back(platform.name);
     }
@@ -96,7 +96,7 @@ Panel rates_panel(const Case& entry, const Survey& survey) {
   return panel;
 }
 
-Section app_section(const std::string& app, const Survey& survey) {
+Section app_section(const std::string& app, const ResultSet& results) {
   const std::map<std::string, std::string> titles{{"hpl", "HPL"},
                                                   {"blocksparse", "Block-sparse multiply"},
                                                   {"md", "Molecular dynamics"},
@@ -104,8 +104,8 @@ Section app_section(const std::string& app, const Survey& survey) {
   Section section{titles.count(app) > 0 ? titles.at(app) : app,
                   "The newest median rate, ± its spread. Higher is better.",
                   "Whiskers span the slowest and the fastest run.", ""};
-  for (const Case& entry : survey.cases) {
-    if (entry.app == app) section.add(rates_panel(entry, survey));
+  for (const Case& entry : results.cases) {
+    if (entry.app == app) section.add(rates_panel(entry, results));
   }
   return section;
 }
@@ -123,20 +123,20 @@ std::string power_of(const Result& result) {
   return listed(parts);
 }
 
-Section energy_section(const Survey& survey) {
+Section energy_section(const ResultSet& results) {
   Section section{"Energy",
                   "Joules for one solution, in the GPUs alone: hosts and network are not counted. "
                   "Lower is better.",
                   "",
                   "No record has energy. The suite measures it where NVML or ROCm SMI is present."};
-  for (const Case& entry : survey.cases) {
+  for (const Case& entry : results.cases) {
     if (entry.is_probe()) continue;
     Panel panel = panel_for(entry, "Energy", "Power");
     std::set<std::string> unmeasured;
     for (const Series& series : entry.series) {
       const Result& result = series.newest();
       if (result.joules) {
-        Entry& line = panel.entries.emplace_back(entry_for(series, survey));
+        Entry& line = panel.entries.emplace_back(entry_for(series, results));
         line.figure = figure(*result.joules, "J");
         line.remark = power_of(result);
         line.bar = Bar{result.joules};
@@ -165,33 +165,33 @@ Panel panel_for(const Case& entry, const char* figure_heading, const char* remar
   return {entry.name, listed(facts), {"Platform", "Kernels", figure_heading, remark_heading}};
 }
 
-Entry entry_for(const Series& series, const Survey& survey) {
+Entry entry_for(const Series& series, const ResultSet& results) {
   Entry line{series.platform, series.variant(), series.newest().verdict()};
-  line.look = Look{survey.index_of(series.platform), series.kernels == "portable"};
+  line.style = Style{results.index_of(series.platform), series.kernels == "portable"};
   line.alarming = series.newest().failures > 0;
   return line;
 }
 
-Document make_document(const Survey& survey, const std::string& title) {
+Document make_document(const ResultSet& results, const std::string& title) {
   Document document{
       title,
       fmt::format("{} of {} on {}. A run that failed or was not checked has no rate.",
-                  counted(survey.record_count, "record"), counted(survey.cases.size(), "case"),
-                  counted(survey.platforms.size(), "platform")),
-      {platforms_section(survey)}};
+                  counted(results.record_count, "record"), counted(results.cases.size(), "case"),
+                  counted(results.platforms.size(), "platform")),
+      {platforms_section(results)}};
   std::vector<Section>& sections = document.sections;
   std::set<std::string> apps;
-  for (const Case& entry : survey.cases) {
+  for (const Case& entry : results.cases) {
     if (apps.insert(entry.app).second && !entry.is_probe()) {
-      sections.push_back(app_section(entry.app, survey));
+      sections.push_back(app_section(entry.app, results));
     }
   }
-  const Ceilings ceilings(survey);
+  const Ceilings ceilings(results);
   sections.insert(sections.end(),
-                  {efficiency_section(survey, ceilings), roofline_section(survey, ceilings),
-                   tuning_section(survey), portability_section(survey, ceilings),
-                   energy_section(survey), history_section(survey), ceilings_section(ceilings)});
-  if (apps.count("probe") > 0) sections.push_back(app_section("probe", survey));
+                  {efficiency_section(results, ceilings), roofline_section(results, ceilings),
+                   tuning_section(results), portability_section(results, ceilings),
+                   energy_section(results), history_section(results), ceilings_section(ceilings)});
+  if (apps.count("probe") > 0) sections.push_back(app_section("probe", results));
   return document;
 }
 

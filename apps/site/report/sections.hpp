@@ -1,4 +1,4 @@
-// What a report says.
+// The sections of a report, and the pieces that they share.
 #pragma once
 
 #include "apps/site/report/ceilings.hpp"
@@ -6,21 +6,21 @@
 
 namespace runnel::site::report {
 
-Document make_document(const Survey& survey, const std::string& title);
+Document make_document(const ResultSet& results, const std::string& title);
 
-/// A row for each result, with the figures of the document as plain numbers.
-std::string to_csv(const Survey& survey);
+/// Writes a row for each result, with the document's figures as plain numbers.
+std::string to_csv(const ResultSet& results);
 
 Section ceilings_section(const Ceilings& ceilings);
-Section efficiency_section(const Survey& survey, const Ceilings& ceilings);
-Section roofline_section(const Survey& survey, const Ceilings& ceilings);
-Section tuning_section(const Survey& survey);
-Section portability_section(const Survey& survey, const Ceilings& ceilings);
-Section history_section(const Survey& survey);
+Section efficiency_section(const ResultSet& results, const Ceilings& ceilings);
+Section roofline_section(const ResultSet& results, const Ceilings& ceilings);
+Section tuning_section(const ResultSet& results);
+Section portability_section(const ResultSet& results, const Ceilings& ceilings);
+Section history_section(const ResultSet& results);
 
-/// An empty panel that names the case and its problem.
+/// Makes an empty panel that names the case and its problem.
 Panel panel_for(const Case& entry, const char* figure_heading, const char* remark_heading);
-/// An entry that names the series. If its newest result has no rate, the figure says why.
-Entry entry_for(const Series& series, const Survey& survey);
+/// Makes an entry that names the series. If its newest result has no rate, the figure says why.
+Entry entry_for(const Series& series, const ResultSet& results);
 
 }  // namespace runnel::site::report

@@ -1,7 +1,7 @@
-// The ceilings of one device.
+// The probes that measure the ceilings of one device.
 #include <fmt/core.h>
 
-#include "apps/suite/probes/timed_exercise.hpp"
+#include "apps/suite/probes/probe.hpp"
 #include "runnel/backends/build_info.hpp"
 
 namespace runnel::apps {
@@ -10,14 +10,15 @@ namespace {
 constexpr double warm_seconds = build::has_gpu ? sustained_seconds : brief_seconds;
 
 void require_bytes(const FreeMemory& free, double bytes) {
-  const double room = free.device_bytes * free.most_ranks_on_a_device;  // Only one of them runs.
+  // Only one of a device's ranks runs a probe, so it may use the others' memory.
+  const double room = free.device_bytes * free.most_ranks_on_a_device;
   if (bytes <= room) return;
   throw EnvironmentError(fmt::format("it needs {} of device memory, where {} are free",
                                      format_bytes(bytes), format_bytes(room)));
 }
 
-Workload device_probe(std::string summary, const Record& record, double seconds,
-                      const std::function<Exercise(Runtime&)>& make) {
+Case device_probe(std::string summary, const Record& record, double seconds,
+                  const std::function<Microbenchmark(Runtime&)>& make) {
   Workload workload;
   workload.summary = std::move(summary);
   workload.scope = Scope::device;
@@ -27,10 +28,10 @@ Workload device_probe(std::string summary, const Record& record, double seconds,
   workload.prepare = [=](const Bench& bench) {
     return trial_of(bench, make(bench.grid.runtime()), seconds, record);
   };
-  return workload;
+  return {"probe-" + record.text("/problem/probe").value(), SuiteSize::smoke, workload};
 }
 
-Workload copy_probe(const char* probe, const char* direction, Exercise (*make)(Runtime&, Index)) {
+Case copy_probe(const char* probe, const char* direction, Microbenchmark (*make)(Runtime&, Index)) {
   const Index length = Index{1} << (build::has_gpu ? 24 : 23);
   const auto bytes = static_cast<double>(length * bytes_per_element);
   return device_probe(fmt::format("a copy of {} {} pinned memory", format_bytes(bytes), direction),
@@ -38,32 +39,34 @@ Workload copy_probe(const char* probe, const char* direction, Exercise (*make)(R
                       [=](Runtime& runtime) { return make(runtime, length); });
 }
 
-}  // namespace
-
-Workload gemm_probe() {
+Case gemm_probe() {
   const Index side = build::has_gpu ? 8192 : 1024;
   const auto elements = static_cast<double>(side * side);
   const Work work{2 * elements * side, 3 * elements * bytes_per_element};
   return device_probe(fmt::format("DGEMM of order {}", side),
                       probe_record("dgemm", {work.flops * 1e-9, "GFLOP/s"}, work), warm_seconds,
-                      [=](Runtime& runtime) { return gemm_exercise(runtime, side); });
+                      [=](Runtime& runtime) { return gemm_benchmark(runtime, side); });
 }
 
-Workload memory_probe() {
+Case memory_probe() {
   const Index length = Index{1} << (build::has_gpu ? 26 : 24);
   const Work work{2.0 * length, 3.0 * length * bytes_per_element};
   return device_probe(fmt::format("a triad over {}", format_bytes(work.bytes)),
                       probe_record("memory", {work.bytes * 1e-9, "GB/s"}, work), warm_seconds,
-                      [=](Runtime& runtime) { return triad_exercise(runtime, length); });
+                      [=](Runtime& runtime) { return triad_benchmark(runtime, length); });
 }
 
-Workload host_to_device_probe() { return copy_probe("host-to-device", "from", upload_exercise); }
-Workload device_to_host_probe() { return copy_probe("device-to-host", "to", download_exercise); }
-
-Workload launch_probe() {
+Case launch_probe() {
   return device_probe("a chain of tasks, each with a kernel of one thread",
                       probe_record("launch", {1, "launches/s"}, {0, 0}), brief_seconds,
-                      launch_exercise);
+                      launch_benchmark);
+}
+
+}  // namespace
+
+std::vector<Case> device_probes() {
+  return {gemm_probe(), memory_probe(), copy_probe("host-to-device", "from", upload_benchmark),
+          copy_probe("device-to-host", "to", download_benchmark), launch_probe()};
 }
 
 }  // namespace runnel::apps

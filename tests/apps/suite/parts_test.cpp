@@ -1,7 +1,7 @@
 #include "apps/records/peaks.hpp"
 #include "apps/suite/cases.hpp"
-#include "apps/suite/probes/route.hpp"
-#include "apps/suite/repeats.hpp"
+#include "apps/suite/probes/pairing.hpp"
+#include "apps/suite/timing.hpp"
 #include "tests/programs.hpp"
 
 namespace runnel::test {
@@ -39,24 +39,24 @@ TEST(Repeats, FailIfOneFailsOrHasAnotherAnswer) {
   EXPECT_EQ(record.text("/answer/error"), "energy was 7 in one run, and 8 in another");
 }
 
-std::string arrows(const apps::Route& route) {
+std::string arrows(const apps::Pairing& pairing) {
   std::string text;
-  for (int rank = 0; rank < static_cast<int>(route.peers.size()); ++rank) {
-    const auto to = route.peers[rank].to;
+  for (int rank = 0; rank < static_cast<int>(pairing.peers.size()); ++rank) {
+    const auto to = pairing.peers[rank].to;
     if (!to) continue;
-    EXPECT_EQ(route.peers[*to].from, rank);
+    EXPECT_EQ(pairing.peers[*to].from, rank);
     text += std::to_string(rank) + ">" + std::to_string(*to) + " ";
   }
-  return text + (route.between_nodes ? "between" : "within");
+  return text + (pairing.between_nodes ? "between" : "within");
 }
 
-TEST(Routes, CrossNodesWhereThereAreSeveral) {
-  using apps::route_among;
+TEST(Pairings, CrossNodesWhereThereAreSeveral) {
+  using apps::pairing_among;
   using apps::Senders;
-  EXPECT_EQ(arrows(route_among({"a", "a", "a"}, Senders::one)), "0>1 within");
-  EXPECT_EQ(arrows(route_among({"a", "a", "a"}, Senders::whole_node)), "0>1 1>2 2>0 within");
-  EXPECT_EQ(arrows(route_among({"a", "a", "b", "b"}, Senders::one)), "0>2 between");
-  EXPECT_EQ(arrows(route_among({"a", "b", "c", "a", "b", "c", "a"}, Senders::whole_node)),
+  EXPECT_EQ(arrows(pairing_among({"a", "a", "a"}, Senders::one)), "0>1 within");
+  EXPECT_EQ(arrows(pairing_among({"a", "a", "a"}, Senders::whole_node)), "0>1 1>2 2>0 within");
+  EXPECT_EQ(arrows(pairing_among({"a", "a", "b", "b"}, Senders::one)), "0>2 between");
+  EXPECT_EQ(arrows(pairing_among({"a", "b", "c", "a", "b", "c", "a"}, Senders::whole_node)),
             "0>1 3>4 between");
 }
 

@@ -6,6 +6,11 @@ namespace {
 
 using site::Verdict;
 
+std::size_t count(const site::Comparison& comparison, Verdict verdict) {
+  return std::count_if(comparison.findings.begin(), comparison.findings.end(),
+                       [&](const site::Finding& finding) { return finding.verdict == verdict; });
+}
+
 /// The noise is in each run as a whole, and again in each of its repeats.
 site::Record noisy_run(double rate, double noise, int repeats, std::mt19937& engine) {
   std::normal_distribution factor(1.0, noise);
@@ -93,7 +98,7 @@ std::vector<Json> cases_at(const std::vector<double>& rates, bool on_cpu) {
 
 std::size_t slower_among(const std::vector<double>& rates, bool on_cpu) {
   const std::vector<double> before(rates.size(), 100);
-  return compared(cases_at(before, on_cpu), cases_at(rates, on_cpu)).count(Verdict::slower);
+  return count(compared(cases_at(before, on_cpu), cases_at(rates, on_cpu)), Verdict::slower);
 }
 
 TEST(Rates, ACpuWhoseOtherCasesWanderNeedsALargerDrop) {
@@ -102,14 +107,14 @@ TEST(Rates, ACpuWhoseOtherCasesWanderNeedsALargerDrop) {
   EXPECT_EQ(slower_among({70, 88, 111, 92, 108, 85, 104, 113}, false), 1);
 }
 
-TEST(Rates, ALongBaselineDoesNotVouchForARestlessRun) {
+TEST(Rates, ALongBaselineDoesNotVouchForANoisyRun) {
   std::vector<Json> baseline;
   for (int run = 0; run < 20; ++run) {
     for (const Json& record : cases_at(std::vector<double>(8, 93 + 0.7 * run), true))
       baseline.push_back(record);
   }
   const auto fresh = cases_at({65, 88, 111, 92, 108, 90, 104, 113}, true);
-  EXPECT_EQ(compared(baseline, fresh).count(Verdict::slower), 0);
+  EXPECT_EQ(count(compared(baseline, fresh), Verdict::slower), 0);
 }
 
 TEST(Rates, ASlowdownOfManyCasesOnACpuIsNotTakenForNoise) {
@@ -125,7 +130,7 @@ TEST(Rates, ASlowdownOfManyCasesOnACpuIsNotTakenForNoise) {
         before[i] = 100 * factor(engine);
         after[i] = (i < slowed ? 70 : 100) * factor(engine);
       }
-      caught += compared(cases_at(before, true), cases_at(after, true)).count(Verdict::slower);
+      caught += count(compared(cases_at(before, true), cases_at(after, true)), Verdict::slower);
     }
     EXPECT_GE(100 * caught, 99 * slowed * trials) << slowed;
   }
@@ -157,7 +162,7 @@ TEST(Peers, OneGpuOf56At75PercentIsNamedAndNoOther) {
     ASSERT_EQ(comparison.slow_gpus.size(), 1);
     EXPECT_EQ(comparison.slow_gpus[0].host, fmt::format("node{}", slow / 4));
     EXPECT_EQ(comparison.slow_gpus[0].uuid, fmt::format("GPU-{:04}", slow));
-    EXPECT_EQ(comparison.count(Verdict::same), 1);
+    EXPECT_EQ(count(comparison, Verdict::same), 1);
     EXPECT_EQ(comparison.exit_code(), ExitCode::regression);
   }
 }

@@ -32,7 +32,7 @@ std::vector<Kind> kinds_of_gpu(const Cluster& cluster, const TargetsByName& chos
   return kinds;
 }
 
-/// Such as "14 nodes (b1, b2, b3, ...)".
+/// Names the first few nodes, as in "14 nodes (b1, b2, b3, ...)".
 std::string some_nodes(const Kind& kind) {
   constexpr std::size_t most_named = 3;
   Words names;
@@ -46,7 +46,8 @@ Partition partition_named(const Cluster& cluster, const std::string& name) {
   return cluster.partitions.count(name) > 0 ? cluster.partitions.at(name) : Partition();
 }
 
-/// The partitions that have the kind, best first: up, with most nodes, with time enough, default.
+/// Lists the partitions that have this kind of GPU, best first. One that is up is best; then come
+/// the number of nodes, a time limit that is long enough, and being the default.
 Words partitions_for(const Kind& kind, const Cluster& cluster) {
   std::map<std::string, int> nodes_in;
   Words names;
@@ -154,7 +155,7 @@ Discovery discover(const Cluster& cluster, const TargetsByName& chosen) {
     }
   }
   for (const auto& [name, node] : cluster.nodes) {
-    if (!node.oddity.empty()) found.not_placed.push_back(name + ": " + node.oddity);
+    if (!node.why_uncounted.empty()) found.not_placed.push_back(name + ": " + node.why_uncounted);
   }
   found.not_placed.insert(found.not_placed.end(), cluster.unread.begin(), cluster.unread.end());
   if (sections.empty()) return found;

@@ -6,7 +6,7 @@
 namespace runnel::site::cluster {
 
 struct Discovery {
-  std::string profile;  ///< TOML; empty if no GPU has a target.
+  std::string profile;  ///< This TOML is empty if no GPU has a target.
   Words not_placed;     ///< A line for each kind of GPU, node or input line that is left out.
 };
 

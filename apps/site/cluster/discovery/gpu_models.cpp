@@ -3,13 +3,13 @@
 namespace runnel::site::cluster {
 namespace {
 
-/// Such as "a100_3g.20gb".
+/// A MIG slice has a name such as "a100_3g.20gb".
 bool is_mig_slice(const std::string& name) {
   const auto at = name.find("g.");
   return at != std::string::npos && at > 0 && has_part(digits, name.substr(at - 1, 1));
 }
 
-/// Whether the name holds the card's, and no digit follows: an A1000 is no A100.
+/// No digit may follow the card's name, since an A1000 is not an A100.
 bool names_card(const std::string& name, std::string_view card) {
   const auto at = name.find(card);
   if (at == std::string::npos) return false;
@@ -17,7 +17,7 @@ bool names_card(const std::string& name, std::string_view card) {
   return end == name.size() || !has_part(digits, name.substr(end, 1));
 }
 
-/// What a feature says about the GPU; empty for a PBS resource that is about something else.
+/// Returns what a feature says about the GPU. A PBS resource about something else says nothing.
 std::string gpu_label(Scheduler scheduler, const std::string& feature) {
   if (scheduler == Scheduler::slurm) return feature;
   // A select statement cannot ask for one that holds its own separators.
@@ -109,7 +109,7 @@ std::map<std::string, int> nodes_of(const Model& model, const Cluster& cluster) 
     if (!meets_request(cluster.scheduler, node, model)) continue;
     int count = node.gpu_count();
     if (by_type) count = node.gpus.count(request[1]) > 0 ? node.gpus.at(request[1]) : 0;
-    if (count > 0 || !node.oddity.empty()) found[name] = count;
+    if (count > 0 || !node.why_uncounted.empty()) found[name] = count;
   }
   return found;
 }

@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t most_nodes = 200'000;
 
-/// Each of the starts, continued with each number of a list such as "111,169-170".
+/// Continues each of the starts with each number of a list such as "111,169-170".
 Words continued(const Words& starts, std::string_view ranges) {
   Words names;
   for (const std::string& range : split_at(ranges, ",")) {
@@ -27,7 +27,7 @@ Words continued(const Words& starts, std::string_view ranges) {
   return names;
 }
 
-/// None if the pattern is malformed.
+/// Returns no names if the pattern is malformed.
 Words expand_pattern(std::string_view pattern) {
   Words names(1);
   while (true) {

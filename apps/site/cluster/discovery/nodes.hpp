@@ -9,17 +9,17 @@
 namespace runnel::site::cluster {
 
 struct Node {
-  /// Counts by Slurm's name for the type. That is empty if there is none, and under PBS.
+  /// Counts the GPUs by Slurm's name for their type. Under PBS, or with no type, the name is empty.
   std::map<std::string, int> gpus;
-  Words features;  ///< Under PBS, "resource=value".
+  Words features;  ///< Under PBS, each is "resource=value".
   Words partitions;
   int cores = 0;  ///< The CPUs that jobs may ask for; 0 if unknown.
   Index memory_mib = 0;
   std::string state;
-  std::string oddity;  ///< Why its GPUs could not be counted.
+  std::string why_uncounted;  ///< It is empty unless its GPUs could not be counted.
 
   int gpu_count() const;
-  /// False if it is down, drained or the like, so that a job for it would wait for ever.
+  /// A job for a node that is down, drained or the like would wait for ever.
   bool takes_jobs() const;
 };
 
@@ -50,10 +50,10 @@ Cluster parse_sinfo(const TextFile& file);
 Cluster parse_scontrol(const TextFile& file);
 Cluster parse_pbsnodes(const TextFile& file);
 
-/// The names in a list such as "nid00[111,169-170],login1". Throws InputError if it is none.
+/// Expands a list such as "nid00[111,169-170],login1". Throws InputError if it is malformed.
 Words expand_host_list(const std::string& list);
 
-/// The word's value if it is a whole number from 0 to `most`.
+/// Returns the word's value if it is a whole number from 0 to `most`.
 std::optional<int> parse_count(std::string_view word, int most);
 
 }  // namespace runnel::site::cluster

@@ -1,4 +1,4 @@
-// The output of pbsnodes -a or -av: for each node its name, then lines of "name = value".
+// Reading pbsnodes -a or -av, which prints each node's name and then lines of "name = value".
 #include <fmt/format.h>
 
 #include "apps/site/cluster/discovery/nodes.hpp"
@@ -25,7 +25,7 @@ std::vector<Vnode> vnodes_in(const TextFile& file) {
   return vnodes;
 }
 
-/// Of a size such as "263782400kb"; 0 for other text.
+/// Reads a size such as "263782400kb". Other text gives 0.
 Index mib_of(const std::string& size) {
   static const std::map<std::string, double> mib_in{
       {"b", 0x1p-20}, {"kb", 0x1p-10}, {"mb", 1}, {"gb", 0x1p10}, {"tb", 0x1p20}};
@@ -44,7 +44,7 @@ void add_resource(Node& node, const std::string& name, const std::string& value)
     node.memory_mib += mib_of(value);
   } else if (name == "ngpus") {
     const auto count = parse_count(value, most_gpus_per_node - node.gpu_count());
-    if (!count) node.oddity = fmt::format("cannot count the GPUs of 'ngpus = {}'", value);
+    if (!count) node.why_uncounted = fmt::format("cannot count the GPUs of 'ngpus = {}'", value);
     if (count && *count > 0) node.gpus[""] += *count;
   } else {
     const bool lists_queues = lower_case(name) == "qlist";

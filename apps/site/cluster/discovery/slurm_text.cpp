@@ -1,4 +1,4 @@
-// The output of sinfo and scontrol.
+// Reading the output of sinfo and scontrol.
 #include <fmt/format.h>
 
 #include "apps/site/cluster/discovery/nodes.hpp"
@@ -19,7 +19,7 @@ void add_gres(Node& node, const std::string& entry) {
   const auto count = parts.size() == 1 ? 1 : parse_count(parts.back(), most_gpus_per_node);
   const std::string type = parts.size() == 3 ? parts[1] : "";
   if (!count || parts.size() > 3 || !is_made_of(type, "_-.")) {
-    node.oddity = fmt::format("cannot count the GPUs of '{}'", entry);
+    node.why_uncounted = fmt::format("cannot count the GPUs of '{}'", entry);
   } else if (*count > 0) {
     node.gpus[type] += *count;
   }
@@ -79,7 +79,7 @@ Words sinfo_cells(std::string_view line) {
   return cells;
 }
 
-/// The name in scontrol of each column. None if the cells are no heading.
+/// Gives each column scontrol's name for it. Returns none if the cells are not a heading.
 Words columns_of_heading(Words cells) {
   static const SlurmFields names{
       {"NODELIST", "NodeName"}, {"HOSTNAMES", "HostName"}, {"PARTITION", "Partitions"},
@@ -100,7 +100,7 @@ Words columns_of_heading(Words cells) {
 
 /// Without a heading the nodes come first, the first GRES is what they have (a second is what is in
 /// use), and a last word may be their state.
-SlurmFields fields_by_looks(const Words& cells) {
+SlurmFields guess_fields(const Words& cells) {
   SlurmFields fields{{"NodeName", cells.front()}};
   const auto gres = std::find_if(cells.begin() + 1, cells.end(), [](const std::string& cell) {
     return has_part("," + cell, ",gpu:");
@@ -129,7 +129,7 @@ Cluster parse_sinfo(const TextFile& file) {
       if (columns.empty()) cluster = {Scheduler::slurm, {}, {}, {}};
       columns = std::move(heading);
     } else if (columns.empty()) {
-      add_nodes(cluster, fields_by_looks(cells), file, line);
+      add_nodes(cluster, guess_fields(cells), file, line);
     } else if (cells.size() < columns.size()) {
       cluster.unread.push_back(file.locate(line, "it has fewer columns than the heading"));
     } else {

@@ -70,7 +70,7 @@ Verdict judge_step(const Job& job, const Step& step, const JobFolder& folder, co
           uuid};
 }
 
-/// Only its UUID shows that a step of a sweep had a GPU that no step before it had.
+/// In a sweep, only the UUIDs can show that each step really had a different GPU.
 std::vector<Verdict> judge_job(const Job& job, const JobFolder& folder, const Queue& queue) {
   // Opening the folder makes NFS look again for files that it remembers as missing.
   const fs::directory_iterator afresh(folder.jobs());

@@ -6,7 +6,7 @@
 
 namespace runnel::site::cluster {
 
-/// The steps that have neither passed nor failed.
+/// Lists the steps that have neither passed nor failed.
 std::vector<Step> steps_not_run(const Job& job, const JobFolder& folder);
 
 /// Prints a row for each step. Then throws an Error unless all have passed.

@@ -11,50 +11,33 @@
 #include "apps/site/cluster/stored.hpp"
 
 namespace runnel::site::cluster {
-namespace {
 
-Job job_from(const Json& object) {
-  Job job;
-  object.at("name").get_to(job.name);
-  job.scheduler =
-      scheduler_named(object.at("scheduler").get<std::string>()).value_or(Scheduler::none);
-  object.at("model").get_to(job.model);
-  object.at("node").get_to(job.node);
-  object.at("work").get_to(job.work);
-  object.at("leaves_records").get_to(job.leaves_records);
-  object.at("obstacle").get_to(job.obstacle);
-  for (const Json& entry : object.at("steps")) {
-    Step& step = job.steps.emplace_back();
-    entry.at("name").get_to(step.name);
-    if (entry.contains("gpu")) step.gpu = entry.at("gpu").get<int>();
-  }
-  return job;
+void to_json(Json& json, const Scheduler& scheduler) { json = name_of(scheduler); }
+void from_json(const Json& json, Scheduler& scheduler) {
+  scheduler = scheduler_named(json.get<std::string>()).value_or(Scheduler::none);
 }
 
-}  // namespace
-
-void JobFolder::save(const Job& job) const {
-  Json steps = Json::array();
-  for (const Step& step : job.steps) {
-    steps.push_back({{"name", step.name}});
-    if (step.gpu) steps.back()["gpu"] = *step.gpu;
-  }
-  store(file(job, ".job"), {{"name", job.name},
-                            {"scheduler", name_of(job.scheduler)},
-                            {"model", job.model},
-                            {"node", job.node},
-                            {"steps", steps},
-                            {"work", job.work},
-                            {"leaves_records", job.leaves_records},
-                            {"obstacle", job.obstacle}});
+void to_json(Json& json, const Step& step) {
+  json["name"] = step.name;
+  if (step.gpu) json["gpu"] = *step.gpu;
 }
+void from_json(const Json& json, Step& step) {
+  json.at("name").get_to(step.name);
+  if (json.contains("gpu")) step.gpu = json.at("gpu").get<int>();
+}
+
+// These members' names are the keys of the stored files, so they must not change.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, name, scheduler, model, node, steps, work, leaves_records,
+                                   obstacle)
+
+void JobFolder::save(const Job& job) const { store(file(job, ".job"), job); }
 
 std::vector<Job> JobFolder::saved_jobs() const {
   std::vector<Job> found;
   std::error_code no_folder;
   for (const fs::path& entry : std::set<fs::path>(fs::directory_iterator(jobs(), no_folder), {})) {
     if (entry.extension() != ".job") continue;
-    load(entry, [&](const Json& object) { found.push_back(job_from(object)); });
+    load(entry, [&](const Json& object) { found.push_back(object.get<Job>()); });
   }
   return found;
 }

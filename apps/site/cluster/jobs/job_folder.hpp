@@ -13,18 +13,18 @@ namespace runnel::site::cluster {
 /// One run of the command. A sweep's job has one for each GPU, and any other job just one.
 struct Step {
   std::string name;
-  std::optional<int> gpu;  ///< Counted among the GPUs that the job is given.
+  std::optional<int> gpu;  ///< It is an index into the GPUs that the job is given.
 };
 
 struct Job {
   std::string name;
   Scheduler scheduler = Scheduler::none;
   std::string model;
-  std::string node;  ///< Only in a sweep.
+  std::string node;  ///< Only a sweep's jobs name a node.
   std::vector<Step> steps;
-  std::string work;  ///< Command, inputs, place and build. Results hold only for the same work.
+  std::string work;  ///< Results count only for the same command, inputs, place and build.
   bool leaves_records = false;
-  std::string obstacle;  ///< Why it cannot be submitted; empty if it can.
+  std::string obstacle;  ///< It says why the job cannot be submitted, or is empty.
 };
 
 class JobFolder {
@@ -40,9 +40,9 @@ class JobFolder {
   void save(const Job& job) const;
   std::vector<Job> saved_jobs() const;
 
-  /// What the scheduler said to the job's last submission; empty if there was none.
+  /// Returns the scheduler's answer to the job's last submission, which is empty if there was none.
   std::string reply(const Job& job) const;
-  /// The scheduler's number for the job; empty if it was not submitted, or was refused.
+  /// Returns the scheduler's number for the job, which is empty if it never entered the queue.
   std::string id(const Job& job) const;
 
  private:

@@ -17,23 +17,23 @@ void add_if_given(Words& words, const std::string& before, const std::string& va
 }
 
 std::string memory_of(const PlannedJob& planned, const char* unit) {
-  const int gib = planned.model.memory_gib_per_gpu * planned.shape.gpus;
+  const int gib = planned.model.memory_gib_per_gpu * planned.resources.gpus;
   return gib > 0 ? std::to_string(gib) + unit : "";
 }
 
 Words slurm_options(const PlannedJob& planned) {
   const Model& model = planned.model;
-  const Shape& shape = planned.shape;
+  const Resources& resources = planned.resources;
   Words options{"--job-name=runnel-" + planned.job.name};
   add_if_given(options, "--partition=", model.partition);
   add_if_given(options, "--account=", model.account);
   add_if_given(options, "--constraint=", model.constraint);
   add_if_given(options, "--nodelist=", planned.job.node);
-  options.push_back(fmt::format("--nodes={}", shape.nodes));
-  options.push_back(fmt::format("--ntasks-per-node={}", shape.ranks));
-  options.push_back(fmt::format("--cpus-per-task={}", shape.cores_per_rank));
+  options.push_back(fmt::format("--nodes={}", resources.nodes));
+  options.push_back(fmt::format("--ntasks-per-node={}", resources.ranks));
+  options.push_back(fmt::format("--cpus-per-task={}", resources.cores_per_rank));
   if (!model.request.empty()) {
-    options.push_back(fmt::format("--gres={}:{}", model.request, shape.gpus));
+    options.push_back(fmt::format("--gres={}:{}", model.request, resources.gpus));
   }
   add_if_given(options, "--mem=", memory_of(planned, "G"));
   options.push_back("--time=" + format_duration(model.time_limit_seconds));
@@ -44,10 +44,10 @@ Words slurm_options(const PlannedJob& planned) {
 
 Words pbs_options(const PlannedJob& planned) {
   const Model& model = planned.model;
-  const Shape& shape = planned.shape;
-  Words chunk{fmt::format("{}:ncpus={}:ngpus={}:mpiprocs={}:ompthreads={}", shape.nodes,
-                          shape.ranks * shape.cores_per_rank, shape.gpus, shape.ranks,
-                          shape.threads_per_rank)};
+  const Resources& resources = planned.resources;
+  Words chunk{fmt::format("{}:ncpus={}:ngpus={}:mpiprocs={}:ompthreads={}", resources.nodes,
+                          resources.ranks * resources.cores_per_rank, resources.gpus,
+                          resources.ranks, resources.threads_per_rank)};
   add_if_given(chunk, "mem=", memory_of(planned, "gb"));
   add_if_given(chunk, "", model.request);
   add_if_given(chunk, "host=", planned.job.node);
@@ -57,7 +57,7 @@ Words pbs_options(const PlannedJob& planned) {
   add_if_given(options, "-q ", model.partition);
   add_if_given(options, "-A ", model.account);
   options.push_back(fmt::format("-l select={}", fmt::join(chunk, ":")));
-  if (shape.nodes > 1) options.emplace_back("-l place=scatter");
+  if (resources.nodes > 1) options.emplace_back("-l place=scatter");
   options.push_back("-l walltime=" + format_duration(model.time_limit_seconds));
   // PBS replaces its output file when the job ends, so that cannot be the script's log.
   options.insert(options.end(), {"-j oe", "-o " + planned.job.name + ".pbs.log"});
@@ -77,14 +77,14 @@ std::string directives_of(const PlannedJob& planned) {
 }
 
 Words launcher_of(const PlannedJob& planned) {
-  const Shape& shape = planned.shape;
+  const Resources& resources = planned.resources;
   Words words = planned.model.launcher;
   for (std::string& word : words) {
     try {
-      word = fmt::format(fmt::runtime(word), fmt::arg("nodes", shape.nodes),
-                         fmt::arg("ranks", shape.nodes * shape.ranks),
-                         fmt::arg("ranks_per_node", shape.ranks),
-                         fmt::arg("cores_per_rank", shape.cores_per_rank));
+      word = fmt::format(fmt::runtime(word), fmt::arg("nodes", resources.nodes),
+                         fmt::arg("ranks", resources.nodes * resources.ranks),
+                         fmt::arg("ranks_per_node", resources.ranks),
+                         fmt::arg("cores_per_rank", resources.cores_per_rank));
     } catch (const fmt::format_error&) {
       throw InputError(
           fmt::format("the launcher of model {} has '{}', but knows only {{nodes}}, {{ranks}}, "
@@ -95,7 +95,7 @@ Words launcher_of(const PlannedJob& planned) {
   return words;
 }
 
-/// The body of the function `run`. It leaves in `result` the exit code, or "doctor".
+/// Writes the body of the function `run`, which sets `result` to the exit code or to "doctor".
 std::string step_commands(const PlannedJob& planned) {
   std::string command = R"("${launch[@]}" "$runnel" )" + shell_words(planned.command);
   if (const std::string option = records_option(planned.command); !option.empty()) {
@@ -156,7 +156,7 @@ run() {{
       fmt::arg("launcher", shell_words(launcher_of(planned))), fmt::arg("name", planned.job.name),
       fmt::arg("here", shell_word(fs::current_path().string())),
       fmt::arg("modules", restore_modules(planned.build.modules, planned.build.module_folders)),
-      fmt::arg("threads", planned.shape.threads_per_rank),
+      fmt::arg("threads", planned.resources.threads_per_rank),
       fmt::arg("commands", step_commands(planned)), fmt::arg("calls", calls));
 }
 

@@ -31,14 +31,14 @@ int cores_per_gpu(Scheduler scheduler, const Model& model) {
   return std::max(1, cores / model.gpus_per_node);
 }
 
-/// It changes when the file is saved or linked again.
+/// The stamp changes whenever the file is saved or linked again.
 std::string stamp_of(const fs::path& file) {
   struct stat status {};
   stat(file.c_str(), &status);
   return fmt::format("{}.{:09}", status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
 
-/// The files that the command names, but for those that it may write.
+/// Lists the files that the command names, except those that it may write.
 Words inputs_of(const Words& command) {
   const Words outputs{"--output", "--trace", "--log", "-log", "-l", "--screen", "-screen", "-sc"};
   Words inputs;
@@ -62,12 +62,12 @@ Words inputs_of(const Words& command) {
   return inputs;
 }
 
-/// Without the account and the time limit, which a user changes in order to resume.
+/// The account and the time limit are left out, since a user may change them in order to resume.
 std::string work_of(const PlannedJob& planned) {
   const Model& model = planned.model;
-  std::string work =
-      fmt::format("'runnel {}' on {} x {}", shell_words(planned.command),
-                  counted(planned.shape.nodes, "node"), counted(planned.shape.ranks, "rank"));
+  std::string work = fmt::format("'runnel {}' on {} x {}", shell_words(planned.command),
+                                 counted(planned.resources.nodes, "node"),
+                                 counted(planned.resources.ranks, "rank"));
   for (const std::string& place : {model.partition, model.constraint, model.request}) {
     if (!place.empty()) work += ", " + place;
   }
@@ -77,17 +77,17 @@ std::string work_of(const PlannedJob& planned) {
   return work + ", built at " + stamp_of(planned.build.program);
 }
 
-PlannedJob plan_model(const Profile& profile, const Model& model, const Wishes& wishes,
+PlannedJob plan_model(const Profile& profile, const Model& model, const JobRequest& request,
                       const fs::path& checkout) {
   PlannedJob planned;
   planned.model = model;
   planned.build = find_build(profile, model, checkout);
-  planned.command = wishes.command;
-  planned.runs_doctor = !wishes.skip_doctor && wishes.command.front() != "doctor";
-  const int gpus = wishes.gpus_per_node > 0 ? wishes.gpus_per_node : model.gpus_per_node;
+  planned.command = request.command;
+  planned.runs_doctor = !request.skip_doctor && request.command.front() != "doctor";
+  const int gpus = request.gpus_per_node > 0 ? request.gpus_per_node : model.gpus_per_node;
   const int cores = cores_per_gpu(profile.scheduler, model);
-  planned.shape = {wishes.nodes, gpus, wishes.sweep ? 1 : gpus, cores, cores};
-  if (model.launcher.empty() && wishes.nodes * planned.shape.ranks > 1) {
+  planned.resources = {request.nodes, gpus, request.sweep ? 1 : gpus, cores, cores};
+  if (model.launcher.empty() && request.nodes * planned.resources.ranks > 1) {
     throw InputError(fmt::format("model {} needs a launcher to start several ranks", model.name));
   }
 
@@ -96,7 +96,7 @@ PlannedJob plan_model(const Profile& profile, const Model& model, const Wishes& 
   job.scheduler = profile.scheduler;
   job.steps = {{model.name, std::nullopt}};
   job.work = work_of(planned);
-  job.leaves_records = !records_option(wishes.command).empty();
+  job.leaves_records = !records_option(request.command).empty();
   job.obstacle = planned.build.obstacle;
   return planned;
 }
@@ -114,15 +114,15 @@ PlannedJob sweep_node(PlannedJob planned, const std::string& name, const Node& n
   }
   if (gpus == 0) {
     job.steps.push_back({job.name, std::nullopt});
-    job.obstacle = node.oddity;
+    job.obstacle = node.why_uncounted;
   }
   if (!node.takes_jobs()) job.obstacle = "the node is " + node.state;
 
-  Shape& shape = planned.shape;
-  shape.gpus = gpus;
-  shape.cores_per_rank *= gpus;
-  if (node.cores > 0) shape.cores_per_rank = std::min(shape.cores_per_rank, node.cores);
-  shape.threads_per_rank = std::min(shape.threads_per_rank, shape.cores_per_rank);
+  Resources& resources = planned.resources;
+  resources.gpus = gpus;
+  resources.cores_per_rank *= gpus;
+  if (node.cores > 0) resources.cores_per_rank = std::min(resources.cores_per_rank, node.cores);
+  resources.threads_per_rank = std::min(resources.threads_per_rank, resources.cores_per_rank);
   return planned;
 }
 
@@ -140,20 +140,20 @@ std::string records_option(const Words& command) {
   return command.front() == "suite" ? "--out" : "--json";
 }
 
-std::vector<PlannedJob> plan_jobs(const Profile& profile, const Wishes& wishes,
+std::vector<PlannedJob> plan_jobs(const Profile& profile, const JobRequest& request,
                                   const fs::path& checkout) {
-  check_command(wishes.command);
+  check_command(request.command);
   const bool is_local = profile.scheduler == Scheduler::none;
-  if (is_local && wishes.nodes > 1) throw InputError("--nodes needs a profile with a scheduler");
+  if (is_local && request.nodes > 1) throw InputError("--nodes needs a profile with a scheduler");
   Cluster cluster;
-  if (wishes.sweep && !is_local) cluster = look_at_cluster(wishes.nodes_file, profile.scheduler);
+  if (request.sweep && !is_local) cluster = look_at_cluster(request.nodes_file, profile.scheduler);
   for (const std::string& line : cluster.unread)
     std::cerr << "runnel-site: skipped " << line << '\n';
 
   std::vector<PlannedJob> jobs;
   for (const Model& model : profile.models) {
-    PlannedJob planned = plan_model(profile, model, wishes, checkout);
-    if (wishes.sweep) {
+    PlannedJob planned = plan_model(profile, model, request, checkout);
+    if (request.sweep) {
       if (is_local) cluster = this_machine(model);
       const auto nodes = nodes_of(model, cluster);
       for (const auto& [name, gpus] : nodes) {

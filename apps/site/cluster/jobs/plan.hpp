@@ -1,4 +1,4 @@
-// From a profile and the user's wishes to jobs and their scripts.
+// Turning a profile and a request into jobs and their scripts.
 #pragma once
 
 #include "apps/site/cluster/build.hpp"
@@ -6,17 +6,17 @@
 
 namespace runnel::site::cluster {
 
-struct Wishes {
+struct JobRequest {
   Words command;  ///< The arguments of runnel.
   bool skip_doctor = false;
   int nodes = 1;
-  int gpus_per_node = 0;  ///< 0 for the profile's.
+  int gpus_per_node = 0;  ///< 0 leaves it to the profile.
   bool sweep = false;
-  std::string nodes_file;  ///< For a sweep: saved scheduler text, in place of asking.
+  std::string nodes_file;  ///< A sweep reads this instead of asking the scheduler.
 };
 
-/// What a job asks the scheduler for. All but `nodes` are for each node.
-struct Shape {
+/// What a job asks the scheduler for. Every count but `nodes` is for one node.
+struct Resources {
   int nodes = 1;
   int gpus = 1;
   int ranks = 1;
@@ -28,20 +28,20 @@ struct PlannedJob {
   Job job;
   Model model;
   Build build;
-  Shape shape;
+  Resources resources;
   Words command;
   bool runs_doctor = true;
 };
 
-/// A job for each model, or in a sweep for each node of each model. One that cannot run, such as on
-/// a node that is down, is there too, with its obstacle.
-std::vector<PlannedJob> plan_jobs(const Profile& profile, const Wishes& wishes,
+/// Plans a job for each model, or in a sweep for each node of each model. A job that cannot run,
+/// such as on a node that is down, is listed too, so that its obstacle can be reported.
+std::vector<PlannedJob> plan_jobs(const Profile& profile, const JobRequest& request,
                                   const fs::path& checkout);
 
-/// The option by which the command writes records; empty if it writes none.
+/// Names the option by which the command writes records. It is empty if the command writes none.
 std::string records_option(const Words& command);
 
-/// A script for these of the job's steps. They run in the current folder.
+/// Writes a script that runs these steps of the job in the current folder.
 std::string job_script(const PlannedJob& planned, const std::vector<Step>& steps,
                        const JobFolder& folder);
 

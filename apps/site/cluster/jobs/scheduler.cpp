@@ -8,14 +8,14 @@
 namespace runnel::site::cluster {
 namespace {
 
-/// The 123 of "123", "123;cluster" or "123.server"; empty for any other word.
+/// Takes the 123 from "123", "123;cluster" or "123.server". Any other word gives an empty text.
 std::string job_number(const std::string& word) {
   const std::size_t end = word.find_first_not_of(digits);
   return end == std::string::npos || word[end] == '.' || word[end] == ';' ? word.substr(0, end)
                                                                           : "";
 }
 
-/// sbatch lets the user's variables overrule a script's directives.
+/// sbatch lets the user's environment overrule a script's directives, so those variables are unset.
 std::string sbatch_for(const std::string& script) {
   std::string variables =
       "SBATCH_OUTPUT SBATCH_TIMELIMIT SBATCH_WAIT SBATCH_ARRAY_INX SBATCH_CLUSTERS";
@@ -65,7 +65,7 @@ void require_scheduler(Scheduler scheduler) {
       program));
 }
 
-void hand_in(const Job& job, const JobFolder& folder) {
+void submit_script(const Job& job, const JobFolder& folder) {
   const std::string commands[] = {"echo 0 && bash",
                                   sbatch_for(read_file(folder.file(job, ".sh").string())), "qsub"};
   run_bash(fmt::format("cd {0} && {{ {1} {2}.sh; }} >{2}.reply 2>&1",
@@ -74,7 +74,7 @@ void hand_in(const Job& job, const JobFolder& folder) {
 }
 
 std::string job_id_in(const std::string& reply) {
-  // Sites add banners and warnings around it.
+  // Sites add banners and warnings around the number.
   std::string id;
   for (const std::string& line : TextFile::from_text("reply", reply).lines) {
     const Words words = split_words(line);

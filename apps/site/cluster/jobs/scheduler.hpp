@@ -16,11 +16,11 @@ Queue look_at_queue(Scheduler scheduler);
 /// Throws EnvironmentError if jobs cannot be submitted from this machine.
 void require_scheduler(Scheduler scheduler);
 
-/// Hands in the job's script, and leaves the answer in the folder. With no scheduler it runs the
+/// Submits the job's script, and leaves the answer in the folder. With no scheduler, it runs the
 /// script to its end.
-void hand_in(const Job& job, const JobFolder& folder);
+void submit_script(const Job& job, const JobFolder& folder);
 
-/// The job's number in what sbatch or qsub printed; empty if there is none.
+/// Finds the job's number in what sbatch or qsub printed. It is empty if there is none.
 std::string job_id_in(const std::string& reply);
 
 /// Whether a refusal means only that the user has too many jobs queued just now.

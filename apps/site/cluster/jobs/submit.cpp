@@ -39,9 +39,9 @@ void refuse_other_work(const std::vector<PlannedJob>& plan, const JobFolder& fol
 }
 
 /// Keeps at most so many jobs in the queue, until all have left it or the time is up.
-class Follower {
+class QueueMonitor {
  public:
-  Follower(const JobFolder& folder, Scheduler scheduler, const SubmitOptions& options)
+  QueueMonitor(const JobFolder& folder, Scheduler scheduler, const SubmitOptions& options)
       : folder_(folder), scheduler_(scheduler), options_(options) {}
 
   void add_waiting(const Job& job) { waiting_.push_back(&job); }
@@ -49,7 +49,7 @@ class Follower {
 
   /// Returns the jobs that are still in the queue.
   Queue follow() {
-    for (hand_in_more(); !queued_.empty() && !is_time_up(); hand_in_more()) {
+    for (submit_more(); !queued_.empty() && !is_time_up(); submit_more()) {
       // Short jobs are noticed soon, and long ones cost the scheduler two questions a minute.
       std::this_thread::sleep_for(
           std::chrono::duration<double>(std::clamp(watch_.seconds() / 10, 0.1, 30.0)));
@@ -70,12 +70,12 @@ class Follower {
     return options_.wait_minutes && watch_.seconds() >= *options_.wait_minutes * 60;
   }
 
-  void hand_in_more() {
+  void submit_more() {
     while (!waiting_.empty() && !is_full_ &&
            queued_.size() < static_cast<std::size_t>(options_.max_queued_jobs)) {
       const Job& job = *waiting_.front();
       if (scheduler_ == Scheduler::none) tell(job, "running");
-      hand_in(job, folder_);
+      submit_script(job, folder_);
       const std::string id = folder_.id(job);
       is_full_ = id.empty() && !queued_.empty() && is_about_queue_limit(folder_.reply(job));
       if (is_full_) return;
@@ -92,7 +92,7 @@ class Follower {
   /// A scheduler that does not answer says nothing about any job.
   void look() try {
     const Queue queue = look_at_queue(scheduler_);
-    silences_ = 0;
+    unanswered_ = 0;
     for (auto at = queued_.begin(); at != queued_.end();) {
       auto& [id, entry] = *at;
       const bool has_ended = queue.count(id) == 0;
@@ -103,8 +103,8 @@ class Follower {
       at = has_ended ? queued_.erase(at) : std::next(at);
     }
   } catch (const EnvironmentError& error) {
-    constexpr int most_silences = 20;
-    if (++silences_ < most_silences) return;
+    constexpr int most_unanswered = 20;
+    if (++unanswered_ < most_unanswered) return;
     throw EnvironmentError(fmt::format(
         "{}\n  The jobs stay queued; the same command again takes them up", error.what()));
   }
@@ -115,11 +115,11 @@ class Follower {
   std::deque<const Job*> waiting_;
   std::map<std::string, Entry> queued_;
   bool is_full_ = false;  ///< The scheduler takes no more of our jobs until one ends.
-  int silences_ = 0;
+  int unanswered_ = 0;
   Stopwatch watch_;
 };
 
-/// Writes the script for the steps that have not run. False if there is nothing to submit.
+/// Writes the script for the steps that have not run. Returns false if there is nothing to submit.
 bool prepare(const PlannedJob& planned, const JobFolder& folder, bool dry_run) {
   const Job& job = planned.job;
   folder.save(job);
@@ -156,19 +156,19 @@ void submit(const std::vector<PlannedJob>& plan, const JobFolder& folder,
       std::any_of(plan.begin(), plan.end(), was_submitted) ? look_at_queue(scheduler) : Queue();
   refuse_other_work(plan, folder, queue);
 
-  Follower follower(folder, scheduler, options);
+  QueueMonitor monitor(folder, scheduler, options);
   std::vector<Job> jobs;
   for (const PlannedJob& planned : plan) {
     jobs.push_back(planned.job);
     if (queue.count(folder.id(planned.job)) > 0) {
       tell(planned.job, "was submitted before, as job " + folder.id(planned.job));
-      follower.add_queued(planned.job);
+      monitor.add_queued(planned.job);
     } else if (prepare(planned, folder, options.dry_run)) {
-      follower.add_waiting(planned.job);
+      monitor.add_waiting(planned.job);
     }
   }
   if (options.dry_run) return;
-  const Queue left = follower.follow();
+  const Queue left = monitor.follow();
   std::cout << '\n';
   report_jobs(jobs, folder, left);
 }

@@ -7,7 +7,7 @@ namespace runnel::site::cluster {
 
 struct SubmitOptions {
   bool dry_run = false;
-  int max_queued_jobs = 1;
+  int max_queued_jobs = 0;
   std::optional<double> wait_minutes;  ///< Jobs are left in the queue after this long.
 };
 

@@ -17,8 +17,8 @@ std::string text_cell(const std::string& text) {
   return fmt::format("\"{}{}\"", is_formula ? "'" : "", cell);
 }
 
-class CsvRow {
- public:
+/// A row names its own columns, so that the header cannot disagree with it.
+struct CsvRow {
   void text(const std::string& column, const std::string& value) { add(column, text_cell(value)); }
   void number(const std::string& column, std::optional<double> value) {
     add(column, value ? fmt::format("{:.9g}", *value) : "");
@@ -27,18 +27,13 @@ class CsvRow {
     number(ceiling + "_efficiency", share ? std::optional(share->fraction) : std::nullopt);
     text(ceiling + "_denominator", share ? share->denominator : "");
   }
-
-  std::string header() const { return fmt::format("{}\r\n", fmt::join(columns_, ",")); }
-  std::string line() const { return fmt::format("{}\r\n", fmt::join(cells_, ",")); }
-
- private:
   void add(const std::string& column, const std::string& cell) {
-    columns_.push_back(column);
-    cells_.push_back(cell);
+    columns.push_back(column);
+    cells.push_back(cell);
   }
 
-  std::vector<std::string> columns_;
-  std::vector<std::string> cells_;
+  std::vector<std::string> columns;
+  std::vector<std::string> cells;
 };
 
 CsvRow row_of(const Case& entry, const Series& series, const Result& result,
@@ -84,15 +79,18 @@ CsvRow row_of(const Case& entry, const Series& series, const Result& result,
 
 }  // namespace
 
-std::string to_csv(const Survey& survey) {
-  const Ceilings ceilings(survey);
+std::string to_csv(const ResultSet& results) {
+  const Ceilings ceilings(results);
+  const auto line_of = [](const auto& parts) {
+    return fmt::format("{}\r\n", fmt::join(parts, ","));
+  };
   std::string text;
-  for (const Case& entry : survey.cases) {
+  for (const Case& entry : results.cases) {
     for (const Series& series : entry.series) {
       for (const Result& result : series.history) {
         const CsvRow row = row_of(entry, series, result, ceilings);
-        if (text.empty()) text = row.header();
-        text += row.line();
+        if (text.empty()) text = line_of(row.columns);
+        text += line_of(row.cells);
       }
     }
   }

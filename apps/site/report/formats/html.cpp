@@ -7,7 +7,7 @@
 namespace runnel::site::report {
 namespace {
 
-/// Nothing for an empty text.
+/// An empty text gives no element.
 std::string element(const char* tag, const std::string& text, const char* attributes = "") {
   return text.empty() ? "" : fmt::format("<{0}{1}>{2}</{0}>", tag, attributes, escape_markup(text));
 }
@@ -26,13 +26,13 @@ double scale_of(const Panel& panel) {
 std::string entry_html(const Entry& entry, const Entry* before, double scale) {
   const bool same_name =
       before != nullptr && before->name == entry.name && before->context == entry.context;
-  const std::string classes = listed({entry.look ? classes_of(*entry.look) : "",
+  const std::string classes = listed({entry.style ? classes_of(*entry.style) : "",
                                       same_name ? "same" : "", entry.alarming ? "alarming" : ""},
                                      " ");
   const std::string name =
       same_name
           ? ""
-          : element("span", entry.name, entry.look ? R"( class="name dot")" : R"( class="name")") +
+          : element("span", entry.name, entry.style ? R"( class="name dot")" : R"( class="name")") +
                 element("p", entry.context);
   return fmt::format(R"(<li class="{}">{}<div class="row"><small>{}</small>{}</div>{}</li>)",
                      classes, name, escape_markup(listed({entry.detail, entry.remark}, " · ")),

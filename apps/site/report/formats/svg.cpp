@@ -33,7 +33,7 @@ std::string draw_axes(const Plot& plot) {
 std::string draw_lines(const Plot& plot) {
   std::string svg = R"(<svg viewBox="0 0 100 100" preserveAspectRatio="none">)";
   for (const Plot::Line& line : plot.lines) {
-    svg += fmt::format(R"(<polyline class="{}" points=")", classes_of(line.look));
+    svg += fmt::format(R"(<polyline class="{}" points=")", classes_of(line.style));
     for (const Point& point : line.points) {
       svg += fmt::format("{:.1f},{:.1f} ", across(point.x), down(point.y));
     }
@@ -42,7 +42,7 @@ std::string draw_lines(const Plot& plot) {
   return svg + "</svg>";
 }
 
-/// Beside the marker, on the side with more room between the other markers and labels.
+/// Puts the label on the side of its marker that is furthest from other markers and labels.
 std::string draw_label(const Plot::Marker& marker, std::vector<Point>& taken) {
   const auto room = [&](const Point& spot) {
     double nearest = 0.055;
@@ -66,15 +66,15 @@ std::string draw_marker(const Plot::Marker& marker, double radius) {
       marker.failed
           ? R"(<text class="cross" x="{1:.1f}%" y="{2:.1f}%" dy="5">×<title>{4}</title></text>)"
           : R"(<circle class="{0}" cx="{1:.1f}%" cy="{2:.1f}%" r="{3}"><title>{4}</title></circle>)";
-  return fmt::format(fmt::runtime(shape), classes_of(marker.look), across(marker.at.x),
+  return fmt::format(fmt::runtime(shape), classes_of(marker.style), across(marker.at.x),
                      down(marker.at.y), radius, escape_markup(marker.tooltip));
 }
 
 }  // namespace
 
-std::string classes_of(const Look& look) {
+std::string classes_of(const Style& style) {
   constexpr std::size_t colours = 8;
-  return fmt::format("c{}{}", look.colour % colours, look.light ? " light" : "");
+  return fmt::format("c{}{}", style.colour % colours, style.light ? " light" : "");
 }
 
 std::string draw(const Bar& bar, double scale) {

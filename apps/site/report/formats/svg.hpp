@@ -6,8 +6,7 @@
 
 namespace runnel::site::report {
 
-/// The CSS classes of the look.
-std::string classes_of(const Look& look);
+std::string classes_of(const Style& style);
 
 /// `scale` is the value at the full width.
 std::string draw(const Bar& bar, double scale);

@@ -16,7 +16,7 @@ struct HplTest {
   std::optional<double> finished{};
 };
 
-/// Such as WR11C2R4, or NVIDIA's WC0.
+/// A variant's code is a word such as WR11C2R4, or NVIDIA's WC0.
 bool is_variant(const std::string& word) {
   return word.size() > 2 && (starts_with(word, "WR") || starts_with(word, "WC")) &&
          word[2] >= '0' && word[2] <= '9';
@@ -121,7 +121,7 @@ class HplLog {
   bool in_results_ = false;
   std::vector<HplTest> tests_;
   std::optional<std::size_t> current_;
-  double gflops_ = 0;  ///< The last row's, until its residual is read.
+  double gflops_ = 0;  ///< It holds the last row's rate until its residual is read.
 };
 
 }  // namespace

@@ -12,12 +12,9 @@ using Words = std::vector<std::string>;
 constexpr Index most = Index{1} << 53;
 
 /// Thermo columns that go NaN when a run does, with their keys in a record's answer.
-const std::map<std::string, std::string>& state_columns() {
-  static const std::map<std::string, std::string> columns{
-      {"Temp", "temperature"},        {"E_pair", "pair_energy"}, {"TotEng", "total_energy"},
-      {"PotEng", "potential_energy"}, {"Press", "pressure"},     {"KinEng", "kinetic_energy"}};
-  return columns;
-}
+const std::map<std::string, std::string> state_columns{
+    {"Temp", "temperature"},        {"E_pair", "pair_energy"}, {"TotEng", "total_energy"},
+    {"PotEng", "potential_energy"}, {"Press", "pressure"},     {"KinEng", "kinetic_energy"}};
 
 /// What the log has shown since the last run ended.
 struct LammpsRun {
@@ -98,7 +95,7 @@ class LammpsLog {
   }
 
   void read_thermo(const Words& words) {
-    const auto is_state = [](const std::string& word) { return state_columns().count(word) > 0; };
+    const auto is_state = [](const std::string& word) { return state_columns.count(word) > 0; };
     const auto is_not_finite = [](const std::string& word) {
       return word == "nan" || word == "-nan" || word == "inf" || word == "-inf";
     };
@@ -114,12 +111,12 @@ class LammpsLog {
       for (std::size_t column = 0; column < words.size(); ++column) {
         const auto value = parse_real(words[column]);
         const std::string& name = run_.columns[column];
-        if (value && is_state(name)) run_.answer[state_columns().at(name)] = *value;
+        if (value && is_state(name)) run_.answer[state_columns.at(name)] = *value;
       }
     }
   }
 
-  /// Loop time of T on P procs for S steps with N atoms
+  /// Reads the line "Loop time of T on P procs for S steps with N atoms".
   void end_run(const Words& words) {
     if (words.size() < 13) reader_.fail("the line should end in \"for S steps with N atoms\"");
     const double seconds = reader_.real(words[3], "the loop time");
@@ -143,8 +140,8 @@ class LammpsLog {
     run_ = {};
   }
 
-  /// P% CPU use with R MPI tasks x T OpenMP threads
-  /// The loop time's "procs" are their product.
+  /// Reads the line "P% CPU use with R MPI tasks x T OpenMP threads". It is needed because the loop
+  /// time's "procs" are the product of the two.
   void read_ranks(const Words& words) {
     if (!last_loop_recorded_) return;
     records_.back()["run"] = {{"ranks", reader_.integer(words[4], "the number of tasks", 1, most)},

@@ -8,7 +8,7 @@ namespace runnel::site::report {
 
 // Each returns no records for another kind of log, and throws InputError for a damaged one.
 
-/// netlib's HPL and its descendants: NVIDIA's, rocHPL, Intel's and AMD's.
+/// This reads netlib's HPL and its descendants: NVIDIA's, rocHPL, Intel's and AMD's.
 std::vector<Record> read_hpl_log(const std::string& name, std::string_view text);
 std::vector<Record> read_lammps_log(const std::string& name, std::string_view text);
 

@@ -1,4 +1,4 @@
-#include "apps/suite/probes/exercises.hpp"
+#include "apps/suite/probes/microbenchmarks.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -58,119 +58,104 @@ void count_launch(DeviceContext& device, VectorView<double> launches) {
       "count", 1, KOKKOS_LAMBDA(Index i) { launches(i) += 1; });
 }
 
-/// The lane of an exercise, and what they all do on it.
-class Rig {
- public:
-  explicit Rig(Runtime& runtime) : runtime_(&runtime) {}
+DeviceLane lane_of(Runtime& runtime) { return runtime.device_lane("probe"); }
 
-  DeviceLane lane() const { return runtime_->device_lane("probe"); }
+Vector<double> ramp(Runtime& runtime, Index length, double slope) {
+  auto x = runtime.vector<double>("ramp", length);
+  lane_of(runtime).submit("ramp", write_ramp, out(x), slope);
+  runtime.wait(x);
+  return x;
+}
 
-  Vector<double> ramp(Index length, double slope) const {
-    auto x = runtime_->vector<double>("ramp", length);
-    lane().submit("ramp", write_ramp, out(x), slope);
-    runtime_->wait(x);
-    return x;
-  }
+bool is_ramp(Runtime& runtime, const Vector<double>& x, double slope) {
+  const auto flag = runtime.vector<double>("flag", 1);
+  lane_of(runtime).fill(flag, 0);
+  lane_of(runtime).submit("check ramp", flag_unless_ramp, in(x), slope, inout(flag));
+  return lane_of(runtime).download(flag).front() == 0;
+}
 
-  bool is_ramp(const Vector<double>& x, double slope) const {
-    const auto flag = runtime_->vector<double>("flag", 1);
-    lane().fill(flag, 0);
-    lane().submit("check ramp", flag_unless_ramp, in(x), slope, inout(flag));
-    return lane().download(flag).front() == 0;
-  }
+Vector<double> times(Runtime& runtime, const Matrix<double>& a, const Vector<double>& x) {
+  auto y = runtime.vector<double>("product", a.rows());
+  lane_of(runtime).submit("matrix times vector", multiply_by_vector, in(a), in(x), out(y));
+  return y;
+}
 
-  Vector<double> times(const Matrix<double>& a, const Vector<double>& x) const {
-    auto y = runtime_->vector<double>("product", a.rows());
-    lane().submit("matrix times vector", multiply_by_vector, in(a), in(x), out(y));
-    return y;
-  }
-
-  /// An exercise whose `step(lane, i)` writes `result`.
-  template <class Result, class Step>
-  Exercise exercise(const Result& result, Step step, std::function<bool(Index)> check) const {
-    Runtime* runtime = runtime_;
-    DeviceLane own = lane();
-    const auto clear = [=]() mutable {
-      own.fill(result, 0);
-      runtime->wait(result);
-    };
-    const auto run = [=](Index count) mutable {
-      for (Index i = 0; i < count; ++i) step(own, i);
-      runtime->wait(result);
-    };
-    return {clear, run, std::move(check)};
-  }
-
- private:
-  Runtime* runtime_;
-};
+/// Makes a microbenchmark whose `step(lane, i)` writes `result`.
+template <class Result, class Step>
+Microbenchmark repeating(Runtime& runtime, const Result& result, Step step,
+                         std::function<bool(Index)> check) {
+  const auto clear = [&runtime, result] {
+    lane_of(runtime).fill(result, 0);
+    runtime.wait(result);
+  };
+  const auto run = [&runtime, result, step, lane = lane_of(runtime)](Index count) mutable {
+    for (Index i = 0; i < count; ++i) step(lane, i);
+    runtime.wait(result);
+  };
+  return {clear, run, std::move(check)};
+}
 
 }  // namespace
 
-Exercise gemm_exercise(Runtime& runtime, Index side) {
-  const Rig rig(runtime);
+Microbenchmark gemm_benchmark(Runtime& runtime, Index side) {
   const auto a = runtime.matrix<double>("A", side, side);
   const auto b = runtime.matrix<double>("B", side, side);
   const auto c = runtime.matrix<double>("C", side, side);
-  rig.lane().submit("noise", write_noise_matrix, out(a), Index{0});
-  rig.lane().submit("noise", write_noise_matrix, out(b), side * side);
+  lane_of(runtime).submit("noise", write_noise_matrix, out(a), Index{0});
+  lane_of(runtime).submit("noise", write_noise_matrix, out(b), side * side);
   const auto step = [=](DeviceLane& lane, Index /*i*/) {
     lane.submit("gemm", multiply_matrices, in(a), in(b), out(c));
   };
-  return rig.exercise(c, step, [=](Index /*count*/) {
-    const auto x = rig.ramp(side, 1 / static_cast<double>(side));
-    const std::vector<double> found = rig.lane().download(rig.times(c, x));
-    const std::vector<double> expected = rig.lane().download(rig.times(a, rig.times(b, x)));
+  return repeating(runtime, c, step, [=, &runtime](Index /*count*/) {
+    const auto x = ramp(runtime, side, 1 / static_cast<double>(side));
+    const auto found = lane_of(runtime).download(times(runtime, c, x));
+    const auto expected = lane_of(runtime).download(times(runtime, a, times(runtime, b, x)));
     const double tolerance = 1e-13 * static_cast<double>(side);
     return std::equal(found.begin(), found.end(), expected.begin(),
                       [=](double one, double other) { return std::abs(one - other) <= tolerance; });
   });
 }
 
-Exercise triad_exercise(Runtime& runtime, Index length) {
-  const Rig rig(runtime);
+Microbenchmark triad_benchmark(Runtime& runtime, Index length) {
   const auto a = runtime.vector<double>("a", length);
-  const auto b = rig.ramp(length, 1);
-  const auto c = rig.ramp(length, 2);
+  const auto b = ramp(runtime, length, 1);
+  const auto c = ramp(runtime, length, 2);
   const auto step = [=](DeviceLane& lane, Index /*i*/) {
     lane.submit("triad", triad, out(a), in(b), in(c));
   };
-  return rig.exercise(a, step, [=](Index /*count*/) { return rig.is_ramp(a, 7); });
+  return repeating(runtime, a, step, [=, &runtime](Index) { return is_ramp(runtime, a, 7); });
 }
 
-Exercise upload_exercise(Runtime& runtime, Index length) {
-  const Rig rig(runtime);
+Microbenchmark upload_benchmark(Runtime& runtime, Index length) {
   const auto source = runtime.host_vector<double>("source", length);
-  const auto target = rig.ramp(length, 1);
-  rig.lane().copy(target, source);
+  const auto target = ramp(runtime, length, 1);
+  lane_of(runtime).copy(target, source);
   const auto step = [=](DeviceLane& lane, Index /*i*/) { lane.copy(source, target); };
-  return rig.exercise(target, step, [=](Index /*count*/) { return rig.is_ramp(target, 1); });
+  return repeating(runtime, target, step,
+                   [=, &runtime](Index) { return is_ramp(runtime, target, 1); });
 }
 
-Exercise download_exercise(Runtime& runtime, Index length) {
-  const Rig rig(runtime);
-  const auto source = rig.ramp(length, 1);
+Microbenchmark download_benchmark(Runtime& runtime, Index length) {
+  const auto source = ramp(runtime, length, 1);
   const auto target = runtime.host_vector<double>("target", length);
   const auto seen = mapped(target);
   const auto step = [=](DeviceLane& lane, Index /*i*/) { lane.copy(source, target); };
-  return rig.exercise(seen, step, [=](Index /*count*/) { return rig.is_ramp(seen, 1); });
+  return repeating(runtime, seen, step, [=, &runtime](Index) { return is_ramp(runtime, seen, 1); });
 }
 
-Exercise launch_exercise(Runtime& runtime) {
-  const Rig rig(runtime);
+Microbenchmark launch_benchmark(Runtime& runtime) {
   const auto launches = runtime.vector<double>("launches", 1);
   const auto step = [=](DeviceLane& lane, Index /*i*/) {
     lane.submit("count", count_launch, inout(launches));
   };
-  return rig.exercise(launches, step, [=](Index count) {
-    return rig.is_ramp(launches, static_cast<double>(count));
+  return repeating(runtime, launches, step, [=, &runtime](Index count) {
+    return is_ramp(runtime, launches, static_cast<double>(count));
   });
 }
 
-Exercise ping_pong_exercise(Runtime& runtime, Peers peers, Index length) {
-  const Rig rig(runtime);
+Microbenchmark ping_pong_benchmark(Runtime& runtime, Peers peers, Index length) {
   CommLane link = runtime.comm_lane("link");
-  const auto serve = rig.ramp(length, 1);
+  const auto serve = ramp(runtime, length, 1);
   const auto ball = runtime.vector<double>("ball", length);
   const auto step = [=](DeviceLane& /*lane*/, Index i) mutable {
     if (peers.to) {
@@ -181,16 +166,16 @@ Exercise ping_pong_exercise(Runtime& runtime, Peers peers, Index length) {
       link.submit("pong", Send{*peers.from}, in(ball));
     }
   };
-  return rig.exercise(ball, step,
-                      [=](Index /*count*/) { return !peers.to || rig.is_ramp(ball, 1); });
+  return repeating(runtime, ball, step, [=, &runtime](Index /*count*/) {
+    return !peers.to || is_ramp(runtime, ball, 1);
+  });
 }
 
-Exercise stream_exercise(Runtime& runtime, Peers peers, Index length) {
+Microbenchmark stream_benchmark(Runtime& runtime, Peers peers, Index length) {
   constexpr Index most_in_flight = 64;
   constexpr Index most_elements = Index{1} << 22;
-  const Rig rig(runtime);
   CommLane link = runtime.comm_lane("link");
-  const auto outgoing = rig.ramp(length, 1);
+  const auto outgoing = ramp(runtime, length, 1);
   const Index slots = smaller(most_in_flight, ceil_div(most_elements, length));
   const auto incoming = runtime.matrix<double>("incoming", length, slots);
   const auto step = [=](DeviceLane& /*lane*/, Index i) mutable {
@@ -203,9 +188,9 @@ Exercise stream_exercise(Runtime& runtime, Peers peers, Index length) {
       link.submit("receive", Receive{*peers.from}, out(slot));
     }
   };
-  return rig.exercise(incoming, step, [=](Index count) {
+  return repeating(runtime, incoming, step, [=, &runtime](Index count) {
     for (Index slot = 0; peers.from && slot < smaller(count, slots); ++slot) {
-      if (!rig.is_ramp(incoming.column(slot), 1)) return false;
+      if (!is_ramp(runtime, incoming.column(slot), 1)) return false;
     }
     return true;
   });

@@ -1,4 +1,4 @@
-#include "apps/suite/repeats.hpp"
+#include "apps/suite/timing.hpp"
 
 #include <fmt/core.h>
 
@@ -17,6 +17,18 @@ void fail_unless_it_agrees(Record& record, const Fingerprint& first) {
 }
 
 }  // namespace
+
+double AdaptiveTimer::seconds_each(const std::function<double(Index)>& run) {
+  constexpr double margin = 1.25;  // With it, noise seldom makes a later run too short.
+  constexpr double most_growth = 32;
+  while (true) {
+    const double seconds = run(count_);
+    const auto count = static_cast<double>(count_);
+    if (seconds >= least_seconds_) return seconds / count;
+    const double growth = std::min(margin * least_seconds_ / seconds, most_growth);
+    count_ = static_cast<Index>(std::ceil(count * growth));
+  }
+}
 
 Record repeat(const Trial& trial, int repeats, Meter& meter) {
   Record warm_up = trial();

@@ -1,9 +1,11 @@
-#include "apps/suite/md_scripts.hpp"
-
+// The suite's MD cases. Their scripts and potential are built in, so that they need no file.
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
+
+#include "apps/md/record.hpp"
+#include "apps/suite/workload.hpp"
 
 namespace runnel::apps {
 namespace {
@@ -55,7 +57,7 @@ neigh_modify every 1 delay 5 check yes
 timestep 0.005
 )";
 
-/// A copper-like metal of Sutton and Chen's form, tapered to zero at the cutoff, as a setfl file.
+/// Writes a setfl file for a copper-like Sutton-Chen metal, tapered to zero at the cutoff.
 std::string model_metal() {
   constexpr int points = 500;
   constexpr double cutoff = 4.95;
@@ -82,15 +84,34 @@ std::string model_metal() {
 
 }  // namespace
 
-md::Script suite_script(Material material, Index cells, Index steps) {
-  const char* set_up = material == Material::lj     ? lj_script
-                       : material == Material::ions ? ions_script
-                                                    : eam_script;
+Workload md_workload(Material material, Index cells, Index steps) {
+  const auto [set_up, atoms] = material == Material::lj
+                                   ? std::pair(lj_script, "Lennard-Jones atoms")
+                               : material == Material::ions ? std::pair(ions_script, "ions")
+                                                            : std::pair(eam_script, "EAM atoms");
   const std::string text = fmt::format("{}fix motion all nve\nrun {}\n", set_up, steps);
-  return {TextFile::from_text("the suite's script", text),
-          {{"cells", std::to_string(cells)}},
-          world_size(),
-          [](const std::string& /*name*/) { return model_metal(); }};
+  const md::Script script{TextFile::from_text("the suite's script", text),
+                          {{"cells", std::to_string(cells)}},
+                          world_size(),
+                          [](const std::string& /*name*/) { return model_metal(); }};
+  Workload workload;
+  workload.summary = fmt::format("{} steps of {} {}", steps, 4 * cells * cells * cells, atoms);
+  workload.require_room = [script](const FreeMemory& free) {
+    require_memory(free, md::check_script(script));
+  };
+  workload.prepare = [script](const Bench& bench) -> Trial {
+    return [&bench, script] {
+      MdOutcome outcome;
+      md::Hooks hooks;
+      hooks.print = [](const std::string& /*line*/) {};
+      hooks.run = [&](md::System& system, Index count, const md::RunOptions& options) {
+        outcome = simulate(bench.grid, system, count, options, bench.meter);
+      };
+      md::run_script(script, hooks);
+      return outcome.record;
+    };
+  };
+  return workload;
 }
 
 }  // namespace runnel::apps

@@ -1,4 +1,4 @@
-#include "apps/site/report/survey.hpp"
+#include "apps/site/report/result_set.hpp"
 
 #include <filesystem>
 #include <map>
@@ -10,7 +10,7 @@
 namespace runnel::site::report {
 namespace {
 
-/// What changes the speed and not the problem. A suite's case chooses its own block size and grid.
+/// Lists what changes the speed but not the problem. A suite's case fixes its own NB and grid.
 std::string settings_of(const Record& record) {
   std::vector<std::string> parts;
   if (!record.text("/case")) {
@@ -100,7 +100,7 @@ std::vector<Series> series_of(const std::string& case_name, Runs runs) {
   return series;
 }
 
-/// The app, the suite's name or nothing, and the problem.
+/// A case is known by its app, its name in the suite if it has one, and its problem.
 using CaseKey = std::tuple<std::string, std::string, Json>;
 
 bool states_all_of(const Json& whole, const Json& part) {
@@ -140,7 +140,7 @@ std::string name_without_settings(const std::string& app, const Json& problem) {
   return case_of(bare);
 }
 
-/// The mini-apps in the manual's order, probes last, and hpl-8192 before hpl-16384.
+/// Sorts HPL first and the probes last, and hpl-8192 before hpl-16384.
 auto place_of(const Case& entry) {
   const int rank = entry.app == "hpl" ? 0 : entry.is_probe() ? 2 : 1;
   const std::size_t digit = std::min(entry.name.find_first_of("0123456789"), entry.name.size());
@@ -167,7 +167,7 @@ const Series* Case::tuned_twin(const Series& portable) const {
   return nullptr;
 }
 
-Survey::Survey(const std::vector<Record>& oldest_first) : record_count(oldest_first.size()) {
+ResultSet::ResultSet(const std::vector<Record>& oldest_first) : record_count(oldest_first.size()) {
   for (const auto& [key, runs] : runs_by_case(oldest_first)) {
     const auto& [app, in_suite, problem] = key;
     const std::string name = in_suite.empty() ? name_without_settings(app, problem) : in_suite;
@@ -185,7 +185,7 @@ Survey::Survey(const std::vector<Record>& oldest_first) : record_count(oldest_fi
                         [](const Platform& platform) { return platform.newest != nullptr; });
 }
 
-std::size_t Survey::index_of(const std::string& platform) const {
+std::size_t ResultSet::index_of(const std::string& platform) const {
   const auto named = [&](const Platform& other) { return other.name == platform; };
   return std::find_if(platforms.begin(), platforms.end(), named) - platforms.begin();
 }

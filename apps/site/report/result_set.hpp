@@ -5,11 +5,11 @@
 
 namespace runnel::site::report {
 
-/// One round of runs: no device twice, and all within half a day.
+/// A result sums up one round of runs, which has no device twice and lasts at most half a day.
 struct Result {
   Runs runs;                       ///< Newest first.
   const Record* record = nullptr;  ///< The newest run that has a rate, or else the newest.
-  std::optional<double> time;      ///< Of the newest run, in seconds since 1970.
+  std::optional<double> time;      ///< The newest run ended then, in seconds since 1970.
   std::size_t failures = 0;
 
   // These come from runs that passed, and from no others.
@@ -19,7 +19,7 @@ struct Result {
   std::optional<double> gflops;
   std::optional<double> flops_per_byte;
 
-  /// "passed" if it has a rate; else "failed", "unchecked" or "not timed".
+  /// Returns "passed" if it has a rate, or else "failed", "unchecked" or "not timed".
   std::string verdict() const;
 };
 
@@ -29,7 +29,7 @@ struct Series : SeriesName {
   std::vector<Result> history;  ///< Newest first.
 
   const Result& newest() const { return history.front(); }
-  /// Such as "tuned, nb=512".
+  /// Returns, for example, "tuned, nb=512".
   std::string variant() const { return settings.empty() ? kernels : kernels + ", " + settings; }
 };
 
@@ -40,7 +40,7 @@ struct Case {
   std::vector<Series> series;
 
   bool is_probe() const { return app == "probe"; }
-  /// The tuned twin of a portable series, if both have a rate.
+  /// Finds the tuned twin of a portable series, if both have a rate.
   const Series* tuned_twin(const Series& portable) const;
 };
 
@@ -49,9 +49,9 @@ struct Platform {
   const Record* newest = nullptr;  ///< Runnel's own record, if there is one.
 };
 
-/// It points into the records, which must outlive it.
-struct Survey {
-  explicit Survey(const std::vector<Record>& oldest_first);
+/// A result set points into the records, which must outlive it.
+struct ResultSet {
+  explicit ResultSet(const std::vector<Record>& oldest_first);
 
   std::size_t index_of(const std::string& platform) const;
 
@@ -60,7 +60,7 @@ struct Survey {
   std::vector<Platform> platforms;
 };
 
-/// The number at `pointer`, if it is positive and of a size that can be measured.
+/// Returns the number at `pointer` only if it is positive and plausible, so that it can be plotted.
 std::optional<double> quantity(const Record& record, const char* pointer);
 
 }  // namespace runnel::site::report

@@ -1,4 +1,4 @@
-#include "apps/site/network/outlook.hpp"
+#include "apps/site/network/scaling_study.hpp"
 
 #include <fmt/format.h>
 
@@ -18,8 +18,8 @@ std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); 
 
 }  // namespace
 
-std::string text_of(const Outlook& outlook) {
-  const Workload& workload = *outlook.workload;
+std::string text_of(const ScalingStudy& study) {
+  const Workload& workload = *study.workload;
   const Record& run = workload.run;
   const char* period = run.app() == "md" ? "step" : "solve";
   std::string text = fmt::format(
@@ -32,8 +32,8 @@ std::string text_of(const Outlook& outlook) {
   for (const std::string& caveat : workload.caveats) text += "  " + caveat + '\n';
 
   std::size_t width = 4;
-  for (const Link& link : outlook.links) width = std::max(width, link.name.size());
-  for (const Link& link : outlook.links) {
+  for (const Link& link : study.links) width = std::max(width, link.name.size());
+  for (const Link& link : study.links) {
     text += fmt::format("    {:<{}} is {}, {:.3g} GB/s and {:.3g} million messages/s\n", link.name,
                         width, duration_text(link.latency), link.rank.bytes_per_second / 1e9,
                         link.rank.messages_per_second / 1e6);
@@ -43,23 +43,23 @@ std::string text_of(const Outlook& outlook) {
             fmt::format(" {:>5} {:>7} {:>9} {:>12} {:>10} {:>7} {:>9}  {}\n", cells...);
   };
   row("link", "GPUs", "sharing", period, run.unit(), "efficiency", "latency", "bandwidth", "limit");
-  for (const Projection& at : outlook.projections) {
+  for (const Projection& at : study.projections) {
     row(at.link.name, at.layout.ranks, at.layout.per_adapter,
         duration_text(at.seconds / workload.steps), format_rate(at.rate), percent(at.efficiency),
         percent(at.exposed.latency / at.seconds), percent(at.exposed.bandwidth / at.seconds),
         at.limit());
   }
-  if (!outlook.too_many_gpus.empty()) {
+  if (!study.too_many_gpus.empty()) {
     text += fmt::format("  The problem is too small to divide among {} GPUs; try --scaling weak.\n",
-                        fmt::join(outlook.too_many_gpus, " or "));
+                        fmt::join(study.too_many_gpus, " or "));
   }
   return text;
 }
 
-Json json_of(const Outlook& outlook) {
-  const Workload& workload = *outlook.workload;
+Json json_of(const ScalingStudy& study) {
+  const Workload& workload = *study.workload;
   Json projections = Json::array();
-  for (const Projection& at : outlook.projections) {
+  for (const Projection& at : study.projections) {
     projections.push_back({{"link", at.link.name},
                            {"gpus", at.layout.ranks},
                            {"gpus_per_adapter", at.layout.per_adapter},

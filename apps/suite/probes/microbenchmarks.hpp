@@ -1,0 +1,43 @@
+// The operations that the probes time. Each result can be checked.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "runnel/core/runtime.hpp"
+
+namespace runnel::apps {
+
+struct Microbenchmark {
+  /// Wipes the result, so that a run that does nothing cannot pass the check.
+  std::function<void()> clear;
+  /// Does the operation `count` times, and waits for it.
+  std::function<void(Index count)> run;
+  /// Says whether the result of that run is right.
+  std::function<bool(Index count)> check;
+};
+
+/// Computes C = A B for random square matrices.
+Microbenchmark gemm_benchmark(Runtime& runtime, Index side);
+/// Computes STREAM's triad, a = b + 3 c.
+Microbenchmark triad_benchmark(Runtime& runtime, Index length);
+/// These two copy between pinned memory and the device.
+Microbenchmark upload_benchmark(Runtime& runtime, Index length);
+Microbenchmark download_benchmark(Runtime& runtime, Index length);
+/// Launches a kernel of one thread, which depends on the one before.
+Microbenchmark launch_benchmark(Runtime& runtime);
+
+/// The ranks that this one sends to, and receives from.
+struct Peers {
+  std::optional<int> to;
+  std::optional<int> from;
+};
+
+// Every rank must call these. Messages go between device memories, as the mini-apps' do.
+
+/// Each operation is a round trip, in which the receiver sends the message back.
+Microbenchmark ping_pong_benchmark(Runtime& runtime, Peers peers, Index length);
+/// Each operation sends a message, and waits for no reply.
+Microbenchmark stream_benchmark(Runtime& runtime, Peers peers, Index length);
+
+}  // namespace runnel::apps
