@@ -15,7 +15,7 @@
 namespace runnel::site::cluster {
 namespace {
 
-/// It is there only while the folder holds a finished build.
+/// This file exists only while the folder holds a finished build.
 constexpr const char* build_receipt = "site-build.json";
 
 fs::path path_in_profile(const std::string& path, const fs::path& checkout) {
@@ -29,7 +29,7 @@ fs::path build_folder(const Profile& profile, const Model& model, const fs::path
   return checkout / "build" / (profile.name + "-" + model.name);
 }
 
-/// What the profile asks of a build. If it changes, the build is out of date.
+/// These are the profile's settings for a build. If they change, the build is out of date.
 Json build_settings(const Model& model) {
   return {{"target", model.target},
           {"modules", model.modules},
@@ -51,8 +51,8 @@ Words build_command(const Model& model, const fs::path& folder, const fs::path& 
   return words;
 }
 
-/// Its last two lines of output are the module folders and the modules. All else goes to the log.
-/// The modules are also an option, since build.sh configures afresh when its options change.
+/// The script prints the module folders and then the modules, and sends all else to the log. It
+/// also passes the modules as an option, since build.sh configures afresh when its options change.
 std::string build_script(const Model& model, const Words& command, const fs::path& log) {
   return fmt::format(R"(exec 3>&1 >{} 2>&1 || exit 3
 {}echo "modules: ${{LOADEDMODULES:-none}}"
@@ -64,9 +64,9 @@ printf '\n%s\n%s\n' "$MODULEPATH" "$LOADEDMODULES" >&3
                      shell_words(command));
 }
 
-/// From the header that CMake wrote: on a login node a GPU program may be unable to start.
+/// Reads the value from CMake's header, since a GPU program may be unable to start on a login node.
 std::string configured_value(const fs::path& folder, const std::string& name) {
-  const fs::path header = folder / "backends/build_info.hpp";
+  const fs::path header = folder / "generated/runnel/backends/build_info.hpp";
   const std::string text = fs::exists(header) ? read_file(header) : "";
   const std::string before = " " + name + " = \"";
   if (!has_part(text, before)) return "-";
