@@ -48,11 +48,12 @@ std::string read_records(const std::string& text) {
   const site::report::ResultSet results(records);
   const site::report::Document document = make_document(results, "title");
   std::string account = to_html(document) + to_markdown(document) + to_csv(results);
-  const site::Comparison comparison = compare(baseline_in_force(records), by_series(records));
+  const site::Comparison comparison =
+      compare(site::baseline_in_force(records), site::by_series(records));
   account += table_of(comparison) + junit_of(comparison);
   for (const site::Record& run : records) {
     if (run.rate() && (run.app() == "md" || run.app() == "hpl")) {
-      account += projection_of(run, measured_link(records, platform_of(run)));
+      account += projection_of(run, site::measured_link(records, site::platform_of(run)));
     }
   }
   return account;
