@@ -13,7 +13,7 @@
 #include "runnel/backends/devices.hpp"
 #include "runnel/backends/matrix_unit.hpp"
 #include "runnel/blocksparse/benchmark/benchmark.hpp"
-#include "runnel/blocksparse/dense/dense_plan.hpp"
+#include "runnel/blocksparse/dense/dense.hpp"
 #include "runnel/runnel.hpp"
 #include "runnel/support/hash.hpp"
 #include "runnel/support/statistics.hpp"

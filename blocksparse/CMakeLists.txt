@@ -7,6 +7,5 @@ runnel_library(blocksparse
           $<$<STREQUAL:${RUNNEL_PLATFORM},cpu>:kernels/cpu_kernel.cpp>
   PLAIN purify.cpp statistics.cpp benchmark/benchmark.cpp benchmark/footprint.cpp
         benchmark/generator.cpp benchmark/presets.cpp dense/dense_plan.cpp
-        distribution/ownership.cpp
-        io/block_sizes.cpp io/matrix_market.cpp io/perf_file.cpp matrix/host_matrix.cpp
+        distribution/ownership.cpp io/block_sizes.cpp io/matrix_market.cpp io/perf_file.cpp
   LINKS Runnel::core)

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "runnel/blocksparse/dense/dense_plan.hpp"
+#include "runnel/blocksparse/dense/dense.hpp"
 #include "runnel/blocksparse/matrix/structure.hpp"
 
 namespace runnel::blocksparse::internal {

@@ -1,8 +1,8 @@
-#include "runnel/blocksparse/dense/dense_plan.hpp"
-
+// Whether a dense GEMM beats the stacks, and how its operands are laid out.
 #include <algorithm>
 #include <cmath>
 
+#include "runnel/blocksparse/dense/dense.hpp"
 #include "runnel/blocksparse/symbolic/stack_entries.hpp"
 
 namespace runnel::blocksparse::internal {

@@ -2,7 +2,7 @@
 // numbering, and only its own blocks.
 #pragma once
 
-#include "runnel/blocksparse/matrix/selection.hpp"
+#include "runnel/blocksparse/matrix/algebra.hpp"
 #include "runnel/core/comm/process_grid.hpp"
 
 namespace runnel::blocksparse {

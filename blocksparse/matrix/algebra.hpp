@@ -11,6 +11,16 @@ BlockMatrix add(Runtime& runtime, double alpha, const BlockMatrix& a, double bet
 
 BlockMatrix scaled(Runtime& runtime, double factor, const BlockMatrix& matrix);
 
+using Flags = std::vector<std::uint8_t>;
+
+/// Keeps the blocks whose flag in `keep` is set. If that is all of them, nothing is copied.
+BlockMatrix kept_blocks(Runtime& runtime, const BlockMatrix& matrix,
+                        const Vector<std::uint8_t>& keep);
+
+/// The blocks whose row and column are both flagged.
+BlockMatrix blocks_within(Runtime& runtime, const BlockMatrix& matrix, const Flags& rows,
+                          const Flags& columns);
+
 /// Drops the blocks whose Frobenius norm is below `eps`.
 BlockMatrix filtered(Runtime& runtime, const BlockMatrix& matrix, double eps);
 

@@ -1,6 +1,5 @@
 // Block norms, and the two filters that use them: on products, and on a result's blocks.
 #include "runnel/blocksparse/matrix/algebra.hpp"
-#include "runnel/blocksparse/matrix/selection.hpp"
 #include "runnel/blocksparse/symbolic/factors.hpp"
 
 namespace runnel::blocksparse {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
 #include <vector>
 
 #include "runnel/core/runtime.hpp"
@@ -21,11 +22,21 @@ struct HostBlockMatrix {
 };
 
 /// A matrix with no blocks.
-HostBlockMatrix zero_matrix(std::vector<int> row_sizes, std::vector<int> column_sizes);
+inline HostBlockMatrix zero_matrix(std::vector<int> row_sizes, std::vector<int> column_sizes) {
+  std::vector<Index> row_starts(row_sizes.size() + 1);
+  return {std::move(row_sizes), std::move(column_sizes), std::move(row_starts), {}, {}};
+}
 
 /// The first row or column of each block, then the extent of them all.
-std::vector<Index> corners_of(const std::vector<int>& sizes);
-Index extent_of(const std::vector<int>& sizes);
+inline std::vector<Index> corners_of(const std::vector<int>& sizes) {
+  std::vector<Index> corners{0};
+  for (const int size : sizes) corners.push_back(corners.back() + size);
+  return corners;
+}
+
+inline Index extent_of(const std::vector<int>& sizes) {
+  return std::accumulate(sizes.begin(), sizes.end(), Index{0});
+}
 
 /// Calls `visit(row, column, values)` for each block.
 template <class Matrix, class Visit>

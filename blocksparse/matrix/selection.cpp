@@ -1,5 +1,5 @@
-#include "runnel/blocksparse/matrix/selection.hpp"
-
+// Matrices made of some of another's blocks.
+#include "runnel/blocksparse/matrix/algebra.hpp"
 #include "runnel/blocksparse/matrix/structure.hpp"
 
 namespace runnel::blocksparse {

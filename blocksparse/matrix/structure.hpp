@@ -70,11 +70,13 @@ inline DeviceLane index_lane(Runtime& runtime) {
 /// Kernels that work on a matrix's index give a team to each block row.
 inline constexpr int threads_per_row = 256;
 
+/// Adds up one value from each of the team's threads.
 template <class T>
 KOKKOS_INLINE_FUNCTION T team_sum(const Team& team, T value) {
-  team.team_reduce(Kokkos::Sum<T>(value));
+  const T sum = runnel::internal::reduce_in_team<T>(team, {0, team.team_size()},
+                                                    [&](Index) { return value; });
   team.team_barrier();  // The next reduction would overwrite what this one still reads.
-  return value;
+  return sum;
 }
 
 /// Calls `visit(item, element)` for each element of `inner(item)`, for each item of `outer`, with

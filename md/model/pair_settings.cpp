@@ -7,15 +7,6 @@
 
 namespace runnel::md {
 
-const std::vector<std::string>& pair_style_names() {
-  static const std::vector<std::string> names = [] {
-    std::vector<std::string> all;
-    for (const internal::PairSyntax& syntax : internal::pair_syntaxes()) all.push_back(syntax.name);
-    return std::vector(all.begin() + 1, all.end());
-  }();
-  return names;
-}
-
 std::string without_accelerator_suffix(std::string style) {
   for (const std::string suffix : {"/device", "/host", "/kk", "/gpu", "/omp", "/opt", "/intel"}) {
     const std::size_t at = style.rfind(suffix);

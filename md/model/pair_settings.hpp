@@ -64,8 +64,6 @@ struct PairSyntax {
   }
 };
 
-/// Has an entry for each value of PairStyle, in order.
-const std::vector<PairSyntax>& pair_syntaxes();
 /// Throws UsageError for a value that no style has registered.
 const PairSyntax& syntax_of(PairStyle style);
 

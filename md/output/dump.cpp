@@ -1,6 +1,6 @@
 #include "runnel/md/output/dump.hpp"
 
-#include <fmt/format.h>
+#include <fmt/printf.h>
 
 #include <map>
 
@@ -24,8 +24,9 @@ std::string element_of(const Frame& frame, Index atom) {
 
 std::map<std::string, Attribute> make_attributes() {
   const auto real = [](auto value) -> Attribute {
-    return
-        [value](const Frame& frame, Index atom) { return frame.dump.format(value(frame, atom)); };
+    return [value](const Frame& frame, Index atom) {
+      return fmt::sprintf(frame.dump.format, value(frame, atom));
+    };
   };
   const auto whole = [](auto value) -> Attribute {
     return [value](const Frame& frame, Index atom) { return std::to_string(value(frame, atom)); };
@@ -96,12 +97,9 @@ std::string Dump::snapshot(const System& system, const PerAtom& computed) const 
   return text;
 }
 
-const std::vector<std::string>& dump_attributes() {
-  static const std::vector<std::string> names = [] {
-    std::vector<std::string> all;
-    for (const auto& attribute : attributes()) all.push_back(attribute.first);
-    return all;
-  }();
+std::vector<std::string> dump_attributes() {
+  std::vector<std::string> names;
+  for (const auto& attribute : attributes()) names.push_back(attribute.first);
   return names;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "runnel/md/output/number_format.hpp"
 #include "runnel/md/simulation.hpp"
 
 namespace runnel::md::internal {
@@ -11,7 +10,7 @@ struct Dump {
   bool is_xyz = false;
   std::vector<std::string> columns;  ///< Empty for the styles atom and xyz.
   std::vector<std::string> elements;
-  NumberFormat format{"%g"};
+  std::string format = "%g";    ///< It is printf's, for one real number.
   bool scaled = true;           ///< Whether the style atom scales its positions.
   bool with_crossings = false;  ///< Whether the style atom lists image flags.
   bool appends = false;         ///< Whether it keeps what the file held before.
@@ -24,7 +23,7 @@ struct Dump {
 };
 
 /// What `dump custom` can list.
-const std::vector<std::string>& dump_attributes();
+std::vector<std::string> dump_attributes();
 
 /// The name with its `*`, if it has one, replaced by the step.
 std::string with_step(std::string file, Index step);

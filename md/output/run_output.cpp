@@ -1,6 +1,6 @@
 #include "runnel/md/output/run_output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/printf.h>
 
 #include <algorithm>
 #include <utility>
@@ -44,7 +44,8 @@ std::string RunOutput::row(const System& system) const {
   for (const std::string& column : thermo.columns) {
     const double value = is_variable(column) ? variable_value(column)
                                              : value_of(column, system, system.atoms.size());
-    line += is_count(column) ? fmt::format("{:>10.0f}  ", value) : thermo.format(value) + ' ';
+    line += is_count(column) ? fmt::format("{:>10.0f}  ", value)
+                             : fmt::sprintf(thermo.format, value) + ' ';
   }
   line.pop_back();
   return line;

@@ -1,7 +1,6 @@
 // LAMMPS's thermo keywords.
 #pragma once
 
-#include "runnel/md/output/number_format.hpp"
 #include "runnel/md/simulation.hpp"
 
 namespace runnel::md::internal {
@@ -10,7 +9,7 @@ struct ThermoStyle {
   std::vector<std::string> columns{"step", "temp", "epair", "emol", "etotal", "press"};
   /// Whether energies are divided by the number of atoms. By default they are in LJ units only.
   std::optional<bool> per_atom;
-  NumberFormat format{"% -14.8g"};
+  std::string format = "% -14.8g";  ///< It is printf's, for one real number.
 };
 
 /// What a keyword's value comes from.

@@ -1,4 +1,4 @@
-#include "runnel/blocksparse/dense/dense_plan.hpp"
+#include "runnel/blocksparse/dense/dense.hpp"
 
 #include <gmock/gmock.h>
 

@@ -4,8 +4,8 @@ find_package(MPI REQUIRED COMPONENTS CXX)
 file(GLOB_RECURSE md_sources ${PROJECT_SOURCE_DIR}/md/input/*.cpp ${PROJECT_SOURCE_DIR}/md/output/*.cpp)
 list(FILTER md_sources EXCLUDE REGEX "/log.cpp$")
 set(sources hpl/benchmark/input.cpp blocksparse/io/block_sizes.cpp
-    blocksparse/matrix/host_matrix.cpp blocksparse/io/matrix_market.cpp blocksparse/io/perf_file.cpp
-    md/forces/pair/registry.cpp md/model/eam_tables.cpp md/model/pair_settings.cpp
+    blocksparse/io/matrix_market.cpp blocksparse/io/perf_file.cpp
+    md/forces/pair/registry.cpp md/model/pair_settings.cpp
     md/model/system.cpp md/model/expression.cpp)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
 

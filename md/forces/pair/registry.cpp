@@ -2,9 +2,19 @@
 
 #include "runnel/support/error.hpp"
 
-namespace runnel::md::internal {
+namespace runnel::md {
+using namespace internal;
 
-const std::vector<PairSyntax>& pair_syntaxes() {
+const std::vector<std::string>& pair_style_names() {
+  static const std::vector<std::string> names = [] {
+    std::vector<std::string> all;
+    for_each_style([&](auto id) { all.emplace_back(Style<decltype(id)::value>::name); });
+    return all;
+  }();
+  return names;
+}
+
+const PairSyntax& internal::syntax_of(PairStyle style) {
   static const std::vector<PairSyntax> syntaxes = [] {
     std::vector<PairSyntax> all{{"none", {"epsilon", "sigma"}, 1, false, nullptr}};
     for_each_style([&](auto id) {
@@ -18,14 +28,10 @@ const std::vector<PairSyntax>& pair_syntaxes() {
     });
     return all;
   }();
-  return syntaxes;
-}
-
-const PairSyntax& syntax_of(PairStyle style) {
   const auto number = static_cast<std::size_t>(style);
-  if (number < pair_syntaxes().size()) return pair_syntaxes()[number];
+  if (number < syntaxes.size()) return syntaxes[number];
   throw UsageError("no header in md/forces/pair/styles/ defines pair style " +
                    std::to_string(number));
 }
 
-}  // namespace runnel::md::internal
+}  // namespace runnel::md

@@ -8,7 +8,7 @@
 #include <set>
 #include <unordered_set>
 
-#include "runnel/md/input/lammps/bounds.hpp"
+#include "runnel/md/input/lammps/script.hpp"
 #include "runnel/support/located.hpp"
 
 namespace runnel::md {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runnel/md/input/lammps/bounds.hpp"
+#include "runnel/md/input/lammps/script.hpp"
 #include "runnel/support/located.hpp"
 
 namespace runnel::md {
@@ -115,21 +115,6 @@ void append(std::vector<Cubic>& functions, const std::vector<double>& values) {
   functions.insert(functions.end(), cubics.begin(), cubics.end());
 }
 
-/// Interpolates with the cubic through the four nearest samples.
-std::vector<double> resampled(const Samples& from, double spacing, int points) {
-  const auto last = static_cast<double>(from.values.size() - 1);
-  std::vector<double> values;
-  for (int point = 0; point < points; ++point) {
-    const double x = point * spacing / from.spacing;
-    const double node = std::clamp(std::floor(x), 1.0, last - 2);
-    const double t = std::min(x - node, 2.0);
-    const double* y = &from.values[static_cast<std::size_t>(node)];
-    values.push_back((t * (t - 1) * ((t + 1) * y[2] - (t - 2) * y[-1])) / 6 +
-                     ((t + 1) * (t - 2) * ((t - 1) * y[0] - t * y[1])) / 2);
-  }
-  return values;
-}
-
 struct CommonGrid {
   CommonGrid(const std::vector<Funcfl>& files, Samples Funcfl::*function) {
     for (const Funcfl& file : files) {
@@ -140,8 +125,19 @@ struct CommonGrid {
     points = static_cast<int>(std::lround(extent / spacing));  // LAMMPS drops the last point.
   }
 
-  std::vector<double> operator()(const Samples& samples) const {
-    return resampled(samples, spacing, points);
+  /// Resamples the function onto this grid, with the cubic through the four nearest samples.
+  std::vector<double> operator()(const Samples& from) const {
+    const auto last = static_cast<double>(from.values.size() - 1);
+    std::vector<double> values;
+    for (int point = 0; point < points; ++point) {
+      const double x = point * spacing / from.spacing;
+      const double node = std::clamp(std::floor(x), 1.0, last - 2);
+      const double t = std::min(x - node, 2.0);
+      const double* y = &from.values[static_cast<std::size_t>(node)];
+      values.push_back((t * (t - 1) * ((t + 1) * y[2] - (t - 2) * y[-1])) / 6 +
+                       ((t + 1) * (t - 2) * ((t - 1) * y[0] - t * y[1])) / 2);
+    }
+    return values;
   }
 
   double spacing = 0;

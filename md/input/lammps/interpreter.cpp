@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "runnel/md/input/lammps/commands/commands.hpp"
-#include "runnel/md/input/lammps/digest.hpp"
+#include "runnel/support/hash.hpp"
 #include "runnel/support/strings.hpp"
 
 namespace runnel::md {
@@ -35,10 +37,8 @@ const Commands& all_commands() {
                  {"package", ignore},
                  {"suffix", ignore},
                  {"newton", ignore}};
-    all.merge(setup_commands());
-    all.merge(pair_commands());
-    all.merge(output_commands());
-    all.merge(run_commands());
+    for (const auto part : {setup_commands, pair_commands, output_commands, run_commands})
+      all.merge(part());
     return all;
   }();
   return commands;
@@ -55,6 +55,31 @@ void begin(ScriptState& state, const Script& script, const Hooks* hooks) {
     return state.variables.evaluate_formula(reference);
   };
   for (const auto& [name, value] : script.variables) state.variables.define(name, "index", value);
+}
+
+/// One spelling for 1 and 1.0, for lj/cut and lj/cut/kk, and for a file in any folder.
+std::string plain_form(const std::string& word, bool may_be_file) {
+  if (const auto number = parse_real(word)) return fmt::format("{:.16e}", *number);
+  return may_be_file ? word.substr(word.rfind('/') + 1) : without_accelerator_suffix(word);
+}
+
+/// Folds a substituted command into the digest, unless it cannot change how the atoms move.
+/// Records keep digests, so the result must be the same in every release.
+std::uint64_t with_command(std::uint64_t digest, const std::string& command) {
+  static const std::set<std::string> without_effect{
+      "atom_modify",  "dump",      "dump_modify", "newton",    "package",
+      "print",        "run_style", "suffix",      "thermo",    "thermo_modify",
+      "thermo_style", "undump",    "variable",    "write_data"};
+  Words words(command);
+  const std::string name = words.word("the command");
+  if (without_effect.count(name) > 0) return digest;
+  if (name == "fix" || name == "unfix") words.word("the id");
+  std::string text = name;
+  while (!words.done()) {
+    text += ' ' + plain_form(words.word("a word"), name == "read_data" || name == "pair_coeff");
+  }
+  for (const unsigned char byte : text + '\n') digest = mix_bits(digest ^ byte);
+  return digest;
 }
 
 void execute(ScriptState& state, const ScriptLine& line) {

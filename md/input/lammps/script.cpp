@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
-#include "runnel/md/input/lammps/bounds.hpp"
-#include "runnel/md/model/pair_settings.hpp"
 #include "runnel/support/numbers.hpp"
 
 namespace runnel::md::internal {
@@ -14,10 +13,10 @@ namespace {
 constexpr const char* blanks = " \t\v\f";
 
 std::string without_comment(const std::string& line) {
-  Quotes quotes;
+  char quote = 0;
   for (std::size_t i = 0; i < line.size(); ++i) {
-    quotes.see(line[i]);
-    if (line[i] == '#' && !quotes.inside()) return line.substr(0, i);
+    quote = quote_after(quote, line[i]);
+    if (line[i] == '#' && quote == 0) return line.substr(0, i);
   }
   return line;
 }
@@ -38,6 +37,46 @@ std::vector<ScriptLine> logical_lines(const TextFile& file) {
     if (line.text.find_first_not_of(blanks) != std::string::npos) lines.push_back(line);
   }
   return lines;
+}
+
+double to_quantity(std::string_view word, std::string_view what) {
+  const double value = to_real(word, what);
+  if (std::abs(value) <= largest_quantity) return value;
+  throw InputError(
+      fmt::format("{} must be within {} of zero, not {}", what, largest_quantity, value));
+}
+
+double to_positive_quantity(std::string_view word, std::string_view what) {
+  const double value = to_quantity(word, what);
+  if (value >= smallest_quantity) return value;
+  throw InputError(
+      fmt::format("{} must be positive (at least {}), not {}", what, smallest_quantity, value));
+}
+
+void require_sound_length(const Box& box, int axis) {
+  if (box.length(axis) >= smallest_quantity && box.length(axis) <= longest_box) return;
+  throw InputError(
+      fmt::format("the box must have a positive length of at most {:g} along {}, not {}",
+                  longest_box, "xyz"[axis], box.length(axis)));
+}
+
+std::string to_number_format(const std::string& word) {
+  std::string_view rest = word;
+  const auto skip = [&](std::string_view characters, std::size_t most) {
+    const std::size_t count = std::min({rest.find_first_not_of(characters), rest.size(), most});
+    rest.remove_prefix(count);
+    return count > 0;
+  };
+  constexpr std::string_view digits = "0123456789";
+  const bool opens = skip("%", 1);
+  skip("-+ #0", 5);
+  skip(digits, 2);
+  if (skip(".", 1)) skip(digits, 2);
+  skip("l", 1);
+  if (!opens || !skip("eEfgG", 1) || !rest.empty()) {
+    throw InputError("'" + word + "' is not a format for one real number, such as %14.6f");
+  }
+  return word;
 }
 
 Words::Words(const std::string& line) {
@@ -83,15 +122,11 @@ Index Words::integer(std::string_view what, Index least, Index most) {
   return to_integer(word(what), what, least, most);
 }
 
-double Words::real(std::string_view what) { return to_quantity(word(what), what); }
-
 double Words::non_negative(std::string_view what) {
   const double value = real(what);
   if (value < 0) throw InputError(fmt::format("{} must not be negative", what));
   return value;
 }
-
-double Words::positive(std::string_view what) { return to_positive_quantity(word(what), what); }
 
 Range Words::types(int count) {
   const std::string text = word("an atom type");

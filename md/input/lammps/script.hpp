@@ -1,9 +1,10 @@
-// The syntax of LAMMPS's input language: lines, quotes and words.
+// The syntax of LAMMPS's input language: lines, quotes, words and the numbers in them.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "runnel/md/model/system.hpp"
 #include "runnel/support/text.hpp"
 
 namespace runnel::md::internal {
@@ -16,21 +17,23 @@ struct ScriptLine {
 /// Joins lines that end in `&`, and drops comments and blank lines.
 std::vector<ScriptLine> logical_lines(const TextFile& file);
 
-/// Follows a line character by character.
-class Quotes {
- public:
-  bool inside() const { return open_ != 0; }
-  void see(char c) {
-    if (c == open_) {
-      open_ = 0;
-    } else if (!inside() && (c == '"' || c == '\'')) {
-      open_ = c;
-    }
-  }
+/// Gives the quote that is open after `c`, from the one that was open before it. 0 is none.
+inline char quote_after(char open, char c) {
+  if (open != 0) return c == open ? '\0' : open;
+  return c == '"' || c == '\'' ? c : '\0';
+}
 
- private:
-  char open_ = 0;
-};
+// These bounds keep an input's numbers finite through all that is computed from them. No units make
+// a length, a mass or an energy nearly as small or as large.
+inline constexpr double smallest_quantity = 1e-30;
+inline constexpr double largest_quantity = 1e30;
+
+// These throw InputError.
+double to_quantity(std::string_view word, std::string_view what);
+double to_positive_quantity(std::string_view word, std::string_view what);
+void require_sound_length(const Box& box, int axis);
+/// Returns the word if it is a printf format for one real number, such as "%14.6f".
+std::string to_number_format(const std::string& word);
 
 /// A command's words, taken one after another. Every method throws InputError.
 class Words {
@@ -47,9 +50,9 @@ class Words {
   std::string style(const std::vector<std::string>& supported);
   bool yes_or_no(std::string_view what);
   Index integer(std::string_view what, Index least, Index most);
-  double real(std::string_view what);
+  double real(std::string_view what) { return to_quantity(word(what), what); }
   double non_negative(std::string_view what);
-  double positive(std::string_view what);
+  double positive(std::string_view what) { return to_positive_quantity(word(what), what); }
   /// `2`, `*`, `2*`, `*3` or `2*3`, as types counted from 0.
   Range types(int count);
   void skip_rest() { next_ = words_.size(); }

@@ -1,10 +1,9 @@
 #include "runnel/md/input/lammps/variables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/printf.h>
 
 #include "runnel/md/input/lammps/script.hpp"
 #include "runnel/md/model/expression.hpp"
-#include "runnel/md/output/number_format.hpp"
 
 namespace runnel::md::internal {
 namespace {
@@ -81,10 +80,10 @@ double Variables::value_of(const std::string& name, Met& met, int depth) const {
 std::string Variables::substitute(const std::string& text, bool in_quotes_too) const {
   require_short(text);
   std::string result;
-  Quotes quotes;
+  char quote = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    quotes.see(text[i]);
-    if (text[i] != '$' || (quotes.inside() && !in_quotes_too) || i + 1 == text.size()) {
+    quote = quote_after(quote, text[i]);
+    if (text[i] != '$' || (quote != 0 && !in_quotes_too) || i + 1 == text.size()) {
       result += text[i];
       continue;
     }
@@ -97,8 +96,9 @@ std::string Variables::substitute(const std::string& text, bool in_quotes_too) c
     }
     if (opener == '(') {
       const std::size_t colon = inner.find(':');
-      const NumberFormat format(colon == std::string::npos ? "%.20g" : inner.substr(colon + 1));
-      result += format(evaluate_formula(inner.substr(0, colon)));
+      const std::string format =
+          to_number_format(colon == std::string::npos ? "%.20g" : inner.substr(colon + 1));
+      result += fmt::sprintf(format, evaluate_formula(inner.substr(0, colon)));
     } else if (const Variable& variable = find(inner); variable.style == "equal") {
       result += fmt::format("{:.15g}", evaluate_formula(variable.text));
     } else {

@@ -34,7 +34,7 @@ void thermo_modify(ScriptState& state, Words& words) {
       style.per_atom = words.yes_or_no("norm");
     } else if (keyword == "format") {
       words.choice("format", {"float"});
-      style.format = NumberFormat(words.word("the format"));
+      style.format = to_number_format(words.word("the format"));
     } else if (keyword == "flush") {
       words.yes_or_no("flush");  // Every line is flushed anyway.
     } else {
@@ -106,7 +106,7 @@ void dump_modify(ScriptState& state, Words& words) {
       for (std::string& element : dump.elements) element = words.word("an element");
     } else if (keyword == "format") {
       words.choice("format", {"float"});
-      dump.format = NumberFormat(words.word("the format"));
+      dump.format = to_number_format(words.word("the format"));
     } else {
       const bool chosen = words.yes_or_no(keyword);
       if (keyword == "scale") dump.scaled = chosen;

@@ -4,7 +4,6 @@
 #include <limits>
 #include <utility>
 
-#include "runnel/md/input/lammps/bounds.hpp"
 #include "runnel/md/input/lammps/commands/commands.hpp"
 #include "runnel/md/input/lammps/data_file.hpp"
 #include "runnel/md/input/velocities.hpp"
