@@ -12,8 +12,8 @@ namespace runnel::site {
 void add_cluster_commands(CLI::App& program);
 /// Adds compare and accept.
 void add_compare_commands(CLI::App& program);
-/// Adds report and import.
-void add_report_commands(CLI::App& program);
+void add_report_command(CLI::App& program);
+void add_import_command(CLI::App& program);
 /// Adds project.
 void add_network_commands(CLI::App& program);
 

@@ -17,7 +17,8 @@ int main(int argc, char** argv) try {
   program.set_version_flag("--version", fmt::format("runnel-site {}", version));
   site::add_cluster_commands(program);
   site::add_compare_commands(program);
-  site::add_report_commands(program);
+  site::add_report_command(program);
+  site::add_import_command(program);
   site::add_network_commands(program);
   apps::read_integers_as_decimal(program);
   try {

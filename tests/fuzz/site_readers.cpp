@@ -4,7 +4,7 @@
 #include "apps/site/cluster/discovery/discover.hpp"
 #include "apps/site/compare/baseline.hpp"
 #include "apps/site/compare/comparison.hpp"
-#include "apps/site/network/scaling_study.hpp"
+#include "apps/site/network/workload.hpp"
 #include "apps/site/report/import/logs.hpp"
 #include "apps/site/report/sections.hpp"
 #include "tests/fuzz/readers.hpp"

@@ -7,7 +7,6 @@
 #include <map>
 
 #include "apps/cli/table.hpp"
-#include "apps/site/cluster/modules.hpp"
 #include "apps/site/cluster/shell.hpp"
 #include "apps/site/cluster/stored.hpp"
 #include "runnel/support/text.hpp"

@@ -7,7 +7,6 @@
 #include <memory>
 
 #include "apps/site/cluster/discovery/discover.hpp"
-#include "apps/site/cluster/jobs/collect.hpp"
 #include "apps/site/cluster/jobs/submit.hpp"
 #include "apps/site/cluster/shell.hpp"
 #include "runnel/support/output_file.hpp"

@@ -24,4 +24,13 @@ bool is_installed(std::string_view program);
 /// Shortens the text to one line, so that it can be quoted in a message.
 std::string one_line(std::string_view text);
 
+// These write lines of bash for Lmod or Environment Modules, which exit with 3 on a failure.
+
+/// Unloads all modules and loads a profile's, which may lack their versions.
+std::string load_modules(const Words& modules);
+
+/// Loads a build's modules from the folders that they were found in, and checks that exactly these
+/// versions are then loaded.
+std::string restore_modules(const Words& modules, const Words& folders);
+
 }  // namespace runnel::site::cluster

@@ -1,10 +1,11 @@
-#include "apps/site/compare/changes.hpp"
-
+// Finding what differs between two sets of runs, as lines such as "driver: 550 -> 560".
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <set>
+
+#include "apps/site/compare/comparison.hpp"
 
 namespace runnel::site {
 namespace {

@@ -6,7 +6,6 @@
 
 #include "apps/site/compare/answers.hpp"
 #include "apps/site/compare/baseline.hpp"
-#include "apps/site/compare/changes.hpp"
 #include "runnel/support/statistics.hpp"
 
 namespace runnel::site {

@@ -1,7 +1,6 @@
 // Comparing new records with a baseline. docs/regressions.md states the rules.
 #pragma once
 
-#include "apps/site/compare/peers.hpp"
 #include "apps/site/compare/rates.hpp"
 #include "runnel/support/error.hpp"
 
@@ -11,6 +10,27 @@ struct CompareOptions {
   double tolerance = 0.05;
   bool strict = false;  ///< Being unable to tell is a failure.
 };
+
+/// Compares what a platform's cases share: the driver, toolkit, MPI, modules, build and host.
+std::vector<std::string> software_changes(const Runs& before, const Runs& after);
+
+/// Compares the clocks, power cap, throttling and settings under which one case ran.
+std::vector<std::string> condition_changes(const Runs& before, const Runs& after);
+
+struct SlowGpu {
+  std::string host;
+  std::string uuid;
+  std::string platform;
+  /// Each reads like "hpl-16384 (tuned): 75% of the median of 56 GPUs".
+  std::vector<std::string> shortfalls;
+  std::string likely_cause;
+};
+
+/// Compares the GPUs that each ran the same case alone. It takes three or more of them.
+std::vector<SlowGpu> find_slow_gpus(const RunsBySeries& fresh);
+
+/// Lists the baseline's GPUs that no new run used, as "host: UUID UUID".
+std::vector<std::string> gpus_not_reached(const RunsBySeries& baseline, const RunsBySeries& fresh);
 
 /// The verdict on one series.
 struct Finding {

@@ -1,11 +1,9 @@
-#include "apps/site/compare/peers.hpp"
-
+// Finding the GPU that would drag every coupled run.
 #include <fmt/format.h>
 
 #include <set>
 
-#include "apps/site/compare/changes.hpp"
-#include "apps/site/compare/rates.hpp"
+#include "apps/site/compare/comparison.hpp"
 #include "runnel/support/statistics.hpp"
 #include "runnel/support/strings.hpp"
 

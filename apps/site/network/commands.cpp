@@ -7,7 +7,7 @@
 #include <iostream>
 #include <set>
 
-#include "apps/site/network/scaling_study.hpp"
+#include "apps/site/network/workload.hpp"
 #include "apps/site/records/printing.hpp"
 #include "runnel/support/output_file.hpp"
 #include "runnel/support/text.hpp"

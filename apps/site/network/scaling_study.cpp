@@ -1,7 +1,7 @@
-#include "apps/site/network/scaling_study.hpp"
-
+// A scaling study as text and as JSON.
 #include <fmt/format.h>
 
+#include "apps/site/network/workload.hpp"
 #include "apps/site/records/printing.hpp"
 
 namespace runnel::site {

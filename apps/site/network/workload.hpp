@@ -65,4 +65,15 @@ Layout layout_of(const Workload& workload);
 Projection project(const Workload& workload, const std::optional<Link>& own_link, const Link& link,
                    Layout layout);
 
+/// One run, projected onto several links and numbers of GPUs.
+struct ScalingStudy {
+  std::unique_ptr<Workload> workload;
+  std::vector<Link> links;
+  std::vector<Projection> projections;
+  std::vector<int> too_many_gpus;
+};
+
+std::string text_of(const ScalingStudy& study);
+Json json_of(const ScalingStudy& study);
+
 }  // namespace runnel::site

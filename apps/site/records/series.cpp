@@ -1,8 +1,98 @@
 #include "apps/site/records/series.hpp"
 
+#include <fmt/format.h>
+
+#include <filesystem>
+
 #include "runnel/support/statistics.hpp"
 
 namespace runnel::site {
+namespace {
+
+/// Says what sets a block-sparse run apart from the plain square of its matrix.
+std::string factors_of(const Record& record) {
+  std::string words;
+  if (const auto b = record.text("/problem/b"); b && b != record.text("/problem/a")) {
+    words += " b=" + std::filesystem::path(*b).filename().string();
+  }
+  if (record.at("/problem/transpose_a") == true) words += " transpose-a";
+  if (record.at("/problem/transpose_b") == true) words += " transpose-b";
+  for (const auto& [name, pointer, usual] : {std::tuple{"alpha", "/problem/alpha", 1.0},
+                                             {"eps", "/problem/filter_eps", 0.0},
+                                             {"mu", "/problem/chemical_potential", 0.0}}) {
+    const double value = record.number(pointer).value_or(usual);
+    if (value != usual) words += fmt::format(" {}={}", name, value);
+  }
+  return words;
+}
+
+}  // namespace
+
+std::string case_of(const Record& record) {
+  if (const auto in_suite = record.text("/case")) return *in_suite;
+  std::string name = record.app();
+  for (const char* source : {"/problem/preset", "/problem/file", "/problem/a"}) {
+    if (const auto path = record.text(source)) {
+      name += "-" + std::filesystem::path(*path).filename().string();
+    }
+  }
+  for (const char* size : {"/problem/molecules", "/problem/atoms", "/problem/n"}) {
+    if (const auto count = record.number(size)) {
+      name += fmt::format("-{}", *count);
+      break;
+    }
+  }
+  if (const auto steps = record.number("/problem/steps")) name += fmt::format(" steps={}", *steps);
+  if (const auto before = record.number("/problem/steps_before")) {
+    name += fmt::format(" after={}", *before);
+  }
+  if (const auto style = record.text("/problem/pair_style")) name += " " + *style;
+  if (const auto block = record.number("/problem/nb")) name += fmt::format(" nb={}", *block);
+  const auto p = record.number("/problem/p");
+  const auto q = record.number("/problem/q");
+  if (p && q && *p * *q > 1) name += fmt::format(" {}x{}", *p, *q);
+  if (const auto variant = record.text("/problem/variant")) name += " " + *variant;
+  const std::string precision = record.text("/problem/precision").value_or("double");
+  if (precision != "double") name += " " + precision;
+  name += factors_of(record);
+  if (record.at("/problem/purify") == true) name += " purify";
+  if (record.at("/problem/host_to_host") == true) name += " host-to-host";
+  return name;
+}
+
+std::string kernels_of(const Record& record) {
+  return record.text("/imported/program").value_or(record.text("/run/kernels").value_or("tuned"));
+}
+
+std::string platform_of(const Record& record, double ranks) {
+  std::vector<std::string> parts;
+  for (const char* pointer : {"/build/target", "/device/name"}) {
+    const std::string part = record.text(pointer).value_or("");
+    if (!part.empty()) parts.push_back(part);
+  }
+  const double nodes = record.number("/run/nodes").value_or(1);
+  if (ranks > 1) parts.push_back(fmt::format("{} ranks", ranks));
+  if (ranks > 1 && nodes > 1) parts.back() += fmt::format(" on {} nodes", nodes);
+  // Without a GPU, the threads are the device.
+  const double threads = record.number("/run/threads").value_or(1);
+  if (record.device_uuid().empty() && threads > 1)
+    parts.push_back(fmt::format("{} threads", threads));
+  return parts.empty() ? "unknown" : fmt::format("{}", fmt::join(parts, ", "));
+}
+
+Json problem_solved(const Record& record) {
+  const Json& given = record.at("/problem");
+  Json problem = given.is_object() ? given : Json::object();
+  for (const char* setting : {"nb", "p", "q", "variant", "repetitions", "file", "commands"}) {
+    problem.erase(setting);
+  }
+  for (const char* path : {"a", "b", "block_sizes"}) {
+    if (problem.contains(path) && problem[path].is_string()) {
+      problem[path] = std::filesystem::path(problem[path].get<std::string>()).filename().string();
+    }
+  }
+  return problem;
+}
 
 RunsBySeries by_series(const Runs& runs, const std::function<SeriesName(const Record&)>& name_of) {
   RunsBySeries series;

@@ -45,4 +45,17 @@ std::string device_of(const Record& record);
 /// Returns the FP64 rate of each of the result's devices. Probes and mixed precision have none.
 std::optional<double> gflops_per_device(const Result& result);
 
+/// Pennycook, Sewall and Lee's performance portability: the harmonic mean of a code's efficiencies
+/// over a set of platforms, and zero if it fails on any of them.
+struct Portability {
+  std::vector<std::string> platforms;   ///< These ran the case with the given kernels.
+  std::optional<double> architectural;  ///< It uses shares of the measured ceilings.
+  std::optional<double> application;    ///< It uses shares of the hardware's best rate.
+  std::string obstacle;                 ///< It says why a figure is zero or missing.
+};
+
+/// There is no figure for a probe, or for a case that ran on fewer than two platforms.
+std::optional<Portability> portability_of(const Case& entry, const std::string& kernels,
+                                          const Ceilings& ceilings);
+
 }  // namespace runnel::site::report

@@ -124,6 +124,8 @@ void import_logs(const ImportArguments& arguments) {
   }
 }
 
+}  // namespace
+
 void add_report_command(CLI::App& program) {
   const auto arguments = std::make_shared<ReportArguments>();
   CLI::App& command = *program.add_subcommand("report", "Show records as HTML, Markdown or CSV");
@@ -148,13 +150,6 @@ void add_import_command(CLI::App& program) {
   command.add_option("--host", arguments->host, "The host that it ran on");
   command.add_option("--finished", arguments->finished, "When it ended, as 2026-01-31T23:59:59Z");
   command.callback([arguments] { import_logs(*arguments); });
-}
-
-}  // namespace
-
-void add_report_commands(CLI::App& program) {
-  add_report_command(program);
-  add_import_command(program);
 }
 
 }  // namespace runnel::site

@@ -95,4 +95,10 @@ struct Document {
 std::string to_html(const Document& document);
 std::string to_markdown(const Document& document);
 
+// The HTML holds these drawings.
+std::string classes_of(const Style& style);
+/// `scale` is the value at the full width.
+std::string draw(const Bar& bar, double scale);
+std::string draw(const Plot& plot);
+
 }  // namespace runnel::site::report

@@ -1,6 +1,5 @@
 // The sections that divide one rate by another.
 #include "apps/site/report/figures.hpp"
-#include "apps/site/report/portability.hpp"
 #include "apps/site/report/sections.hpp"
 
 namespace runnel::site::report {

@@ -16,7 +16,7 @@ struct Kind {
   std::map<std::string, int> counts;
 };
 
-std::vector<Kind> kinds_of_gpu(const Cluster& cluster, const TargetsByName& chosen) {
+std::map<Words, Kind> kinds_of_gpu(const Cluster& cluster, const TargetsByName& chosen) {
   std::map<Words, Kind> by_request;
   for (const auto& [name, node] : cluster.nodes) {
     for (const auto& [type, count] : node.gpus) {
@@ -26,10 +26,7 @@ std::vector<Kind> kinds_of_gpu(const Cluster& cluster, const TargetsByName& chos
       kind.counts[name] = count;
     }
   }
-  std::vector<Kind> kinds;
-  kinds.reserve(by_request.size());
-  for (auto& [request, kind] : by_request) kinds.push_back(std::move(kind));
-  return kinds;
+  return by_request;
 }
 
 /// Names the first few nodes, as in "14 nodes (b1, b2, b3, ...)".
@@ -145,7 +142,7 @@ Discovery discover(const Cluster& cluster, const TargetsByName& chosen) {
   Discovery found;
   std::string sections;
   Words used_keys;
-  for (const Kind& kind : kinds_of_gpu(cluster, chosen)) {
+  for (const auto& [request, kind] : kinds_of_gpu(cluster, chosen)) {
     if (!kind.model.target.empty()) {
       sections += model_section(kind, cluster, used_keys);
     } else {

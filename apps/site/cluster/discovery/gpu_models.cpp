@@ -1,4 +1,5 @@
-#include "apps/site/cluster/discovery/gpu_models.hpp"
+// Matching a scheduler's free-form names for GPUs with a profile's models.
+#include "apps/site/cluster/discovery/discover.hpp"
 
 namespace runnel::site::cluster {
 namespace {

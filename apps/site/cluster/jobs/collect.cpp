@@ -1,10 +1,10 @@
-#include "apps/site/cluster/jobs/collect.hpp"
-
+// Judging jobs by what they left in their folder. The scheduler's word never makes one pass.
 #include <fmt/format.h>
 
 #include <iostream>
 
 #include "apps/cli/table.hpp"
+#include "apps/site/cluster/jobs/submit.hpp"
 #include "apps/site/cluster/shell.hpp"
 #include "apps/site/records/reader.hpp"
 #include "runnel/support/text.hpp"

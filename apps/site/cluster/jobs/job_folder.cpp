@@ -1,10 +1,5 @@
 #include "apps/site/cluster/jobs/job_folder.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
-#include <cerrno>
 #include <set>
 
 #include "apps/site/cluster/jobs/scheduler.hpp"
@@ -47,18 +42,5 @@ std::string JobFolder::reply(const Job& job) const {
 }
 
 std::string JobFolder::id(const Job& job) const { return job_id_in(reply(job)); }
-
-FolderLock::FolderLock(const JobFolder& folder) {
-  make_folder(folder.jobs());
-  const fs::path file = folder.jobs() / ".lock";
-  require_writable(file);
-  descriptor_ = open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-  // Some parallel file systems have no locks, which is no reason to stop.
-  if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return;
-  close(descriptor_);
-  throw EnvironmentError("another 'runnel-site submit' is at work in " + folder.root().string());
-}
-
-FolderLock::~FolderLock() { close(descriptor_); }
 
 }  // namespace runnel::site::cluster

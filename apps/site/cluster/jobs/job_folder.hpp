@@ -49,16 +49,4 @@ class JobFolder {
   fs::path root_;
 };
 
-/// Makes the folder, and keeps a second `submit` out of it.
-class FolderLock {
- public:
-  explicit FolderLock(const JobFolder& folder);
-  FolderLock(const FolderLock&) = delete;
-  FolderLock& operator=(const FolderLock&) = delete;
-  ~FolderLock();
-
- private:
-  int descriptor_ = -1;
-};
-
 }  // namespace runnel::site::cluster

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "apps/site/cluster/jobs/plan.hpp"
-#include "apps/site/cluster/modules.hpp"
 #include "apps/site/cluster/shell.hpp"
 #include "runnel/support/error.hpp"
 

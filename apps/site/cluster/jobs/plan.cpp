@@ -6,7 +6,7 @@
 #include <iostream>
 #include <thread>
 
-#include "apps/site/cluster/discovery/gpu_models.hpp"
+#include "apps/site/cluster/discovery/discover.hpp"
 #include "apps/site/cluster/shell.hpp"
 
 namespace runnel::site::cluster {

@@ -1,12 +1,15 @@
 #include "apps/site/cluster/jobs/submit.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
 
+#include <cerrno>
 #include <deque>
 #include <iostream>
 #include <thread>
 
-#include "apps/site/cluster/jobs/collect.hpp"
 #include "apps/site/cluster/shell.hpp"
 #include "runnel/support/output_file.hpp"
 #include "runnel/support/stopwatch.hpp"
@@ -17,6 +20,27 @@ namespace {
 void tell(const Job& job, const std::string& news) {
   std::cout << job.name << ": " << news << std::endl;
 }
+
+/// Makes the folder, and keeps a second `submit` out of it.
+class FolderLock {
+ public:
+  explicit FolderLock(const JobFolder& folder) {
+    make_folder(folder.jobs());
+    const fs::path file = folder.jobs() / ".lock";
+    require_writable(file);
+    descriptor_ = open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    // Some parallel file systems have no locks, which is no reason to stop.
+    if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return;
+    close(descriptor_);
+    throw EnvironmentError("another 'runnel-site submit' is at work in " + folder.root().string());
+  }
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock() { close(descriptor_); }
+
+ private:
+  int descriptor_ = -1;
+};
 
 /// Results and queued jobs of other work must not pass for this one's.
 void refuse_other_work(const std::vector<PlannedJob>& plan, const JobFolder& folder,

@@ -1,7 +1,8 @@
-// Submitting planned jobs and following them.
+// Submitting planned jobs, following them, and judging them.
 #pragma once
 
 #include "apps/site/cluster/jobs/plan.hpp"
+#include "apps/site/cluster/jobs/scheduler.hpp"
 
 namespace runnel::site::cluster {
 
@@ -15,5 +16,14 @@ struct SubmitOptions {
 /// and submits only the steps that have not run. It ends as `report_jobs` does.
 void submit(const std::vector<PlannedJob>& plan, const JobFolder& folder,
             const SubmitOptions& options);
+
+/// Lists the steps that have neither passed nor failed.
+std::vector<Step> steps_not_run(const Job& job, const JobFolder& folder);
+
+/// Prints a row for each step. Then throws an Error unless all have passed.
+void report_jobs(const std::vector<Job>& jobs, const JobFolder& folder, const Queue& queue);
+
+/// Reports on all the folder's jobs as they are now.
+void collect(const JobFolder& folder);
 
 }  // namespace runnel::site::cluster

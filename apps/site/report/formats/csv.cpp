@@ -1,5 +1,4 @@
 #include "apps/site/report/figures.hpp"
-#include "apps/site/report/portability.hpp"
 #include "apps/site/report/sections.hpp"
 #include "runnel/support/statistics.hpp"
 

@@ -1,8 +1,9 @@
 #include <algorithm>
 
+#include "apps/site/records/printing.hpp"
+#include "apps/site/report/document.hpp"
 #include "apps/site/report/figures.hpp"
 #include "apps/site/report/formats/style.hpp"
-#include "apps/site/report/formats/svg.hpp"
 
 namespace runnel::site::report {
 namespace {

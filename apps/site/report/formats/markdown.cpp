@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cctype>
 
 #include "apps/site/report/document.hpp"
 #include "apps/site/report/figures.hpp"

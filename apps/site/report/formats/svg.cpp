@@ -1,8 +1,9 @@
-#include "apps/site/report/formats/svg.hpp"
-
+// Inline drawings. Places are percentages, so a drawing fits any width and its text keeps its size.
 #include <algorithm>
 #include <cmath>
 
+#include "apps/site/records/printing.hpp"
+#include "apps/site/report/document.hpp"
 #include "apps/site/report/figures.hpp"
 
 namespace runnel::site::report {
