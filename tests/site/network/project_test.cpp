@@ -41,7 +41,7 @@ const site::Link distant = site::link_from_figures("distant", 100, 1e12, 0.1);
 site::Projection projected(const Json& json, const site::Link& link, Layout layout,
                            Scaling scaling = Scaling::strong,
                            const std::optional<site::Link>& own_link = {}) {
-  const site::Record run = site::checked_record(json, "run.json()");
+  const site::Record run = site::checked_record(json, "run.json");
   const auto workload = (run.app() == "md" ? site::md_workload : site::hpl_workload)(run, scaling);
   return site::project(*workload, own_link, link, layout);
 }
@@ -119,7 +119,7 @@ class Project : public ProgramTest {
                         {"rate", {{"value", rate}}},
                         {"problem", {{"between_nodes", true}}}});
     }
-    write("probe.json()", probes.dump());
+    write("probe.json", probes.dump());
   }
 
   Outcome project(const std::string& arguments) const {
@@ -128,7 +128,7 @@ class Project : public ProgramTest {
 };
 
 TEST_F(Project, SaysThatItIsAModelAndUsesTheProbedLink) {
-  const Outcome outcome = project("runs.json probe.json()");
+  const Outcome outcome = project("runs.json probe.json");
   EXPECT_EQ(outcome.code, 0);
   EXPECT_EQ(occurrences(outcome.out, "is a model"), 2);
   EXPECT_EQ(occurrences(outcome.out, "short-range forces only"), 1);
@@ -137,7 +137,7 @@ TEST_F(Project, SaysThatItIsAModelAndUsesTheProbedLink) {
 
 TEST_F(Project, TakesLinksByNameByProbeAndByFigures) {
   const Outcome outcome = project(
-      "--link SDR,probe.json() runs.json --case melt --gpus 8,60000 --gpus-per-adapter 4 --latency "
+      "--link SDR,probe.json runs.json --case melt --gpus 8,60000 --gpus-per-adapter 4 --latency "
       "1 "
       "--bandwidth 10 --json out.json");
   EXPECT_THAT(outcome.out, HasSubstr("too small to divide among 60000 GPUs"));
@@ -150,7 +150,7 @@ TEST_F(Project, TakesLinksByNameByProbeAndByFigures) {
 }
 
 TEST_F(Project, ALinkWithinANodeHasOneRowWhateverTheSharing) {
-  Json probes = json("probe.json()");
+  Json probes = json("probe.json");
   for (Json& probe : probes) probe["problem"]["between_nodes"] = false;
   write("local.json", probes.dump());
   project(
@@ -163,7 +163,7 @@ TEST_F(Project, RefusesWhatItCannotModel) {
   bare.erase("profile");
   write("bare.json", bare.dump());
   for (const auto& [arguments, cause] :
-       {std::pair("probe.json()", "no passed run"),
+       {std::pair("probe.json", "no passed run"),
         {"bare.json", "bare.json: the model needs /profile/"},
         {"runs.json --case other", "only lu, melt"},
         {"runs.json --link xdr", "no link 'xdr'; give sdr,"},
@@ -180,7 +180,7 @@ TEST_F(Project, RefusesWhatItCannotModel) {
 }
 
 TEST_F(Project, AnIncompleteProbeStopsOnlyTheMeasuredLink) {
-  write("some.json", Json::array({json("probe.json()")[0]}).dump());
+  write("some.json", Json::array({json("probe.json")[0]}).dump());
   EXPECT_EQ(project("runs.json some.json --link edr").code, 0);
   EXPECT_THAT(project("runs.json some.json --link measured").err, HasSubstr("runnel probe"));
 }
