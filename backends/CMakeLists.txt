@@ -8,11 +8,12 @@ set(RUNNEL_SM 0)
 
 if(RUNNEL_PLATFORM STREQUAL "cpu")
   set(RUNNEL_BLAS CBLAS)
-  target_sources(runnel_backend PRIVATE host/devices.cpp host/streams.cpp no_profiler.cpp)
+  target_sources(runnel_backend PRIVATE host/devices.cpp host/peer_memory.cpp host/streams.cpp
+                 no_profiler.cpp)
 else()
   string(TOUPPER ${RUNNEL_BACKEND} backend)
   set(RUNNEL_BACKEND_${backend} ON)
-  target_sources(runnel_backend PRIVATE gpu/devices.cpp gpu/streams.cpp)
+  target_sources(runnel_backend PRIVATE gpu/devices.cpp gpu/peer_memory.cpp gpu/streams.cpp)
 endif()
 
 if(RUNNEL_PLATFORM STREQUAL "nvidia")

@@ -26,6 +26,8 @@ struct Copy {
   std::size_t runs;
 };
 
+void copy_on_host(const Copy& copy);
+
 /// An in-order queue of device work. Destroying it waits for the work that has begun.
 class Stream {
  public:

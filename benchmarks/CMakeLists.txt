@@ -1,6 +1,9 @@
 add_executable(task_chain task_chain.cpp)
 target_link_libraries(task_chain PRIVATE Runnel::core)
 
+add_executable(conjugate_gradient_in_mpi conjugate_gradient_in_mpi.cpp)
+target_link_libraries(conjugate_gradient_in_mpi PRIVATE MPI::MPI_CXX)
+
 # CMake takes a cuSOLVER from any toolkit that it can see, so ask whether this toolkit has one.
 if(RUNNEL_BACKEND STREQUAL "cuda")
   find_file(RUNNEL_CUSOLVER_HEADER cusolverDn.h PATHS ${CUDAToolkit_INCLUDE_DIRS} NO_DEFAULT_PATH)

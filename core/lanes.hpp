@@ -5,7 +5,6 @@
 // `in(x)`, `out(x)` and `inout(x)` replaced by a View of x. Other arguments are copied.
 #pragma once
 
-#include <string_view>
 #include <vector>
 
 #include "runnel/core/device/device_context.hpp"
@@ -20,10 +19,10 @@ class DeviceLane : public internal::DeviceHandle {
   using DeviceHandle::DeviceHandle;
 
   template <class Body, class... Arguments>
-  void submit(std::string_view name, Body body, const Arguments&... arguments) {
-    std::vector<internal::Use> uses;
+  void submit(const TaskLabel& label, Body body, const Arguments&... arguments) {
+    std::vector<internal::Use>& uses = no_uses();
     auto call = internal::bind(body, uses, internal::AsViews<Memory::device>{}, arguments...);
-    enqueue(name, uses, [call, &context = context()]() mutable { call(context); });
+    enqueue(label, uses, [call, &context = context()]() mutable { call(context); });
   }
 
   /// Between buffers of one shape, each on the device or on the host.
@@ -39,7 +38,7 @@ class DeviceLane : public internal::DeviceHandle {
   /// The time at which the lane gets here, having also waited for these, such as `in(x)`.
   template <class... Accesses>
   Timestamp timestamp(const Accesses&... after) {
-    std::vector<internal::Use> uses;
+    std::vector<internal::Use>& uses = no_uses();
     (internal::declare(uses, after.region, after.mode), ...);
     return stamp(uses);
   }
@@ -71,26 +70,24 @@ class HostLane : public internal::LaneHandle {
   using LaneHandle::LaneHandle;
 
   template <class Body, class... Arguments>
-  void submit(std::string_view name, Body body, const Arguments&... arguments) {
-    std::vector<internal::Use> uses;
+  void submit(const TaskLabel& label, Body body, const Arguments&... arguments) {
+    std::vector<internal::Use>& uses = no_uses();
     auto call = internal::bind(body, uses, internal::AsViews<Memory::host>{}, arguments...);
-    enqueue(name, uses, [call, context = HostContext()]() mutable { call(context); });
+    enqueue(label, uses, [call, context = HostContext()]() mutable { call(context); });
   }
 };
 
-/// Its bodies receive a CommContext, and a Message for each region. Device regions, and host
-/// regions with gaps, travel through pinned memory, with the copies on lanes of their own.
+/// Its bodies receive a CommContext, and a Message for each region. The lane has a Route to each
+/// peer, and tasks are the same on all of them.
 class CommLane : public internal::CommHandle {
  public:
   using CommHandle::CommHandle;
 
   template <class Body, class... Arguments>
-  void submit(std::string_view name, Body body, const Arguments&... arguments) {
-    std::vector<internal::Use> uses;
-    std::vector<internal::Staged> staged;
-    auto call = internal::bind(body, uses, internal::AsMessages{*this, staged}, arguments...);
-    enqueue(name, uses, [call, &context = context()]() mutable { call(context); });
-    unstage(staged);
+  void submit(const TaskLabel& label, Body body, const Arguments&... arguments) {
+    std::vector<internal::Use>& uses = no_uses();
+    auto call = internal::bind(body, uses, internal::AsMessages{*this}, arguments...);
+    enqueue(label, uses, [call, &context = context()]() mutable { call(context); });
   }
 };
 

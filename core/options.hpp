@@ -18,8 +18,8 @@ struct RuntimeOptions {
   /// Runs every task after the one submitted before it, so that overlap's gain can be measured.
   bool one_lane = false;
   Kernels kernels = Kernels::tuned;
-  /// Hands MPI device pointers instead of copies in pinned memory. An MPI that cannot take them
-  /// crashes.
+  /// Hands MPI device pointers where there are no peer copies, instead of staging through pinned
+  /// memory. An MPI that cannot take them crashes.
   bool gpu_aware_mpi = false;
   /// Where the trace goes; none if empty. With several ranks, ".RANK" goes before the extension.
   std::string trace_file;
@@ -34,6 +34,10 @@ struct RuntimeOptions {
   /// How the host back end orders its simulated streams.
   StreamOrder stream_order = StreamOrder::eager;
   unsigned stream_seed = 0;
+  /// Ranks on one node copy from device to device.
+  bool peer_copies = true;
+  /// On the host back end, device buffers take a GPU's routes, over shared memory. It is for tests.
+  bool simulate_device_memory = false;
 };
 
 }  // namespace runnel

@@ -11,6 +11,7 @@
 #include "runnel/core/engine/host_queue.hpp"
 #include "runnel/core/engine/kokkos_calls.hpp"
 #include "runnel/core/job/mpi_session.hpp"
+#include "runnel/core/job/watchdog.hpp"
 #include "runnel/support/output_file.hpp"
 
 namespace runnel {
@@ -44,7 +45,9 @@ Runtime::Runtime(const RuntimeOptions& options)
 
 Runtime::Runtime(const RuntimeOptions& options, std::unique_ptr<backend::Streams> streams)
     : engine_(std::make_shared<internal::Engine>(checked(options), std::move(streams))),
-      exceptions_at_start_(std::uncaught_exceptions()) {}
+      exceptions_at_start_(std::uncaught_exceptions()) {
+  internal::limit_set_up_waits(options.watchdog_seconds);
+}
 
 Runtime::~Runtime() {
   try {
@@ -70,19 +73,18 @@ internal::Queue& Runtime::comm_queue(const std::string& name, MPI_Comm communica
   internal::require_communicator(communicator);
   drain();
   if (internal::Queue* known = engine_->find_queue(name, LaneKind::comm)) {
-    if (static_cast<internal::CommQueue*>(known)->has_ranks_of(communicator)) return *known;
+    if (static_cast<internal::CommQueue*>(known)->channel().has_ranks_of(communicator))
+      return *known;
     throw UsageError(fmt::format("comm lane '{}' already connects other ranks", name));
   }
-  return engine_->add_queue<internal::CommQueue>(name, communicator, options().message_chunk_bytes);
+  return engine_->add_queue<internal::CommQueue>(name, communicator, options(), engine_->copier());
 }
 
 internal::Queue* Runtime::split_comm_queue(const std::string& name, MPI_Comm communicator,
                                            int group, int place) {
   internal::require_communicator(communicator);
   drain();
-  MPI_Comm part = MPI_COMM_NULL;
-  internal::check_mpi(MPI_Comm_split(communicator, group < 0 ? MPI_UNDEFINED : group, place, &part),
-                      "MPI_Comm_split");
+  MPI_Comm part = internal::split(communicator, group, place);
   if (part == MPI_COMM_NULL) return nullptr;
   std::string unique = name;
   for (int number = 2; engine_->find_queue(unique, LaneKind::comm) != nullptr; ++number) {
@@ -119,6 +121,8 @@ std::vector<TaskSpan> Runtime::timeline(double seconds) {
   drain();
   return trace != nullptr ? trace->spans_since(since) : std::vector<TaskSpan>();
 }
+
+Costs Runtime::costs() const { return engine_->costs(); }
 
 std::size_t Runtime::free_device_bytes() {
   engine_->release_unused_storage();

@@ -9,6 +9,7 @@
 
 #include "runnel/core/buffer.hpp"
 #include "runnel/core/options.hpp"
+#include "runnel/core/trace/costs.hpp"
 #include "runnel/core/trace/trace.hpp"
 #include "runnel/support/error.hpp"
 
@@ -89,6 +90,9 @@ class Runtime {
 
   /// Drains, and gives the tasks that ran in the last so many seconds. Empty unless times are kept.
   std::vector<TaskSpan> timeline(double seconds);
+
+  /// Of the tasks that have begun, so wait for those that are to count.
+  Costs costs() const;
 
   std::size_t free_device_bytes();
 

@@ -18,8 +18,8 @@ include(headers.cmake)
 
 # Tests that run on the device, inside one Job.
 add_executable(runtime_tests backends/math_test.cpp backends/native_stream_test.cpp core/blas_test.cpp
-               core/comm_test.cpp core/random_programs_test.cpp core/reduce_test.cpp
-               core/runtime_test.cpp)
+               core/collectives_test.cpp core/comm_test.cpp core/random_programs_test.cpp
+               core/reduce_test.cpp core/routes_test.cpp core/runtime_test.cpp)
 runnel_compile_in_batches(runtime_tests)
 runnel_plain_sources(runtime_tests device_main.cpp USES GTest::gmock)
 target_link_libraries(runtime_tests PRIVATE Runnel::core GTest::gmock)
@@ -71,6 +71,7 @@ foreach(ranks 2 3 4 6)
 endforeach()
 if(RUNNEL_EXAMPLES)
   add_test_on_ranks(halo_stencil 3 --share-devices)
+  add_test_on_ranks(conjugate_gradient 3 --share-devices)
   add_test_on_ranks(solve_system 4 --share-devices)
   add_test_on_ranks(heat_1_kernel 1)
   add_test_on_ranks(heat_2_steps 1)
@@ -87,7 +88,7 @@ set(environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 if(RUNNEL_SANITIZE)
   add_library(keep_plugins_loaded OBJECT keep_plugins_loaded.cpp)
   foreach(program runnel xhpl runtime_tests mini_app_tests halo_stencil solve_system
-          heat_1_kernel heat_2_steps heat_3_ranks heat_4_overlap heat_5_trace)
+          conjugate_gradient heat_1_kernel heat_2_steps heat_3_ranks heat_4_overlap heat_5_trace)
     if(TARGET ${program})
       target_sources(${program} PRIVATE $<TARGET_OBJECTS:keep_plugins_loaded>)
     endif()

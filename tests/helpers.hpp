@@ -3,10 +3,13 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <cstdlib>
 #include <random>
 #include <string>
 #include <vector>
 
+#include "runnel/backends/build_info.hpp"
+#include "runnel/core/comm/route.hpp"
 #include "runnel/core/options.hpp"
 #include "runnel/support/text.hpp"
 
@@ -33,6 +36,24 @@ inline RuntimeOptions shuffled(unsigned seed, Kernels kernels = Kernels::tuned) 
   options.kernels = kernels;
   options.watchdog_seconds = 120;
   return options;
+}
+
+/// Options that put the ranks of one node on that route. The host simulates a GPU's.
+inline RuntimeOptions routed(Route route, RuntimeOptions options) {
+  options.simulate_device_memory = route != Route::host;
+  options.peer_copies = route == Route::peer_copy;
+  options.gpu_aware_mpi = route == Route::gpu_aware_mpi;
+  return options;
+}
+
+/// A GPU's MPI would crash on device pointers unless it is made for them, so that has to be said.
+inline bool has_gpu_aware_mpi() { return std::getenv("RUNNEL_TEST_GPU_AWARE_MPI") != nullptr; }
+
+inline std::vector<Route> routes_to_test() {
+  std::vector routes{Route::peer_copy, Route::staged};
+  if (!build::has_gpu || has_gpu_aware_mpi()) routes.push_back(Route::gpu_aware_mpi);
+  if (!build::has_gpu) routes.push_back(Route::host);
+  return routes;
 }
 
 inline auto both_kernels() { return testing::Values(Kernels::tuned, Kernels::portable); }

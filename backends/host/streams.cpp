@@ -3,8 +3,8 @@
 #include "runnel/backends/streams.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <cstdint>
-#include <cstring>
 #include <deque>
 #include <optional>
 #include <random>
@@ -37,6 +37,41 @@ struct Commands : std::deque<Command> {
   bool high_priority = false;
 };
 
+/// Work runs as it is given, so there is nothing to queue or to wait for.
+class EagerStreams final : public Streams {
+ public:
+  std::unique_ptr<Stream> make_stream(bool /*high_priority*/) override {
+    return std::make_unique<EagerStream>();
+  }
+  std::unique_ptr<Event> make_event(bool timed) override {
+    return std::make_unique<EagerEvent>(timed);
+  }
+
+ private:
+  struct EagerEvent final : Event {
+    explicit EagerEvent(bool is_timed) : timed(is_timed) {}
+    bool fired() override { return true; }
+    double seconds_since(Event& earlier) override {
+      return std::chrono::duration<double>(time - static_cast<EagerEvent&>(earlier).time).count();
+    }
+
+    bool timed;
+    std::chrono::steady_clock::time_point time;
+  };
+
+  struct EagerStream final : Stream {
+    void run(std::function<void()> launch) override { launch(); }
+    void record(Event& event) override {
+      auto& own = static_cast<EagerEvent&>(event);
+      if (own.timed) own.time = std::chrono::steady_clock::now();
+    }
+    void wait(Event& /*event*/) override {}
+    void copy(const Copy& copy) override { copy_on_host(copy); }
+    void stamp(Event& event) override { record(event); }
+    void* native() override { return nullptr; }
+  };
+};
+
 class SimulatedStreams final : public Streams {
  public:
   SimulatedStreams(StreamOrder order, unsigned seed) : order_(order), random_(seed) {}
@@ -57,10 +92,7 @@ class SimulatedStreams final : public Streams {
 
   void enqueue(Commands& commands, std::function<void()> action, Recording awaited = nullptr) {
     commands.push_back({++tickets_, std::move(action), std::move(awaited)});
-    const auto runs_now = [this] {
-      return order_ == StreamOrder::eager || (order_ == StreamOrder::random && random_() % 3 == 0);
-    };
-    while (runs_now() && make_progress()) {
+    while (order_ == StreamOrder::random && random_() % 3 == 0 && make_progress()) {
     }
   }
 
@@ -113,12 +145,7 @@ class SimulatedStream final : public Stream {
     all_.enqueue(commands_, nullptr, static_cast<SimulatedEvent&>(event).recording);
   }
 
-  void copy(const Copy& copy) override {
-    for (std::size_t run = 0; run < copy.runs; ++run) {
-      std::memcpy(static_cast<char*>(copy.to) + run * copy.to_pitch,
-                  static_cast<const char*>(copy.from) + run * copy.from_pitch, copy.run_bytes);
-    }
-  }
+  void copy(const Copy& copy) override { copy_on_host(copy); }
 
   void stamp(Event& event) override {
     static_cast<SimulatedEvent&>(event).recording =
@@ -140,6 +167,7 @@ std::unique_ptr<Stream> SimulatedStreams::make_stream(bool high_priority) {
 }  // namespace
 
 std::unique_ptr<Streams> make_streams(StreamOrder order, unsigned seed) {
+  if (order == StreamOrder::eager) return std::make_unique<EagerStreams>();
   return std::make_unique<SimulatedStreams>(order, seed);
 }
 

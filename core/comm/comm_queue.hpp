@@ -1,36 +1,38 @@
 #pragma once
 
-#include "runnel/core/comm/messages.hpp"
+#include "runnel/core/comm/transport/channel.hpp"
 #include "runnel/core/engine/queue.hpp"
 
 namespace runnel::internal {
 
-/// Tasks that post MPI requests on a communicator of their own. They are posted strictly in the
-/// order of submission, which is what makes them match on every rank; several may be in flight.
+/// Tasks that post messages on a channel of their own. They are posted strictly in the order of
+/// submission, which is what makes them match on every rank; several may be in flight.
 class CommQueue final : public Queue {
  public:
-  CommQueue(std::string name, Trace* trace, MPI_Comm communicator, std::size_t chunk_bytes);
-  ~CommQueue() override;
+  CommQueue(std::string name, Trace* trace, MPI_Comm communicator, const RuntimeOptions& options,
+            Copier& copier);
 
   void poll() override;
   bool outlived_by_its_work() const override { return !posted_.empty(); }
 
-  bool has_ranks_of(MPI_Comm communicator) const;
+  const Channel& channel() const { return channel_; }
   CommContext& context() { return context_; }
-  const CommStatistics& statistics() const { return context_.statistics_; }
 
  private:
   struct Posted {
-    Requests requests;
+    Operations operations;
     double begin;
   };
 
   bool allows_start(const Dependency& need) const override;
   void start(Task& task) override;
-  bool complete(Requests& requests);
+  /// Of the task at that place among the posted ones. Returns whether it is complete.
+  bool advance(std::size_t place);
 
-  CommContext context_;
+  Channel channel_;
+  CommContext context_{channel_};
   std::deque<Posted> posted_;
+  std::size_t turn_ = 0;
   Stopwatch in_flight_;
 };
 

@@ -44,6 +44,9 @@ class Ranks {
     lane_->submit(name, arguments...);
   }
 
+  /// Among one rank it is that of host memory.
+  Route route_to(int peer) const { return lane_ ? lane_->route_to(peer).route : Route::host; }
+
   CommStatistics statistics() const { return lane_ ? lane_->statistics() : CommStatistics(); }
 
  private:

@@ -2,105 +2,130 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <array>
+#include <numeric>
+
+#include "runnel/core/comm/collectives.hpp"
 
 namespace runnel {
+namespace {
 
-using internal::check_mpi;
+void add_times(CommStatistics& total, int factor, const CommStatistics& other) {
+  for (const auto count : internal::counts_in_statistics) total.*count += factor * other.*count;
+  total.seconds_in_flight += factor * other.seconds_in_flight;
+  for (std::size_t bin = 0; bin < total.by_size.size(); ++bin) {
+    total.by_size[bin] += factor * other.by_size[bin];
+  }
+}
 
-void internal::check_mpi(int status, const char* action) {
-  if (status == MPI_SUCCESS) return;
-  std::array<char, MPI_MAX_ERROR_STRING> cause{};
-  int length = 0;
-  MPI_Error_string(status, cause.data(), &length);
-  throw EnvironmentError(fmt::format("{} failed: {}", action, cause.data()));
+void require_own_part(const internal::Span& given, const internal::Span& counted) {
+  if (given.bytes == counted.bytes) return;
+  throw UsageError(fmt::format("this rank's part has {} bytes, where the counts give it {}",
+                               given.bytes, counted.bytes));
+}
+
+}  // namespace
+
+const char* name_of(Route route) {
+  constexpr std::array names{"host memory", "peer copy", "GPU-aware MPI", "staged"};
+  return names.at(static_cast<int>(route));
 }
 
 CommStatistics& CommStatistics::operator+=(const CommStatistics& other) {
-  messages += other.messages;
-  bytes += other.bytes;
-  seconds_in_flight += other.seconds_in_flight;
-  for (std::size_t bin = 0; bin < by_size.size(); ++bin) by_size[bin] += other.by_size[bin];
+  add_times(*this, 1, other);
   return *this;
 }
 
 CommStatistics CommStatistics::since(const CommStatistics& earlier) const {
-  CommStatistics part{messages - earlier.messages, bytes - earlier.bytes,
-                      seconds_in_flight - earlier.seconds_in_flight, by_size};
-  for (std::size_t bin = 0; bin < by_size.size(); ++bin) part.by_size[bin] -= earlier.by_size[bin];
+  CommStatistics part = *this;
+  add_times(part, -1, earlier);
   return part;
 }
 
-CommContext::CommContext(MPI_Comm communicator, std::size_t chunk_bytes)
-    : communicator_(communicator), chunk_bytes_(chunk_bytes) {
-  MPI_Comm_rank(communicator_, &rank_);
-  MPI_Comm_size(communicator_, &ranks_);
-}
-
-// MPI counts in 32 bits. The last chunk is always short, even if empty, so that a receiver notices
-// a message that is longer or shorter than it expects.
-template <class Post>
-void CommContext::in_chunks(std::size_t bytes, Post post) {
-  for (std::size_t offset = 0; offset <= bytes; offset += chunk_bytes_) {
-    requests_->bytes_expected.push_back(-1);
-    MPI_Request& request = requests_->handles.emplace_back(MPI_REQUEST_NULL);
-    const auto chunk = static_cast<int>(std::min(chunk_bytes_, bytes - offset));
-    check_mpi(post(offset, chunk, &request), "posting a message");
-  }
-}
+int CommContext::rank() const { return channel_->rank(); }
+int CommContext::ranks() const { return channel_->ranks(); }
 
 void CommContext::require_rank(int rank) const {
-  if (rank >= 0 && rank < ranks_) return;
-  throw UsageError(fmt::format("there is no rank {} among the lane's {}", rank, ranks_));
+  if (rank >= 0 && rank < ranks()) return;
+  throw UsageError(fmt::format("there is no rank {} among the lane's {}", rank, ranks()));
 }
 
 void CommContext::count(std::size_t bytes) {
-  ++statistics_.messages;
-  statistics_.bytes += static_cast<Index>(bytes);
+  CommStatistics& statistics = channel_->statistics;
+  ++statistics.messages;
+  statistics.bytes += static_cast<Index>(bytes);
   std::size_t bin = 0;
   while (std::size_t{1} << bin < bytes) ++bin;
-  ++statistics_.by_size.at(bin);
+  ++statistics.by_size.at(bin);
 }
 
-void CommContext::post_send(const void* data, std::size_t bytes, int peer, int tag) {
+internal::Parts CommContext::cut(const Span& span, const PartSizes& counts,
+                                 std::size_t element_bytes) const {
+  const auto size = static_cast<Index>(span.bytes / element_bytes);
+  const PartSizes sizes = counts.empty() ? PartSizes(ranks(), size / ranks()) : counts;
+  if (static_cast<int>(sizes.size()) != ranks() ||
+      *std::min_element(sizes.begin(), sizes.end()) < 0 ||
+      std::accumulate(sizes.begin(), sizes.end(), Index{0}) != size) {
+    throw UsageError(fmt::format("{} elements do not divide among {} ranks {}", size, ranks(),
+                                 counts.empty() ? "equally" : "as the counts say"));
+  }
+  internal::Parts parts;
+  std::size_t offset = 0;
+  for (const Index elements : sizes) {
+    parts.push_back(span.part(offset, elements * element_bytes));
+    offset += parts.back().bytes;
+  }
+  return parts;
+}
+
+void CommContext::post_send(const Span& span, int peer, int tag) {
   if (peer == MPI_PROC_NULL) return;
   require_rank(peer);
-  count(bytes);
-  in_chunks(bytes, [&](std::size_t offset, int chunk, MPI_Request* request) {
-    return MPI_Isend(static_cast<const char*>(data) + offset, chunk, MPI_BYTE, peer, tag,
-                     communicator_, request);
-  });
+  count(span.bytes);
+  posted_->add(channel_->send(span, channel_->envelope(peer, tag)));
 }
 
-void CommContext::post_receive(void* data, std::size_t bytes, int peer, int tag) {
+void CommContext::post_receive(const Span& span, int peer, int tag) {
   if (peer == MPI_PROC_NULL) return;
   require_rank(peer);
-  in_chunks(bytes, [&](std::size_t offset, int chunk, MPI_Request* request) {
-    requests_->bytes_expected.back() = chunk;
-    return MPI_Irecv(static_cast<char*>(data) + offset, chunk, MPI_BYTE, peer, tag, communicator_,
-                     request);
-  });
+  posted_->add(channel_->receive(span, channel_->envelope(peer, tag)));
 }
 
-void CommContext::post_broadcast(void* data, std::size_t bytes, int root) {
+void CommContext::post_broadcast(const Span& span, int root) {
   require_rank(root);
-  count(bytes);
-  in_chunks(bytes, [&](std::size_t offset, int chunk, MPI_Request* request) {
-    return MPI_Ibcast(static_cast<char*>(data) + offset, chunk, MPI_BYTE, root, communicator_,
-                      request);
-  });
+  count(span.bytes);
+  posted_->add(internal::broadcast(*channel_, span, root));
 }
 
-void CommContext::post_all_reduce(void* data, std::size_t bytes, std::size_t element_bytes,
-                                  MPI_Datatype type, Reduction reduction) {
-  const std::array<MPI_Op, 3> operations{MPI_SUM, MPI_MIN, MPI_MAX};
-  count(bytes);
-  in_chunks(bytes, [&](std::size_t offset, int chunk, MPI_Request* request) {
-    return MPI_Iallreduce(MPI_IN_PLACE, static_cast<char*>(data) + offset,
-                          chunk / static_cast<int>(element_bytes), type,
-                          operations[static_cast<int>(reduction)], communicator_, request);
-  });
+void CommContext::post_all_reduce(const Span& span, internal::Operator how) {
+  count(span.bytes);
+  posted_->add(internal::all_reduce(*channel_, span, how));
+}
+
+void CommContext::post_all_gather(const Span& own, const Span& all, const PartSizes& counts,
+                                  std::size_t element_bytes) {
+  const internal::Parts parts = cut(all, counts, element_bytes);
+  require_own_part(own, parts[rank()]);
+  count(own.bytes);
+  posted_->add(counts.empty()
+                   ? internal::all_gather(*channel_, own, all)
+                   : internal::all_to_all(*channel_, internal::Parts(ranks(), own), parts));
+}
+
+void CommContext::post_all_to_all(const Span& outgoing, const Span& incoming, const PartSizes& sent,
+                                  const PartSizes& received, std::size_t element_bytes) {
+  const internal::Parts from = cut(outgoing, sent, element_bytes);
+  const internal::Parts to = cut(incoming, received, element_bytes);
+  require_own_part(from[rank()], to[rank()]);
+  count(outgoing.bytes);
+  posted_->add(internal::all_to_all(*channel_, from, to));
+}
+
+void CommContext::post_reduce_scatter(const Span& terms, const Span& result,
+                                      const PartSizes& counts, internal::Operator how) {
+  const internal::Parts parts = cut(terms, counts, how.element_bytes);
+  require_own_part(result, parts[rank()]);
+  count(terms.bytes);
+  posted_->add(internal::reduce_scatter(*channel_, parts, result, how));
 }
 
 }  // namespace runnel

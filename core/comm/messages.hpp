@@ -8,18 +8,22 @@
 #include <type_traits>
 #include <vector>
 
+#include "runnel/core/comm/route.hpp"
+#include "runnel/core/comm/transport/span.hpp"
 #include "runnel/core/reduction.hpp"
 #include "runnel/support/error.hpp"
 #include "runnel/support/index.hpp"
 
 namespace runnel {
 
-/// A declared region as a comm task receives it: contiguous, column after column. The body hands
-/// it to the context and does not look inside, since the lane decides which memory it lies in.
+/// A declared region as a comm task receives it: its elements, column after column. The body hands
+/// it to the context. It may read through `data` only if the region is in host memory, with no
+/// gaps.
 template <class T>
 struct Message {
   T* data;
   Index size;
+  internal::Layout layout = {};
 
   std::size_t bytes() const { return size * sizeof(T); }
 
@@ -27,9 +31,18 @@ struct Message {
     if (part.begin < 0 || part.end < part.begin || part.end > size) {
       throw UsageError("a slice reaches outside its message");
     }
-    return {data + part.begin, part.size()};
+    const internal::Span span = this->span().part(part.begin * sizeof(T), part.size() * sizeof(T));
+    return {reinterpret_cast<T*>(span.data), part.size(), span.layout};
+  }
+
+  internal::Span span() const {
+    return {reinterpret_cast<std::byte*>(const_cast<std::remove_const_t<T>*>(data)), bytes(),
+            layout};
   }
 };
+
+/// The elements for or from each rank, in the order of the ranks. None stands for equal parts.
+using PartSizes = std::vector<Index>;
 
 struct CommStatistics {
   Index messages = 0;  ///< Sends, and collectives that this rank took part in.
@@ -37,6 +50,11 @@ struct CommStatistics {
   double seconds_in_flight = 0;  ///< With at least one task posted and unfinished.
   /// Entry i counts the messages of more than 2^(i - 1) and at most 2^i bytes.
   std::array<Index, 48> by_size{};
+  // What really travelled, with collectives taken apart into their messages.
+  Index bytes_sent = 0;
+  Index bytes_received = 0;
+  Index bytes_by_peer_copy = 0;  ///< Of those sent.
+  Index bytes_staged = 0;        ///< Of both, copied between the device and pinned memory.
 
   CommStatistics& operator+=(const CommStatistics& other);
   CommStatistics since(const CommStatistics& earlier) const;
@@ -44,27 +62,31 @@ struct CommStatistics {
 
 namespace internal {
 
+/// The members that add up over lanes and ranks, but for the bins.
+inline constexpr std::array counts_in_statistics{
+    &CommStatistics::messages,           &CommStatistics::bytes,
+    &CommStatistics::bytes_sent,         &CommStatistics::bytes_received,
+    &CommStatistics::bytes_by_peer_copy, &CommStatistics::bytes_staged};
+
+class Channel;
 class CommQueue;
+class Operations;
 
-void check_mpi(int status, const char* action);
+enum class Number { real, signed_integer, unsigned_integer };
 
-struct Requests {
-  std::vector<MPI_Request> handles;
-  std::vector<int> bytes_expected;  ///< Of each receive; negative for other requests.
+/// A reduction, and the type of its elements.
+struct Operator {
+  Reduction reduction;
+  Number number;
+  std::size_t element_bytes;
 };
 
 template <class T>
-MPI_Datatype mpi_type() {
-  if constexpr (std::is_same_v<T, double>) {
-    return MPI_DOUBLE;
-  } else if constexpr (std::is_same_v<T, float>) {
-    return MPI_FLOAT;
-  } else {
-    static_assert(std::is_integral_v<T> && (sizeof(T) == 4 || sizeof(T) == 8),
-                  "reductions take reals, and integers of 32 or 64 bits");
-    if (std::is_signed_v<T>) return sizeof(T) == 4 ? MPI_INT32_T : MPI_INT64_T;
-    return sizeof(T) == 4 ? MPI_UINT32_T : MPI_UINT64_T;
-  }
+Operator operator_on(Reduction reduction) {
+  static_assert(std::is_arithmetic_v<T> && (sizeof(T) == 4 || sizeof(T) == 8),
+                "reductions take reals, and integers of 32 or 64 bits");
+  const Number integer = std::is_signed_v<T> ? Number::signed_integer : Number::unsigned_integer;
+  return {reduction, std::is_floating_point_v<T> ? Number::real : integer, sizeof(T)};
 }
 
 }  // namespace internal
@@ -72,104 +94,81 @@ MPI_Datatype mpi_type() {
 /// Each call posts and returns. The task has finished when all that it posted is complete.
 class CommContext {
  public:
-  int rank() const { return rank_; }
-  int ranks() const { return ranks_; }
+  int rank() const;
+  int ranks() const;
 
   /// Messages between two ranks with one tag match in order, and must have equal sizes.
   template <class T>
   void send(Message<T> message, int peer, int tag = 0) {
-    post_send(message.data, message.bytes(), peer, tag);
+    post_send(message.span(), peer, tag);
   }
 
   template <class T>
   void receive(Message<T> message, int peer, int tag = 0) {
-    post_receive(message.data, message.bytes(), peer, tag);
+    static_assert(!std::is_const_v<T>, "a receive writes its region");
+    post_receive(message.span(), peer, tag);
   }
 
   /// The root may declare its region `in`, and the others theirs `out`.
   template <class T>
   void broadcast(Message<T> message, int root) {
-    if (std::is_const_v<T> && root != rank_)
+    if (std::is_const_v<T> && root != rank())
       throw UsageError("a broadcast writes all but the root's region");
-    post_broadcast(const_cast<std::remove_const_t<T>*>(message.data), message.bytes(), root);
+    post_broadcast(message.span(), root);
   }
 
+  /// Reductions take the ranks' terms in the order of the ranks, where the result lies.
   template <class T>
   void all_reduce(Message<T> message, Reduction reduction) {
-    post_all_reduce(message.data, message.bytes(), sizeof(T), internal::mpi_type<T>(), reduction);
+    static_assert(!std::is_const_v<T>, "a reduction writes its region");
+    post_all_reduce(message.span(), internal::operator_on<T>(reduction));
+  }
+
+  /// `all` gets every rank's `own`, which may be this rank's part of it already.
+  template <class Own, class T>
+  void all_gather(Message<Own> own, Message<T> all, const PartSizes& counts = {}) {
+    static_assert(std::is_same_v<std::remove_const_t<Own>, T>, "a message converts nothing");
+    post_all_gather(own.span(), all.span(), counts, sizeof(T));
+  }
+
+  /// Part r of `outgoing` goes to rank r, and part r of `incoming` comes from it.
+  template <class Sent, class T>
+  void all_to_all(Message<Sent> outgoing, Message<T> incoming, const PartSizes& sent = {},
+                  const PartSizes& received = {}) {
+    static_assert(std::is_same_v<std::remove_const_t<Sent>, T>, "a message converts nothing");
+    post_all_to_all(outgoing.span(), incoming.span(), sent, received, sizeof(T));
+  }
+
+  /// Rank r's `result` is the reduction of part r of every rank's `terms`.
+  template <class Term, class T>
+  void reduce_scatter(Message<Term> terms, Message<T> result, Reduction reduction,
+                      const PartSizes& counts = {}) {
+    static_assert(std::is_same_v<std::remove_const_t<Term>, T>, "a message converts nothing");
+    post_reduce_scatter(terms.span(), result.span(), counts, internal::operator_on<T>(reduction));
   }
 
  private:
   friend class internal::CommQueue;
+  using Span = internal::Span;
 
-  CommContext(MPI_Comm communicator, std::size_t chunk_bytes);
+  explicit CommContext(internal::Channel& channel) : channel_(&channel) {}
 
-  void post_send(const void* data, std::size_t bytes, int peer, int tag);
-  void post_receive(void* data, std::size_t bytes, int peer, int tag);
-  void post_broadcast(void* data, std::size_t bytes, int root);
-  void post_all_reduce(void* data, std::size_t bytes, std::size_t element_bytes, MPI_Datatype type,
-                       Reduction reduction);
-  template <class Post>
-  void in_chunks(std::size_t bytes, Post post);
+  void post_send(const Span& span, int peer, int tag);
+  void post_receive(const Span& span, int peer, int tag);
+  void post_broadcast(const Span& span, int root);
+  void post_all_reduce(const Span& span, internal::Operator how);
+  void post_all_gather(const Span& own, const Span& all, const PartSizes& counts,
+                       std::size_t element_bytes);
+  void post_all_to_all(const Span& outgoing, const Span& incoming, const PartSizes& sent,
+                       const PartSizes& received, std::size_t element_bytes);
+  void post_reduce_scatter(const Span& terms, const Span& result, const PartSizes& counts,
+                           internal::Operator how);
+  std::vector<Span> cut(const Span& span, const PartSizes& counts, std::size_t element_bytes) const;
   void require_rank(int rank) const;
   void count(std::size_t bytes);
 
-  MPI_Comm communicator_;
-  std::size_t chunk_bytes_;
-  int rank_ = 0;
-  int ranks_ = 1;
-  internal::Requests* requests_ = nullptr;
-  CommStatistics statistics_;
-};
-
-// Bodies for the usual comm tasks.
-
-struct Broadcast {
-  int root;
-
-  template <class T>
-  void operator()(CommContext& comm, Message<T> message) const {
-    comm.broadcast(message, root);
-  }
-};
-
-struct AllReduce {
-  Reduction reduction;
-
-  template <class T>
-  void operator()(CommContext& comm, Message<T> message) const {
-    comm.all_reduce(message, reduction);
-  }
-};
-
-struct Send {
-  int to;
-
-  template <class T>
-  void operator()(CommContext& comm, Message<const T> message) const {
-    comm.send(message, to);
-  }
-};
-
-struct Receive {
-  int from;
-
-  template <class T>
-  void operator()(CommContext& comm, Message<T> message) const {
-    comm.receive(message, from);
-  }
-};
-
-/// Sends the first region to one rank while receiving the second from another.
-struct Exchange {
-  int to;
-  int from;
-
-  template <class T>
-  void operator()(CommContext& comm, Message<const T> outgoing, Message<T> incoming) const {
-    comm.receive(incoming, from);
-    comm.send(outgoing, to);
-  }
+  internal::Channel* channel_;
+  internal::Operations* posted_ = nullptr;
 };
 
 }  // namespace runnel

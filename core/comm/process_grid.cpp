@@ -59,13 +59,22 @@ double ProcessGrid::reduce(double value, Reduction reduction) const {
 }
 
 CommStatistics ProcessGrid::total_of(CommStatistics own) const {
-  std::vector<Index> counts{own.messages, own.bytes};
-  counts.insert(counts.end(), own.by_size.begin(), own.by_size.end());
+  std::vector<Index> counts(own.by_size.begin(), own.by_size.end());
+  for (const auto count : internal::counts_in_statistics) counts.push_back(own.*count);
   counts = reduce(counts, Reduction::sum);
-  own.messages = counts[0];
-  own.bytes = counts[1];
-  std::copy(counts.begin() + 2, counts.end(), own.by_size.begin());
+  auto total = counts.begin();
+  for (Index& bin : own.by_size) bin = *total++;
+  for (const auto count : internal::counts_in_statistics) own.*count = *total++;
   return own;
+}
+
+Route ProcessGrid::route_to(int peer) const { return lanes().all.route_to(peer); }
+
+Costs ProcessGrid::most_of(const Costs& own) const {
+  const std::vector<Index> most = reduce(
+      std::vector{own.host_waits, own.launches, own.messages, own.bytes_sent, own.bytes_received},
+      Reduction::max);
+  return {most[0], most[1], most[2], most[3], most[4]};
 }
 
 CommStatistics ProcessGrid::messages() const {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "runnel/core/comm/messages.hpp"
+#include "runnel/core/comm/bodies.hpp"
 #include "runnel/core/runtime.hpp"
 #include "runnel/support/grid.hpp"
 
@@ -40,10 +40,14 @@ class ProcessGrid {
   template <class T>
   std::vector<T> reduce(const std::vector<T>& values, Reduction reduction) const;
 
+  Route route_to(int peer) const;
+
   /// What this rank has posted on the grid's lanes so far.
   CommStatistics messages() const;
   /// Collective. Adds up the ranks' counts; the time stays this rank's.
   CommStatistics total_of(CommStatistics own) const;
+  /// Collective. Each count is the largest that any rank has.
+  Costs most_of(const Costs& own) const;
 
   Runtime& runtime() const { return *runtime_; }
   GridLanes& lanes() const;

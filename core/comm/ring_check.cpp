@@ -44,4 +44,11 @@ bool ring_messages_arrive(Runtime& runtime) {
   return whole;
 }
 
+std::vector<RouteChoice> ring_routes(Runtime& runtime) {
+  const CommLane ring = runtime.comm_lane("ring");
+  std::vector<RouteChoice> routes(ring.ranks());
+  for (int peer = 0; peer < ring.ranks(); ++peer) routes[peer] = ring.route_to(peer);
+  return routes;
+}
+
 }  // namespace runnel

@@ -12,10 +12,14 @@ DeviceContext::DeviceContext(void* native_stream, Kernels kernels)
       space_(backend::execution_space_on(native_stream)),
       limits_(backend::device_limits()) {}
 
-// Made on first use, since a handle takes memory and time that most lanes need not spend.
-backend::Blas* DeviceContext::vendor_blas() {
+template <class Call>
+bool DeviceContext::run_on_vendor_blas(const Call& call) {
+  // A handle is made on first use, since it takes memory and time that most lanes need not spend.
   if (!blas_ && kernels_ == Kernels::tuned) blas_ = backend::make_blas(native_stream_);
-  return blas_.get();
+  if (!blas_) return false;
+  ++launches_;
+  blas_->run(call);
+  return true;
 }
 
 // The lane's kernels run in order, so all its reductions can share one buffer.
@@ -32,8 +36,7 @@ void DeviceContext::gemm(Op op_a, Op op_b, double alpha,
                          const internal::ConstLike<MatrixView<T>>& b, double beta,
                          const MatrixView<T>& c, Rounding rounding) {
   const auto call = internal::gemm_call(op_a, op_b, alpha, a, b, beta, c, rounding);
-  if (c.size() == 0) return;
-  if (backend::Blas* blas = vendor_blas()) return blas->run(call);
+  if (c.size() == 0 || run_on_vendor_blas(call)) return;
   internal::portable_gemm<T>(*this, call.alpha, internal::oriented(a, op_a),
                              internal::oriented(b, op_b), call.beta,
                              internal::oriented(c, Op::none));
@@ -43,8 +46,7 @@ template <class T>
 void DeviceContext::trsm(Triangular form, const internal::ConstLike<MatrixView<T>>& t,
                          const MatrixView<T>& b) {
   const auto call = internal::trsm_call(form, t, b);
-  if (b.size() == 0) return;
-  if (backend::Blas* blas = vendor_blas()) return blas->run(call);
+  if (b.size() == 0 || run_on_vendor_blas(call)) return;
   internal::portable_trsm<T>(*this, form, t, b);
 }
 

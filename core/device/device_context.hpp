@@ -49,16 +49,26 @@ class DeviceContext {
     return static_cast<Stream>(native_stream_);
   }
 
-  RangePolicy range(Index count) const { return {space_, 0, count}; }
+  /// Kernels and BLAS calls so far. Each policy that was asked for counts as a kernel.
+  Index launches() const { return launches_; }
+
+  RangePolicy range(Index count) const {
+    ++launches_;
+    return {space_, 0, count};
+  }
 
   /// Teams of `gpu_threads` threads on a GPU, and of one on the host.
   TeamPolicy teams(Index count, int gpu_threads) const {
+    ++launches_;
     return {space_, static_cast<int>(count), build::has_gpu ? gpu_threads : 1};
   }
 
   /// Calls `kernel(i)` for each i below `count`.
   template <class Kernel>
   void for_each(const char* label, Index count, const Kernel& kernel) const {
+    if constexpr (!build::has_gpu) {
+      if (runs_alone_) return loop(count, kernel);
+    }
     Kokkos::parallel_for(label, range(count), kernel);
   }
 
@@ -86,6 +96,7 @@ class DeviceContext {
       reduce_columns(label, count, internal::OneColumn<Term>{term}, total, reduction);
     } else {
       // Waking a CPU's other threads would cost more than this loop.
+      ++launches_;
       result(0) = internal::fold<T>(0, count, 1, term, reduction);
     }
   }
@@ -103,6 +114,7 @@ class DeviceContext {
   /// Launches a kernel written for backends/blocks.hpp.
   template <class Kernel>
   void launch(const char* label, const backend::Grid& grid, const Kernel& kernel) const {
+    ++launches_;
     backend::launch(space_, native_stream_, label, grid, kernel);
   }
 
@@ -120,15 +132,28 @@ class DeviceContext {
   static constexpr Index terms_per_part = 4096;
   static constexpr Index most_parts = 1024;
 
-  backend::Blas* vendor_blas();
   void* room_for_parts();
+
+  /// The copy tells the compiler that the loop's stores cannot change the kernel's captures.
+  template <class Kernel>
+  void loop(Index count, const Kernel kernel) const {
+    ++launches_;
+    for (Index i = 0; i < count; ++i) kernel(i);
+  }
+  /// Runs the call, and returns true, unless the portable kernels have to.
+  template <class Call>
+  bool run_on_vendor_blas(const Call& call);
 
   void* native_stream_;
   Kernels kernels_;
   ExecutionSpace space_;
   backend::DeviceLimits limits_;
+  /// One CPU thread with no profiler to tell gains nothing from a Kokkos launch, which takes a
+  /// microsecond.
+  bool runs_alone_ = space_.concurrency() == 1 && !Kokkos::Tools::profileLibraryLoaded();
   std::unique_ptr<backend::Blas> blas_;
   std::shared_ptr<void> parts_;
+  mutable Index launches_ = 0;
 };
 
 }  // namespace runnel

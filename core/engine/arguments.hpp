@@ -25,14 +25,14 @@ struct AsViews {
 };
 
 struct AsMessages {
-  CommHandle& lane;
-  std::vector<Staged>& staged;
+  const CommHandle& lane;
 
   template <class T, int Rank, Memory Where>
   Message<T> operator()(std::vector<Use>& uses, const Access<T, Rank, Where>& access) const {
-    const Region region = lane.stage(access.region, access.mode, staged);
+    const Region& region = access.region;
     declare(uses, region, access.mode);
-    return {reinterpret_cast<T*>(region.data()), static_cast<Index>(region.bytes() / sizeof(T))};
+    return {reinterpret_cast<T*>(region.data()), static_cast<Index>(region.bytes() / sizeof(T)),
+            lane.layout_of(region)};
   }
 };
 

@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <atomic>
 
+#include "runnel/core/comm/comm_queue.hpp"
 #include "runnel/core/device/device_queue.hpp"
 #include "runnel/core/engine/kokkos_calls.hpp"
 #include "runnel/core/job/mpi_session.hpp"
+#include "runnel/core/job/watchdog.hpp"
 #include "runnel/support/error.hpp"
 
 namespace runnel::internal {
@@ -15,6 +17,8 @@ namespace {
 
 /// A lane is asked what has finished at least this often, which keeps buffers' lists of uses short.
 constexpr Sequence tasks_between_polls = 32;
+/// A short message arrives in less time than it takes to yield the core.
+constexpr int polls_between_yields = 8;
 
 std::uint64_t next_engine_id() {
   static std::atomic<std::uint64_t> count{0};
@@ -57,6 +61,11 @@ Queue& Engine::device_queue(const std::string& name, Priority priority) {
   return queue;
 }
 
+Copier& Engine::copier() {
+  if (!resources_->copier) resources_->copier.emplace(*resources_->streams);
+  return *resources_->copier;
+}
+
 template <class Action>
 void Engine::stopping_on_error(Action action) {
   driving_lanes_ = true;
@@ -72,10 +81,11 @@ void Engine::stopping_on_error(Action action) {
   }
 }
 
-void Engine::submit(Queue& queue, std::string_view name, const std::vector<Use>& uses,
+void Engine::submit(Queue& queue, const TaskLabel& label, const std::vector<Use>& uses,
                     std::function<void()> body) {
   require_usable();
-  Task task{std::string(name), std::move(body), {}};
+  Task task{std::string(label.name), std::string(label.phase), std::move(body), {}};
+  task.needs.reserve(2);
   for (const Use& use : uses) {
     require_own(*use.storage);
     use.storage->uses.find_conflicts(use.area, use.mode, task.needs);
@@ -113,7 +123,15 @@ void Engine::wait(const Region& region) {
   require_own(storage);
   std::vector<Dependency> users;
   storage.uses.find_conflicts(region.area, Mode::inout, users);
+  ++host_waits_;
   stopping_on_error([&] { await(users); });
+}
+
+void Engine::wait_around(const Region& region, const std::function<void()>& submit_copy) {
+  wait(region);
+  submit_copy();
+  wait(region);
+  --host_waits_;
 }
 
 void Engine::drain() {
@@ -121,8 +139,25 @@ void Engine::drain() {
   std::vector<Dependency> last_tasks;
   for (const auto& queue : resources_->queues)
     last_tasks.push_back({queue.get(), queue->submitted()});
+  ++host_waits_;
   stopping_on_error([&] { await(last_tasks); });
   release_unused_storage();
+}
+
+Costs Engine::costs() const {
+  require_usable();
+  Costs costs{host_waits_};
+  for (const auto& queue : resources_->queues) {
+    if (queue->kind() == LaneKind::device) {
+      costs.launches += launches_of(static_cast<DeviceQueue&>(*queue).context());
+    } else if (queue->kind() == LaneKind::comm) {
+      const CommStatistics& statistics = static_cast<CommQueue&>(*queue).channel().statistics;
+      costs.messages += statistics.messages;
+      costs.bytes_sent += statistics.bytes_sent;
+      costs.bytes_received += statistics.bytes_received;
+    }
+  }
+  return costs;
 }
 
 void Engine::advance() {
@@ -141,25 +176,32 @@ Sequence Engine::progress() const {
 
 void Engine::await(const std::vector<Dependency>& tasks) {
   for (const Dependency& task : tasks) task.queue->expect(task.sequence);
-  Stopwatch stalled;
+  Watch watch(options_.watchdog_seconds);
+  int idle_polls = 0;
   for (const Dependency& task : tasks) {
     while (task.queue->finished() < task.sequence) {
       const Sequence before = progress();
       advance();
       if (progress() != before || resources_->streams->make_progress()) {
-        stalled = Stopwatch();
-      } else if (options_.watchdog_seconds > 0 && stalled.seconds() > options_.watchdog_seconds) {
-        report_hang();
-      } else {
-        std::this_thread::yield();
+        watch.note_progress();
+      } else if (++idle_polls % polls_between_yields == 0) {
+        if (const auto culprits = watch.check(awaits_only_messages())) report_hang(*culprits);
       }
     }
   }
 }
 
-void Engine::report_hang() {
+bool Engine::awaits_only_messages() const {
+  const auto& queues = resources_->queues;
+  return std::all_of(queues.begin(), queues.end(), [](const auto& queue) {
+    return queue->kind() == LaneKind::comm || queue->started() == queue->finished();
+  });
+}
+
+void Engine::report_hang(const std::string& culprits) {
   hung_ = true;
-  std::string message = fmt::format("no task has finished for {:g} s", options_.watchdog_seconds);
+  std::string message =
+      fmt::format("no task has finished for {:g} s{}", options_.watchdog_seconds, culprits);
   for (const auto& queue : resources_->queues) message += "\n  " + queue->describe_wait();
   throw HangError(message);
 }

@@ -4,11 +4,12 @@
 #include <exception>
 #include <memory>
 #include <optional>
-#include <string_view>
 #include <thread>
 
+#include "runnel/core/comm/transport/copier.hpp"
 #include "runnel/core/engine/queue.hpp"
 #include "runnel/core/options.hpp"
+#include "runnel/core/trace/costs.hpp"
 
 namespace runnel::internal {
 
@@ -35,15 +36,21 @@ class Engine {
   /// The device lane of that name, made if it is new.
   Queue& device_queue(const std::string& name, Priority priority);
 
+  Copier& copier();
+
   // The engine keeps a buffer's memory for as long as a handle or an unfinished task needs it.
   Region allocate(const Shape& shape);
   Region wrap(const Shape& shape, void* data, Index stride, std::shared_ptr<void> owner);
   void release_unused_storage();
 
-  void submit(Queue& queue, std::string_view name, const std::vector<Use>& uses,
+  void submit(Queue& queue, const TaskLabel& label, const std::vector<Use>& uses,
               std::function<void()> body);
   void wait(const Region& region);
+  /// Waits before and after `submit_copy`, which counts as one wait. A copy with pageable memory
+  /// can block the host, and waiting first keeps the watchdog on duty.
+  void wait_around(const Region& region, const std::function<void()>& submit_copy);
   void drain();
+  Costs costs() const;
 
   /// Ends the lanes. Tasks that have not started never will.
   void close();
@@ -57,6 +64,7 @@ class Engine {
     std::unique_ptr<backend::Streams> streams;
     std::optional<Trace> trace;
     std::vector<std::shared_ptr<Storage>> storages;
+    std::optional<Copier> copier;
     std::vector<std::unique_ptr<Queue>> queues;
   };
 
@@ -68,7 +76,8 @@ class Engine {
   void advance();
   void await(const std::vector<Dependency>& tasks);
   Sequence progress() const;
-  [[noreturn]] void report_hang();
+  bool awaits_only_messages() const;
+  [[noreturn]] void report_hang(const std::string& culprits);
 
   RuntimeOptions options_;
   std::unique_ptr<Resources> resources_;
@@ -77,6 +86,7 @@ class Engine {
   std::optional<Dependency> latest_task_;
   std::exception_ptr failure_;
   std::array<std::size_t, 2> bytes_not_recycled_{};  ///< For each Memory.
+  Index host_waits_ = 0;
   bool driving_lanes_ = false;
   bool hung_ = false;
 };

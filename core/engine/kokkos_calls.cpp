@@ -32,6 +32,8 @@ std::shared_ptr<DeviceContext> make_device_context(void* native_stream, Kernels 
   return std::make_shared<DeviceContext>(native_stream, kernels);
 }
 
+Index launches_of(const DeviceContext& context) { return context.launches(); }
+
 void push_tools_region(const std::string& name) { Kokkos::Profiling::pushRegion(name); }
 void pop_tools_region() { Kokkos::Profiling::popRegion(); }
 

@@ -22,6 +22,7 @@ int kokkos_threads();
 std::shared_ptr<void> allocate(const std::string& name, Memory memory, std::size_t bytes);
 
 std::shared_ptr<DeviceContext> make_device_context(void* native_stream, Kernels kernels);
+Index launches_of(const DeviceContext& context);
 
 /// A region for Kokkos Tools.
 void push_tools_region(const std::string& name);

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "runnel/core/comm/comm_queue.hpp"
-#include "runnel/core/comm/staging.hpp"
 #include "runnel/core/device/device_queue.hpp"
 #include "runnel/core/engine/engine.hpp"
 
@@ -19,9 +18,15 @@ Queue& LaneHandle::queue() const {
 
 const std::string& LaneHandle::name() const { return queue().name(); }
 
-void LaneHandle::enqueue(std::string_view name, const std::vector<Use>& uses,
+std::vector<Use>& LaneHandle::no_uses() {
+  engine_->require_usable();
+  uses_.clear();
+  return uses_;
+}
+
+void LaneHandle::enqueue(const TaskLabel& label, const std::vector<Use>& uses,
                          std::function<void()> body) {
-  engine_->submit(queue(), name, uses, std::move(body));
+  engine_->submit(queue(), label, uses, std::move(body));
 }
 
 DeviceContext& DeviceHandle::context() const {
@@ -70,40 +75,35 @@ Region DeviceHandle::borrow(void* values, std::size_t bytes) {
   return engine()->wrap({"values", Memory::host, 1, size, 1}, values, size, nullptr);
 }
 
-// A copy with pageable memory can block the host. Waiting first keeps the watchdog on duty.
 void DeviceHandle::upload_bytes(const void* values, std::size_t bytes, const Region& to) {
   if (bytes != to.bytes()) {
     throw UsageError(fmt::format("cannot upload {} bytes to the {} of '{}'", bytes, to.bytes(),
                                  to.storage->name));
   }
-  engine()->wait(to);
-  copy_bytes("upload", borrow(const_cast<void*>(values), bytes), to);
-  engine()->wait(to);
+  engine()->wait_around(
+      to, [&] { copy_bytes("upload", borrow(const_cast<void*>(values), bytes), to); });
 }
 
 void DeviceHandle::download_bytes(const Region& from, void* values) {
-  engine()->wait(from);
-  copy_bytes("download", from, borrow(values, from.bytes()));
-  engine()->wait(from);
+  engine()->wait_around(from, [&] { copy_bytes("download", from, borrow(values, from.bytes())); });
 }
-
-CommHandle::CommHandle(const std::shared_ptr<Engine>& engine, Queue& queue)
-    : LaneHandle(engine, queue), staging_(std::make_shared<Staging>(engine, queue.name())) {}
 
 CommContext& CommHandle::context() const { return static_cast<CommQueue&>(queue()).context(); }
 
+RouteChoice CommHandle::route_to(int peer) const {
+  if (peer < 0 || peer >= ranks()) throw UsageError(fmt::format("there is no rank {}", peer));
+  return static_cast<CommQueue&>(queue()).channel().link(peer).choice;
+}
+
 CommStatistics CommHandle::statistics() const {
-  return static_cast<CommQueue&>(queue()).statistics();
+  return static_cast<CommQueue&>(queue()).channel().statistics;
 }
 
-Region CommHandle::stage(const Region& region, Mode mode, std::vector<Staged>& staged) {
-  // Reductions work in place, and GPU-aware MPIs do not all take device memory for them.
-  const bool reachable = region.checked_storage().memory == Memory::host ||
-                         (engine()->options().gpu_aware_mpi && mode != Mode::inout);
-  if ((reachable && region.contiguous()) || region.area.empty()) return region;
-  return staging_->stage(region, mode, staged);
+Layout CommHandle::layout_of(const Region& region) const {
+  const Storage& storage = region.checked_storage();
+  const Memory memory = has_device_memory(engine()->options()) ? storage.memory : Memory::host;
+  if (region.contiguous()) return {memory};
+  return {memory, region.column_bytes(), storage.stride * storage.element_bytes};
 }
-
-void CommHandle::unstage(const std::vector<Staged>& staged) { staging_->unstage(staged); }
 
 }  // namespace runnel::internal

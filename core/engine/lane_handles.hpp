@@ -5,17 +5,16 @@
 #include <memory>
 #include <string_view>
 
-#include "runnel/core/comm/messages.hpp"
+#include "runnel/core/comm/bodies.hpp"
 #include "runnel/core/engine/regions.hpp"
 #include "runnel/core/trace/timestamps.hpp"
+#include "runnel/core/trace/trace.hpp"
 
 namespace runnel {
 
 class DeviceContext;
 
 namespace internal {
-
-class Staging;
 
 /// Copies of a handle submit to the same lane.
 class LaneHandle {
@@ -25,7 +24,9 @@ class LaneHandle {
   const std::string& name() const;
 
  protected:
-  void enqueue(std::string_view name, const std::vector<Use>& uses, std::function<void()> body);
+  void enqueue(const TaskLabel& label, const std::vector<Use>& uses, std::function<void()> body);
+  /// An empty list for the next task, which keeps its memory from the last.
+  std::vector<Use>& no_uses();
   const std::shared_ptr<Engine>& engine() const { return engine_; }
   /// Throws unless the runtime is usable.
   Queue& queue() const;
@@ -33,6 +34,7 @@ class LaneHandle {
  private:
   std::shared_ptr<Engine> engine_;
   Queue* queue_;
+  std::vector<Use> uses_;
 };
 
 class DeviceHandle : public LaneHandle {
@@ -40,8 +42,6 @@ class DeviceHandle : public LaneHandle {
   using LaneHandle::LaneHandle;
 
  protected:
-  friend class Staging;
-
   DeviceContext& context() const;
   Timestamp stamp(const std::vector<Use>& uses);
   void copy_region(const Region& from, const Region& to);
@@ -54,19 +54,13 @@ class DeviceHandle : public LaneHandle {
   Region borrow(void* values, std::size_t bytes);
 };
 
-/// A region, and the pinned memory that stands in for it in one comm task.
-struct Staged {
-  Region original;
-  Region stand_in;
-  Mode mode;
-};
-
 class CommHandle : public LaneHandle {
  public:
-  CommHandle(const std::shared_ptr<Engine>& engine, Queue& queue);
+  using LaneHandle::LaneHandle;
 
   int rank() const { return context().rank(); }
   int ranks() const { return context().ranks(); }
+  RouteChoice route_to(int peer) const;
   /// Of the tasks posted so far.
   CommStatistics statistics() const;
 
@@ -74,13 +68,7 @@ class CommHandle : public LaneHandle {
   friend struct AsMessages;
 
   CommContext& context() const;
-  /// The region itself if MPI can take it, and otherwise a stand-in that will hold its values.
-  Region stage(const Region& region, Mode mode, std::vector<Staged>& staged);
-  /// Copies back the stand-ins that the task wrote.
-  void unstage(const std::vector<Staged>& staged);
-
- private:
-  std::shared_ptr<Staging> staging_;
+  Layout layout_of(const Region& region) const;
 };
 
 }  // namespace internal

@@ -60,8 +60,11 @@ bool Queue::start_ready() {
 }
 
 std::function<void()> Queue::take_body(Task& task) const {
-  // The task stays in the deque, at the same address, until it has finished.
-  return [this, &name = task.name, body = std::move(task.body)] {
+  // The task stays in the deque, at the same address, until it has finished. Two pointers fit a
+  // std::function without an allocation.
+  return [this, &task] {
+    const std::string& name = task.name;
+    const std::function<void()> body = std::move(task.body);
     const ProfilerLabel label(name, kind_ != LaneKind::host);
     const auto message = [&](const char* cause) {
       return fmt::format("task '{}' on lane '{}' failed: {}", name, name_, cause);
@@ -77,7 +80,10 @@ std::function<void()> Queue::take_body(Task& task) const {
 }
 
 void Queue::finish_next(double begin, double end) {
-  if (tracing()) trace_->add_span(track_, std::move(tasks_.front().name), begin, end);
+  Task& oldest = tasks_.front();
+  if (tracing()) {
+    trace_->add_span(track_, std::move(oldest.name), std::move(oldest.phase), begin, end);
+  }
   tasks_.pop_front();
   ++finished_;
 }

@@ -13,6 +13,7 @@ namespace runnel::internal {
 
 struct Task {
   std::string name;
+  std::string phase;
   std::function<void()> body;
   std::vector<Dependency> needs;
   bool expected = false;  ///< Someone will ask whether it has finished.

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <optional>
+
 #include "runnel/backends/build_info.hpp"
 #include "runnel/core/engine/kokkos_calls.hpp"
 #include "runnel/core/job/placement.hpp"
@@ -31,8 +33,7 @@ struct Choice {
 
 // MPI says which ranks share a node. Launchers' variables differ, and can be inherited.
 Choice choose_device(const std::vector<DeviceInfo>& devices, bool may_share) {
-  MPI_Comm node = MPI_COMM_NULL;
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  MPI_Comm node = internal::split_by_node(MPI_COMM_WORLD);
   int local_rank = 0;
   MPI_Comm_rank(node, &local_rank);
   std::string uuids;
@@ -54,9 +55,33 @@ void open_device(int index, const DeviceInfo& device) {
   }
 }
 
+/// The device that this process opened before MPI started, among all the visible ones.
+std::optional<int> opened_early;
+
+void require_device_opened_early(int index) {
+  if (opened_early.value_or(index) == index) return;
+  throw EnvironmentError(fmt::format(
+      "a GPU-aware MPI needs its GPU before it starts, and the launcher's local rank suggested GPU "
+      "{}, but this rank's is GPU {}. Let each rank see one GPU, as srun --gpus-per-task=1 does",
+      *opened_early, index));
+}
+
 }  // namespace
 
-Job::Job(const JobOptions& options) {
+MpiSession internal::start_mpi(const JobOptions& options) {
+  if (!build::has_gpu || !options.gpu_aware_mpi || mpi_is_running()) return {};
+  try {
+    const auto guess = guess_device(find_devices().size());
+    if (!guess) return {};
+    backend::select_device(*guess + first_allowed_device());
+    opened_early = *guess + first_allowed_device();
+  } catch (const EnvironmentError&) {
+    // The Job meets the same fault, when all ranks can report it as one.
+  }
+  return {};
+}
+
+Job::Job(const JobOptions& options) : mpi_(internal::start_mpi(options)) {
   if (internal::kokkos_is_running()) {
     throw UsageError("Kokkos already has a device, so a Job cannot choose one; leave the Job out");
   }
@@ -71,6 +96,7 @@ Job::Job(const JobOptions& options) {
     internal::require_architecture(
         {build::target, build::architecture, build::targets_by_architecture}, device_,
         options.allow_arch_mismatch);
+    require_device_opened_early(index);
     open_device(index, device_);
   });
   internal::start_kokkos(index);

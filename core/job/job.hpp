@@ -13,6 +13,8 @@ using backend::DeviceInfo;
 struct JobOptions {
   bool share_devices = false;        ///< Lets several ranks use one GPU.
   bool allow_arch_mismatch = false;  ///< Runs a build for an older NVIDIA card from its PTX.
+  /// Opens the GPU before MPI starts. Most GPU-aware MPIs look for it only then.
+  bool gpu_aware_mpi = false;
 };
 
 /// Starts MPI, gives each rank a GPU of its own, and starts Kokkos on it. Every rank makes one.
@@ -40,4 +42,10 @@ class Job {
   std::vector<std::string> placement_;
 };
 
+namespace internal {
+
+/// Starts MPI as a Job does, for a program that needs it before it needs a device.
+MpiSession start_mpi(const JobOptions& options);
+
+}  // namespace internal
 }  // namespace runnel

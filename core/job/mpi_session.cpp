@@ -11,17 +11,56 @@
 #include <iostream>
 #include <numeric>
 
+#include "runnel/core/job/watchdog.hpp"
 #include "runnel/support/error.hpp"
 
 namespace runnel {
+namespace {
+
+using internal::Watch;
+
+/// Calls `post(request)`, and waits for that request.
+template <class Post>
+void watched(Post post, Watch::Patience patience = Watch::for_progress) {
+  MPI_Request request = MPI_REQUEST_NULL;
+  internal::check_mpi(post(&request), "a message of the set-up");
+  Watch watch(internal::set_up_limit(), patience);
+  for (int done = 0;;) {
+    internal::check_mpi(MPI_Test(&request, &done, MPI_STATUS_IGNORE), "a message of the set-up");
+    if (done != 0) return;
+    if (const auto culprits = watch.check(true)) {
+      end_job(HangError(fmt::format("the ranks have waited for one another for {:g} s{}",
+                                    internal::set_up_limit(), *culprits)));
+    }
+  }
+}
+
+/// MPI has no form of these calls that can be polled. The barrier finds a rank that never comes.
+template <class Make>
+MPI_Comm make_communicator(MPI_Comm parent, const char* call, Make make) {
+  std::optional<internal::Deadline> deadline;
+  if (place_in(parent).ranks > 1) {
+    internal::barrier(parent);
+    deadline.emplace(call);
+  }
+  MPI_Comm made = MPI_COMM_NULL;
+  internal::check_mpi(make(&made), call);
+  return made;
+}
+
+}  // namespace
 
 MpiSession::MpiSession() : owns_mpi_(!internal::mpi_is_running()) {
   if (!owns_mpi_) return;
   int provided = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  {
+    const internal::Deadline deadline("MPI_Init");
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  }
   if (provided < MPI_THREAD_FUNNELED) {
     std::cerr << "runnel: warning: this MPI was built for programs without threads\n";
   }
+  if (world_size() > 1) internal::prepare_roll_calls();
 }
 
 MpiSession::~MpiSession() {
@@ -68,21 +107,62 @@ bool internal::mpi_is_running() {
   return initialized != 0 && finalized == 0;
 }
 
+void internal::check_mpi(int status, const char* action) {
+  if (status == MPI_SUCCESS) return;
+  std::array<char, MPI_MAX_ERROR_STRING> cause{};
+  int length = 0;
+  MPI_Error_string(status, cause.data(), &length);
+  throw EnvironmentError(fmt::format("{} failed: {}", action, cause.data()));
+}
+
 void internal::require_communicator(MPI_Comm communicator) {
   if (mpi_is_running() && communicator != MPI_COMM_NULL) return;
   throw UsageError("messages need a running MPI, and a communicator that is not null");
+}
+
+void internal::barrier(MPI_Comm communicator) {
+  watched([&](MPI_Request* request) { return MPI_Ibarrier(communicator, request); });
+}
+
+void internal::patient_barrier(MPI_Comm communicator) {
+  watched([&](MPI_Request* request) { return MPI_Ibarrier(communicator, request); },
+          Watch::for_answers);
+}
+
+MPI_Comm internal::duplicate(MPI_Comm communicator) {
+  MPI_Comm copy = make_communicator(communicator, "MPI_Comm_dup", [&](MPI_Comm* made) {
+    return MPI_Comm_dup(communicator, made);
+  });
+  MPI_Comm_set_errhandler(copy, MPI_ERRORS_RETURN);
+  return copy;
+}
+
+MPI_Comm internal::split(MPI_Comm communicator, int group, int place) {
+  return make_communicator(communicator, "MPI_Comm_split", [&](MPI_Comm* made) {
+    return MPI_Comm_split(communicator, group < 0 ? MPI_UNDEFINED : group, place, made);
+  });
+}
+
+MPI_Comm internal::split_by_node(MPI_Comm communicator) {
+  return make_communicator(communicator, "MPI_Comm_split_type", [&](MPI_Comm* made) {
+    return MPI_Comm_split_type(communicator, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, made);
+  });
 }
 
 std::vector<std::string> internal::all_gather(const std::string& text, MPI_Comm communicator) {
   const int ranks = place_in(communicator).ranks;
   const auto length = static_cast<int>(text.size());
   std::vector<int> lengths(ranks);
-  MPI_Allgather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, communicator);
+  watched([&](MPI_Request* request) {
+    return MPI_Iallgather(&length, 1, MPI_INT, lengths.data(), 1, MPI_INT, communicator, request);
+  });
   std::vector<int> starts(ranks + 1, 0);
   std::partial_sum(lengths.begin(), lengths.end(), starts.begin() + 1);
   std::string joined(starts.back(), '\0');
-  MPI_Allgatherv(text.data(), length, MPI_CHAR, joined.data(), lengths.data(), starts.data(),
-                 MPI_CHAR, communicator);
+  watched([&](MPI_Request* request) {
+    return MPI_Iallgatherv(text.data(), length, MPI_CHAR, joined.data(), lengths.data(),
+                           starts.data(), MPI_CHAR, communicator, request);
+  });
   std::vector<std::string> texts(ranks);
   for (int rank = 0; rank < ranks; ++rank) texts[rank] = joined.substr(starts[rank], lengths[rank]);
   return texts;
@@ -90,12 +170,16 @@ std::vector<std::string> internal::all_gather(const std::string& text, MPI_Comm 
 
 std::string internal::broadcast(std::string text, MPI_Comm communicator) {
   std::uint64_t length = text.size();
-  MPI_Bcast(&length, 1, MPI_UINT64_T, 0, communicator);
+  watched([&](MPI_Request* request) {
+    return MPI_Ibcast(&length, 1, MPI_UINT64_T, 0, communicator, request);
+  });
   text.resize(length);
   constexpr std::uint64_t chunk = 1 << 30;
   for (std::uint64_t sent = 0; sent < length; sent += chunk) {
-    MPI_Bcast(&text[sent], static_cast<int>(std::min(chunk, length - sent)), MPI_CHAR, 0,
-              communicator);
+    watched([&](MPI_Request* request) {
+      return MPI_Ibcast(&text[sent], static_cast<int>(std::min(chunk, length - sent)), MPI_CHAR, 0,
+                        communicator, request);
+    });
   }
   return text;
 }

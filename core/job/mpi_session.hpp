@@ -1,4 +1,5 @@
-// MPI's lifetime, and the few blocking calls that set-up needs. Drain a runtime before them.
+// MPI's lifetime, and the few blocking calls that set-up needs. The watchdog covers them all. Drain
+// a runtime before them.
 #pragma once
 
 #include <mpi.h>
@@ -38,7 +39,20 @@ PlaceInCommunicator place_in(MPI_Comm communicator);
 namespace internal {
 
 bool mpi_is_running();
+void check_mpi(int status, const char* action);
 void require_communicator(MPI_Comm communicator);
+
+void barrier(MPI_Comm communicator);
+/// A barrier for ranks that may be idle while the others work for hours. It gives up only on a rank
+/// that has stopped answering.
+void patient_barrier(MPI_Comm communicator);
+
+/// The copy returns its errors, where MPI's default is to abort.
+MPI_Comm duplicate(MPI_Comm communicator);
+/// A negative group gives MPI_COMM_NULL.
+MPI_Comm split(MPI_Comm communicator, int group, int place);
+MPI_Comm split_by_node(MPI_Comm communicator);
+
 std::vector<std::string> all_gather(const std::string& text, MPI_Comm communicator);
 /// Rank 0's text, of any length.
 std::string broadcast(std::string text, MPI_Comm communicator);

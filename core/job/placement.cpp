@@ -64,6 +64,18 @@ std::vector<int> assign_devices(const std::vector<std::vector<std::string>>& vis
   return choices;
 }
 
+std::optional<int> guess_device(std::size_t visible) {
+  if (visible == 1) return 0;
+  // Slurm's is last, since mpirun's ranks inherit it from the daemon that srun started.
+  for (const char* variable : {"OMPI_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_RANK",
+                               "MPI_LOCALRANKID", "PALS_LOCAL_RANKID", "SLURM_LOCALID"}) {
+    const char* text = std::getenv(variable);
+    const Index local_rank = text == nullptr ? -1 : parse_integer(text).value_or(-1);
+    if (local_rank >= 0) return static_cast<int>(local_rank % static_cast<Index>(visible));
+  }
+  return std::nullopt;
+}
+
 std::size_t count_devices(const std::vector<std::vector<std::string>>& visible) {
   std::set<std::string> all;
   for (const auto& uuids : visible) all.insert(uuids.begin(), uuids.end());

@@ -1,6 +1,7 @@
 // The rules that give each rank a GPU. They see only tables, so they are tested without one.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,11 @@ namespace runnel::internal {
 /// Throws EnvironmentError if two ranks would share a GPU and may not.
 std::vector<int> assign_devices(const std::vector<std::vector<std::string>>& visible,
                                 bool may_share);
+
+/// What `assign_devices` will give a rank that sees that many GPUs, for use before MPI can say.
+/// With several it rests on the launcher's variables, which may be inherited, so it must be
+/// checked.
+std::optional<int> guess_device(std::size_t visible);
 
 /// How many GPUs those ranks see between them.
 std::size_t count_devices(const std::vector<std::vector<std::string>>& visible);

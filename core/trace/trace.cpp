@@ -11,15 +11,15 @@ int Trace::add_track(std::string name) {
   return static_cast<int>(tracks_.size());
 }
 
-void Trace::add_span(int track, std::string name, double begin, double end) {
-  spans_.push_back({track, std::move(name), begin, end});
+void Trace::add_span(int track, std::string name, std::string phase, double begin, double end) {
+  spans_.push_back({track, std::move(name), std::move(phase), begin, end});
 }
 
 std::vector<TaskSpan> Trace::spans_since(double time) const {
   std::vector<TaskSpan> recent;
   for (const Span& span : spans_) {
     if (span.end > time)
-      recent.push_back({tracks_[span.track - 1], span.name, span.begin, span.end});
+      recent.push_back({tracks_[span.track - 1], span.name, span.begin, span.end, span.phase});
   }
   return recent;
 }
@@ -46,6 +46,7 @@ std::string Trace::to_json(int rank) const {
     end = std::max(begin, microseconds(span.end));
     events.push_back({{"ph", "X"},
                       {"name", span.name},
+                      {"cat", span.phase},
                       {"pid", process},
                       {"tid", span.track},
                       {"ts", begin},

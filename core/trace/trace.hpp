@@ -1,11 +1,23 @@
 #pragma once
 
 #include <string>
+#include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "runnel/support/stopwatch.hpp"
 
 namespace runnel {
+
+/// A task's name, and the phase of the algorithm that it belongs to, if any. Traces and timelines
+/// give both: `lane.submit({"trsm", "swaps"}, ...)`.
+struct TaskLabel {
+  template <class Text, class = std::enable_if_t<std::is_convertible_v<Text, std::string_view>>>
+  TaskLabel(const Text& task, std::string_view of_phase = {}) : name(task), phase(of_phase) {}
+
+  std::string_view name;
+  std::string_view phase;
+};
 
 /// When a task ran, in seconds since its runtime began.
 struct TaskSpan {
@@ -13,6 +25,7 @@ struct TaskSpan {
   std::string name;
   double begin;
   double end;
+  std::string phase = {};
 };
 
 }  // namespace runnel
@@ -26,7 +39,7 @@ class Trace {
   double now() const { return clock_.seconds(); }
 
   int add_track(std::string name);
-  void add_span(int track, std::string name, double begin, double end);
+  void add_span(int track, std::string name, std::string phase, double begin, double end);
 
   /// The spans that ended after that time.
   std::vector<TaskSpan> spans_since(double time) const;
@@ -38,6 +51,7 @@ class Trace {
   struct Span {
     int track;
     std::string name;
+    std::string phase;
     double begin;
     double end;
   };

@@ -252,7 +252,8 @@ TEST(RandomProgramsOnRanks, EqualTheirSequentialResultUnderEveryStreamOrder) {
   for (const StreamOrder order :
        {StreamOrder::eager, StreamOrder::laziest, StreamOrder::random, StreamOrder::by_priority}) {
     for (unsigned i = 0; i < seeds; ++i, ++seed) {
-      RuntimeOptions options = shuffled(seed);
+      const std::vector<Route> routes = routes_to_test();
+      RuntimeOptions options = routed(routes[seed / 4 % routes.size()], shuffled(seed));
       options.stream_order = order;
       options.one_lane = seed % 7 == 6;
       if (seed % 5 == 4) options.max_pending_tasks = 3;
