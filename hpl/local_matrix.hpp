@@ -1,9 +1,12 @@
 // A rank's part of the matrix, and of each step.
 #pragma once
 
+#include <vector>
+
 #include "runnel/core/comm/grid_lanes.hpp"
 #include "runnel/hpl/lu.hpp"
 #include "runnel/hpl/memory_plan.hpp"
+#include "runnel/hpl/phases.hpp"
 
 namespace runnel::hpl::internal {
 
@@ -12,12 +15,10 @@ Matrix<Real> padded_matrix(Runtime& runtime, const char* name, Index rows, Index
   return runtime.matrix<Real>(name, padded(rows), columns).slice({0, rows});
 }
 
-/// The elimination of one panel.
+/// One update of the trailing matrix, as a rank sees it.
 struct Step {
   Index index;
-  Range span;    ///< The panel's columns, and the rows of its diagonal block, in the whole matrix.
-  int root_row;  ///< The place in the grid of that block.
-  int root_column;
+  Range span;  ///< Its columns, and the rows of its diagonal block, in the whole matrix.
   // Local indices. `columns` and `top` are empty on ranks that hold none of the span's.
   Range columns;
   Range top;
@@ -42,16 +43,16 @@ struct Target {
 template <class Real>
 class LocalMatrix {
  public:
-  LocalMatrix(const ProcessGrid& on, Index order, Index block_size, const MemoryPlan& memory)
+  LocalMatrix(const ProcessGrid& on, const Problem& whole, const MemoryPlan& memory)
       : grid(on),
-        n(order),
+        problem(whole),
+        n(whole.n),
         plan(memory),
-        rows(row_distribution(on, block_size)),
-        columns(column_distribution(on, block_size)) {
-    // Whole blocks, so that no panel lies on both sides.
-    host_columns_ =
-        smaller(round_up(larger<Index>(local_columns() - plan.resident_columns, 0), block_size),
-                local_columns());
+        rows(row_distribution(on, whole.block_size)),
+        columns(column_distribution(on, whole.block_size)) {
+    // Whole blocks, so that no diagonal block lies on both sides.
+    const Index spilled = larger<Index>(local_columns() - plan.resident_columns, 0);
+    host_columns_ = smaller(round_up(spilled, whole.block_size), local_columns());
     const Index resident = local_columns() - host_columns_;
     host_ = runtime()
                 .template host_matrix<Real>("matrix", padded(host_columns_), local_rows())
@@ -64,11 +65,23 @@ class LocalMatrix {
   Runtime& runtime() const { return grid.runtime(); }
   Index local_rows() const { return rows.before(n); }
   Index local_columns() const { return columns.before(n); }
-  Index widest_panel() const { return smaller(rows.block, n); }
+  Index widest_step() const { return plan.step_width; }
+  Index widest_panel() const { return internal::widest_panel(problem, plan.step_width); }
+
+  /// The runs of the span's columns that this rank holds.
+  std::vector<Range> own_columns(Range span) const {
+    std::vector<Range> runs;
+    for (const Range run : cut_by_owner(problem, span)) {
+      if (columns.owns(run.begin)) runs.push_back(run);
+    }
+    return runs;
+  }
 
   /// Local columns below this one are in host memory.
   Index host_columns() const { return host_columns_; }
   bool on_host(Range part) const { return part.begin < host_columns_; }
+  Range host_part(Range part) const { return {part.begin, smaller(part.end, host_columns_)}; }
+  Range device_part(Range part) const { return {larger(part.begin, host_columns_), part.end}; }
   HostMatrix<Real> host_block(Range part, Range of_rows) const {
     return host_.block(part, of_rows);
   }
@@ -84,16 +97,12 @@ class LocalMatrix {
   }
 
   Step step(Index index, Range span) const {
-    return {index,
-            span,
-            rows.owner_of(span.begin),
-            columns.owner_of(span.begin),
-            columns.local_part(span),
-            rows.local_part(span),
+    return {index, span, columns.local_part(span), rows.local_part(span),
             rows.local_part({span.end, n})};
   }
 
   const ProcessGrid grid;
+  const Problem problem;
   const Index n;
   const MemoryPlan plan;
   const Distribution rows;

@@ -3,24 +3,17 @@
 
 #include "runnel/hpl/solve/substitution.hpp"
 #include "runnel/hpl/update/offload.hpp"
-#include "runnel/hpl/update/row_exchange.hpp"
 #include "runnel/support/text.hpp"
 
 namespace runnel::hpl {
 using namespace internal;
 namespace {
 
-/// Panels narrow as the matrix shrinks, since there is less and less update to hide them behind.
 template <class Real>
-std::vector<Step> plan_steps(const LocalMatrix<Real>& a) {
-  constexpr Index narrowest = 256;
-  constexpr Index least_panels_left = 10;
+std::vector<Step> steps_of(const LocalMatrix<Real>& a) {
   std::vector<Step> steps;
   for (Range span; span.end < a.n;) {
-    Index width = a.rows.block;
-    while (width % 2 == 0 && width / 2 >= narrowest && width * least_panels_left > a.n - span.end)
-      width /= 2;
-    span = {span.end, smaller(span.end + width, a.n)};
+    span = step_from(span.end, a.problem, a.widest_step());
     steps.push_back(a.step(static_cast<Index>(steps.size()), span));
   }
   return steps;
@@ -58,37 +51,28 @@ template <class Real>
 class Lu<Real>::Schedule {
  public:
   Schedule(const ProcessGrid& grid, const Problem& problem, LuOptions options)
-      : a(grid, problem.n, problem.block_size, agree_on_memory(grid, problem, options)),
-        options_(std::move(options)) {
-    if (a.host_columns() > 0) offload.emplace(a, panels, exchange_, options_);
+      : a(grid, problem, agree_on_memory(grid, problem, options)), options_(std::move(options)) {
+    if (a.host_columns() > 0) offload.emplace(a, factors, swaps_, options_);
   }
 
-  /// Also takes `b`, if there is one, through the forward substitution.
+  /// Right-looking LU with a look-ahead of one step. It also takes `b`, if there is one, through
+  /// the forward substitution.
   void factor(Substitution<Real>* b) {
     begin_factoring();
+    if (!steps_.empty()) factors.factor(steps_.front());
     for (const Step& step : steps_) {
+      const Step next = step_after(step);
+      const Range trailing{next.columns.end, a.local_columns()};
       missed_.push_back(step);
-      Range rest{step.columns.end, a.local_columns()};
-      // The next panel's columns go first, so that it is factored and sent behind the rest.
-      if (&step != &steps_.back()) {
-        const Step& next = steps_[step.index + 1];
-        update_ahead(step, next.columns);
-        panels.factor(next);
-        rest.begin = next.columns.end;
-      }
-      const Index first_resident = larger(rest.begin, a.host_columns());
-      // A CPU overlaps only messages, and pays for each GEMM by packing the panel again.
-      const bool swaps_overlap = build::has_gpu || a.grid.p() > 1;
-      for (const Range part :
-           in_two({first_resident, rest.end}, swaps_overlap ? step.width() : a.n)) {
-        update(step, part, swaps_, bulk_, a.grid.lanes().second_column);
-      }
-      if (static_cast<Index>(missed_.size()) + 1 == a.plan.panel_slots)
-        catch_up(step, {rest.begin, first_resident});
-      if (b != nullptr) b->forward(step, panels.pivots());
+
+      update_ahead(step, next.columns);
+      update_trailing(step, a.device_part(trailing));
+      if (!next.span.empty()) factors.factor(next);  // On a lane that overtakes that update.
+      update_on_host(step, a.host_part(trailing));
+      if (b != nullptr) b->forward(step, factors.pivots());
       keep_pace(step);
     }
-    panels.require_no_zero_pivot();
+    factors.require_no_zero_pivot();
     state = State::factored;
   }
 
@@ -98,16 +82,17 @@ class Lu<Real>::Schedule {
       factor(&b);
     } else {
       if (state != State::factored) throw UsageError("the matrix must be factored before a solve");
-      for (const Step& step : steps_) b.forward(step, panels.pivots());
+      for (const Step& step : steps_) b.forward(step, factors.pivots());
     }
-    for (auto step = steps_.rbegin(); step != steps_.rend(); ++step) b.backward(*step);
-    b.finish();
+    b.backward();
   }
+
+  Index steps() const { return static_cast<Index>(steps_.size()); }
 
   enum class State { empty, loaded, factored };
   State state = State::empty;
   LocalMatrix<Real> a;
-  Panels<Real> panels{a};
+  StepFactors<Real> factors{a};
   std::optional<Offload<Real>> offload;
 
  private:
@@ -117,38 +102,52 @@ class Lu<Real>::Schedule {
     state = State::empty;
     clock_ = Stopwatch();
     missed_.clear();
-    panels.reset();
+    factors.reset();
     if (offload) offload->reset();
-    if (!steps_.empty()) panels.factor(steps_.front());
   }
 
+  /// After the last, an empty one.
+  Step step_after(const Step& step) const {
+    return &step != &steps_.back() ? steps_[step.index + 1] : a.step(step.index + 1, {a.n, a.n});
+  }
+
+  /// The next step's columns, which all else waits for.
+  void update_ahead(const Step& step, Range columns) {
+    Ranks& column = a.grid.lanes().column;
+    if (!a.host_part(columns).empty()) offload->update(missed_, a.host_part(columns), 0, column);
+    update(step, a.device_part(columns), critical_, critical_, column);
+  }
+
+  void update_trailing(const Step& step, Range columns) {
+    // A CPU overlaps only messages, and pays for each GEMM by packing L again.
+    const bool swaps_overlap = build::has_gpu || a.grid.p() > 1;
+    for (const Range part : in_two(columns, swaps_overlap ? step.width() : a.n)) {
+      update(step, part, preparing_, bulk_, a.grid.lanes().second_column);
+    }
+  }
+
+  /// Swaps the rows, solves for U, and subtracts L U.
   void update(const Step& step, Range columns, DeviceLane& prepare, DeviceLane& multiply,
               Ranks& column) {
     if (columns.empty()) return;
-    const Panel<Real> panel = panels.panel(step);
+    const Factors<Real> l = factors.of(step);
     const Target<Real> target = a.target(columns);
-    const Matrix<Real> u = exchange_.swap(prepare, column, step, panel, target);
-    prepare.submit("trsm", solve_for_u<Real>, in(panel.l11), inout(u));
+    const Matrix<Real> u = swaps_.swap(prepare, column, step, l.swaps, target);
+    prepare.submit({"trsm", phase::swaps}, solve_for_u<Real>, in(l.l11), inout(u));
+    swaps_.store(prepare, step, target, u);
     // On the host, messages advance only between tasks, so there the GEMM comes in pieces.
-    const Index longest = build::has_gpu
-                              ? columns.size()
-                              : ceil_div(columns.size(), ceil_div<Index>(columns.size(), 2048));
-    for (Range piece; piece.end < columns.size();) {
-      piece = {piece.end, smaller(piece.end + longest, columns.size())};
-      multiply.submit("gemm", subtract_product<Real>, in(panel.l21), in(u.slice(piece)),
-                      inout(target.rows(step.below).slice(piece)), options_.rounding);
+    const Index pieces = build::has_gpu ? 1 : ceil_div<Index>(columns.size(), 2048);
+    for (const Range piece :
+         cut_at_multiples({0, columns.size()}, ceil_div(columns.size(), pieces))) {
+      multiply.submit({"gemm", phase::update}, subtract_product<Real>, in(l.l21),
+                      in(u.slice(piece)), inout(target.rows(step.below).slice(piece)),
+                      options_.rounding);
     }
-    exchange_.store(prepare, step, target, u);
   }
 
-  void update_ahead(const Step& step, Range columns) {
-    Ranks& column = a.grid.lanes().column;
-    if (a.on_host(columns)) return offload->update(missed_, columns, 0, column);
-    update(step, columns, critical_, critical_, column);
-  }
-
-  /// Gives the columns on the host the steps that they have missed.
-  void catch_up(const Step& step, Range columns) {
+  /// Every few steps, gives the columns in host memory all those that they have missed.
+  void update_on_host(const Step& step, Range columns) {
+    if (static_cast<Index>(missed_.size()) + 1 < a.plan.step_slots) return;
     const double flops =
         2.0 / 3 * std::pow(a.n, 3) * share_before(step) / (a.grid.p() * a.grid.q());
     double cpu_share = offload ? offload->tuned_share(flops / clock_.seconds()) : 1;
@@ -158,11 +157,11 @@ class Lu<Real>::Schedule {
     missed_.clear();
   }
 
-  /// Stays two panels ahead of the device, so that progress and the CPU's share are up to date.
+  /// Stays two steps ahead of the device, so that progress and the CPU's share are up to date.
   void keep_pace(const Step& step) {
     if (step.index == 0) return;
     const Step& earlier = steps_[step.index - 1];
-    a.runtime().wait(panels.pivots().slice(earlier.span));
+    a.runtime().wait(factors.pivots().slice(earlier.span));
     if (options_.on_progress) options_.on_progress(share_before(earlier));
   }
 
@@ -173,18 +172,19 @@ class Lu<Real>::Schedule {
 
   Stopwatch clock_;
   LuOptions options_;
-  std::vector<Step> steps_ = plan_steps(a);
+  std::vector<Step> steps_ = steps_of(a);
   std::vector<Step> missed_;  ///< By the columns on the host.
-  RowExchange<Real> exchange_{a};
+  TrailingSwaps<Real> swaps_{a};
   DeviceLane critical_ = a.runtime().device_lane("lu: panel", Priority::high);
-  DeviceLane swaps_ = a.runtime().device_lane("lu: swaps", Priority::high);
+  DeviceLane preparing_ = a.runtime().device_lane("lu: swaps", Priority::high);
   DeviceLane bulk_ = a.runtime().device_lane("lu: update");
 };
 
 template <class Real>
 Lu<Real>::Lu(const ProcessGrid& grid, Index n, Index block_size, const LuOptions& options)
     : schedule_(std::make_unique<Schedule>(
-          grid, Problem{n, block_size, grid.p(), grid.q(), sizeof(Real)}, options)) {}
+          grid, Problem{n, block_size, grid.p(), grid.q(), sizeof(Real), options.panel_method},
+          options)) {}
 
 template <class Real>
 Lu<Real>::~Lu() = default;
@@ -233,7 +233,7 @@ void Lu<Real>::factor_and_solve(const Matrix<Real>& b) {
 
 template <class Real>
 const Vector<int>& Lu<Real>::pivots() const {
-  return schedule_->panels.pivots();
+  return schedule_->factors.pivots();
 }
 
 template <class Real>
@@ -244,6 +244,11 @@ double Lu<Real>::host_flops() const {
 template <class Real>
 bool Lu<Real>::offloads() const {
   return schedule_->offload.has_value();
+}
+
+template <class Real>
+Index Lu<Real>::steps() const {
+  return schedule_->steps();
 }
 
 template class Lu<double>;

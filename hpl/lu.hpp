@@ -7,6 +7,7 @@
 
 #include "runnel/backends/blas.hpp"
 #include "runnel/hpl/distribution.hpp"
+#include "runnel/hpl/panel_method.hpp"
 
 namespace runnel::hpl {
 
@@ -21,6 +22,8 @@ struct LuOptions {
   Rounding rounding = Rounding::none;
   /// Called now and then with the share of the factorisation's flops that is done.
   std::function<void(double)> on_progress;
+  /// With several process rows.
+  PanelMethod panel_method = PanelMethod::by_cost;
 
   bool all_on_host() const { return gemm_split.value_or(1) < 1 || trsm_split.value_or(1) < 1; }
 };
@@ -74,6 +77,8 @@ class Lu {
   double host_flops() const;
   /// Whether any of this rank's columns live in host memory.
   bool offloads() const;
+  /// The updates of the trailing matrix in a factorisation. Narrow blocks are joined into one.
+  Index steps() const;
 
  private:
   class Schedule;

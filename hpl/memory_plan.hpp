@@ -2,26 +2,20 @@
 #pragma once
 
 #include "runnel/hpl/distribution.hpp"
+#include "runnel/hpl/plan.hpp"
 
 namespace runnel::hpl::internal {
 
-struct Problem {
-  Index n = 0;
-  Index block_size = 1;
-  int p = 1;
-  int q = 1;
-  Index element_bytes = sizeof(double);
-};
-
 /// For the rank with the largest part.
 struct MemoryPlan {
-  Index resident_columns =
-      0;  ///< The last of a rank's columns, since those are updated most often.
+  /// The last of a rank's columns, since those are updated most often.
+  Index resident_columns = 0;
   bool offloads = false;
   double device_bytes = 0;
   double host_bytes = 0;
   /// One for the look-ahead, and one for each step that columns on the host may fall behind.
-  Index panel_slots = 2;
+  Index step_slots = 2;
+  Index step_width = 1;  ///< Of the widest step.
 };
 
 /// The device's share may still exceed the budget, if even the workspace does.

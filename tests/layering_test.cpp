@@ -48,7 +48,8 @@ TEST(Layering, IncludesPointOneWay) {
       {"md/output", md_outside},
       {"md/input", md_outside + "|runnel/md/input/"},
       {"apps/site",
-       "apps/(site/|cli/(decimal_options|table).hpp|records/record.hpp)|runnel/support/"}};
+       "apps/(site/|cli/(decimal_options|table).hpp|records/record.hpp)|"
+       "runnel/(support/|hpl/plan.hpp)"}};
   for (const auto& layer : allowed) {
     const auto within = testing::ContainsRegex("\"(" + layer.second + ")");
     for_each_line(layer.first, [&](const std::string& line) {

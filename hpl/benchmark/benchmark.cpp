@@ -21,12 +21,13 @@ bool fits(const Problem& problem, const Budget& budget, bool resident) {
 }
 
 // A GPU loads each kernel at its first launch, which would count against the first test. A system
-// of a few blocks launches nearly the same ones.
+// of a few steps launches nearly the same ones.
 template <class Real>
 void warm_up(const ProcessGrid& grid, Index n, Index block_size, LuOptions options) {
   if (!build::has_gpu || grid.runtime().options().kernels != Kernels::tuned || n < 1000) return;
   options.on_progress = nullptr;
-  const RandomSystem system(grid, std::min(n, 3 * block_size * std::max(grid.p(), grid.q())));
+  const Index width = widest_step({n, block_size, grid.p(), grid.q()}, true);
+  const RandomSystem system(grid, std::min(n, 3 * width * std::max(grid.p(), grid.q())));
   Lu<Real> lu(grid, static_cast<Index>(system.b().size()), block_size, options);
   system.generate(lu, block_size);
   solve(grid, lu, system.b(), true);
@@ -45,6 +46,7 @@ std::optional<Values> timed_solve(const ProcessGrid& grid, const RandomSystem& s
   result.offloaded =
       grid.reduce(lu.offloads() ? 1 : 0, Reduction::max) > 0;  // The ranks start together.
 
+  const Costs costs_before = grid.runtime().costs();
   const Stopwatch clock;
   std::optional<Values> x;
   if constexpr (std::is_same_v<Real, double>) {
@@ -64,8 +66,11 @@ std::optional<Values> timed_solve(const ProcessGrid& grid, const RandomSystem& s
   }
   const double seconds = clock.seconds();
   if (settings.on_timed) settings.on_timed(seconds);
+  const Costs costs = grid.runtime().costs().since(costs_before);
   result.exposure = exposure_of(grid.runtime().timeline(seconds));
   result.seconds += grid.reduce(seconds, Reduction::max);
+  result.costs = grid.most_of(costs);
+  result.steps = lu.steps();
   const double flops = flops_of(n);
   result.gflops = flops / result.seconds * 1e-9;
   result.cpu_share = n > 0 ? grid.reduce(lu.host_flops(), Reduction::sum) / flops : 0;

@@ -34,6 +34,8 @@ struct Result {
   bool offloaded = false;
   Exposure exposure = {};  ///< This rank's, if the runtime keeps a timeline.
   Values solution = {};
+  Costs costs = {};  ///< On the busiest rank.
+  Index steps = 0;
 };
 
 /// The block size for a user who names none.

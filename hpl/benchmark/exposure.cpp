@@ -3,21 +3,19 @@
 #include <algorithm>
 #include <array>
 
+#include "runnel/hpl/phases.hpp"
+
 namespace runnel::hpl::internal {
 namespace {
 
-/// Of several that go on at once, the first is the one that counts.
+/// Of several phases that go on at once, the first is the one that counts.
+constexpr std::array phases{phase::update, phase::panel, phase::swaps, phase::solve};
+/// Their places, and then that of the tasks with no phase.
 enum Activity { multiplying, factoring, swapping, solving, transferring, activities };
 
 Activity activity_of(const TaskSpan& span) {
-  const auto is = [&](auto... names) { return ((span.name == names) || ...); };
-  if (is("gemm", "host gemm")) return multiplying;
-  if (is("load panel", "join panel", "factor panel", "check pivots", "split panel", "store panel"))
-    return factoring;
-  if (is("compose swaps", "swap rows", "trsm", "host trsm")) return swapping;
-  if (is("load b", "swap b", "solve block", "subtract known", "store x", "residual"))
-    return solving;
-  return transferring;
+  return static_cast<Activity>(std::find(phases.begin(), phases.end(), span.phase) -
+                               phases.begin());
 }
 
 }  // namespace

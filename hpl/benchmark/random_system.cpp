@@ -70,8 +70,8 @@ Values RandomSystem::row_sums(const Values& x, bool of_magnitudes) const {
   const Range own{n * grid_.rank() / ranks, n * (grid_.rank() + 1) / ranks};
   const auto sums = runtime.vector<double>("row sums", n);
   lane.fill(sums, 0);
-  lane.submit("residual", sum_rows, own.begin, of_magnitudes, in(runtime.vector_from("x", x, lane)),
-              out(sums.slice(own)));
+  lane.submit({"residual", phase::solve}, sum_rows, own.begin, of_magnitudes,
+              in(runtime.vector_from("x", x, lane)), out(sums.slice(own)));
   grid_.lanes().all.all_reduce("row sums", sums);
   return lane.download(sums);
 }

@@ -10,10 +10,12 @@
 
 namespace runnel::hpl::internal {
 
+inline constexpr std::uint64_t seed = 0;
+
 /// Element (i, j) of [A b], uniform in [-0.5, 0.5). It depends on nothing but its place, so every
 /// grid and block size sees one matrix, and the check can make it again.
 RUNNEL_FUNCTION double random_element(Index i, Index j) {
-  return centred_noise((static_cast<std::uint64_t>(i) << 32) + j);
+  return centred_noise(seed + (static_cast<std::uint64_t>(i) << 32) + j);
 }
 
 /// Its calls are collective over the grid, and vectors are whole on every rank.

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <utility>
 
-#include "runnel/hpl/panel/register_leaf.hpp"
+#include "runnel/hpl/panel/streaming_leaf.hpp"
 
 namespace runnel::hpl::internal {
 namespace {
@@ -94,15 +94,15 @@ void factor_leaf_by_columns(DeviceContext& device, const Leaf<Real>& leaf) {
 }
 
 template <class Real, class Kernel>
-void factor_leaf_in_registers(DeviceContext& device, const Leaf<Real>& leaf) {
+void factor_leaf_in_blocks(DeviceContext& device, const Leaf<Real>& leaf) {
   // A short panel gets spare blocks, which share the swaps in its other columns.
   constexpr Index columns_per_block = 128;
   const Index for_rows = ceil_div<Index>(rows_of(leaf.panel) - leaf.begin, Kernel::rows_per_block);
-  const Index for_swaps =
-      smaller<Index>(columns_of(leaf.panel) / columns_per_block, device.limits().multiprocessors);
-  const backend::Grid grid{larger(for_rows, for_swaps), Kernel::max_threads,
-                           sizeof(typename Kernel::Shared), true};
-  device.launch("register leaf", grid, Kernel{leaf});
+  const Index for_swaps = columns_of(leaf.panel) / columns_per_block;
+  const backend::Grid grid{
+      smaller<Index>(larger(for_rows, for_swaps), device.limits().multiprocessors),
+      Kernel::max_threads, sizeof(typename Kernel::Shared), true};
+  device.launch("leaf", grid, Kernel{leaf});
 }
 
 template <class Real>
@@ -111,14 +111,14 @@ struct LeafKernel {
   void (*factor)(DeviceContext&, const Leaf<Real>&);
 };
 
-/// The widest leaf whose rows fit into the card's registers.
+/// The widest leaf whose rows fit into the card's registers, or else the one that streams them.
 template <class Real, class Kernel, class... Narrower>
 LeafKernel<Real> choose_leaf(const DeviceContext& device, Index rows) {
   if (rows <= Index{Kernel::rows_per_block} * device.limits().multiprocessors) {
-    return {Kernel::width, factor_leaf_in_registers<Real, Kernel>};
+    return {Kernel::width, factor_leaf_in_blocks<Real, Kernel>};
   }
   if constexpr (sizeof...(Narrower) > 0) return choose_leaf<Real, Narrower...>(device, rows);
-  return {portable_width, factor_leaf_portably<Real>};
+  return {StreamingLeaf<Real>::width, factor_leaf_in_blocks<Real, StreamingLeaf<Real>>};
 }
 
 template <class Real>

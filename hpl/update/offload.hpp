@@ -6,9 +6,9 @@
 #include <cmath>
 #include <utility>
 
-#include "runnel/hpl/update/row_exchange.hpp"
+#include "runnel/hpl/panel/step_factors.hpp"
 #include "runnel/hpl/update/share_tuner.hpp"
-#include "runnel/hpl/update/trailing.hpp"
+#include "runnel/hpl/update/trailing_swaps.hpp"
 #include "runnel/support/stopwatch.hpp"
 
 namespace runnel::hpl::internal {
@@ -33,20 +33,20 @@ void subtract_product_on_host(HostContext& host, HostMatrixView<const Real> l21,
 template <class Real>
 class Offload {
  public:
-  Offload(const LocalMatrix<Real>& matrix, const Panels<Real>& panels, RowExchange<Real>& exchange,
-          const LuOptions& options)
+  Offload(const LocalMatrix<Real>& matrix, const StepFactors<Real>& factors,
+          TrailingSwaps<Real>& swaps, const LuOptions& options)
       : a_(matrix),
-        panels_(panels),
-        exchange_(exchange),
+        factors_(factors),
+        swaps_(swaps),
         options_(options),
-        host_panels_(a_.plan.panel_slots) {
-    const Index width = a_.widest_panel();
+        host_factors_(a_.plan.step_slots) {
+    const Index width = a_.widest_step();
     for (Matrix<Real>& slot : slots_) {
       slot = padded_matrix<Real>(runtime_, "visiting columns", columns_per_slot(a_.local_columns()),
                                  a_.local_rows());
     }
-    for (HostPanel& panel : host_panels_) {
-      panel.room = runtime_.host_matrix<Real>("panel", width + a_.local_rows(), width);
+    for (HostFactors& copy : host_factors_) {
+      copy.room = runtime_.host_matrix<Real>("L", width + a_.local_rows(), width);
     }
     u_ = runtime_.host_matrix<Real>("U", a_.host_columns(), width);
     time_the_cpu();
@@ -54,7 +54,7 @@ class Offload {
 
   /// Before each factorisation.
   void reset() {
-    for (HostPanel& panel : host_panels_) panel.step = -1;
+    for (HostFactors& copy : host_factors_) copy.step = -1;
     host_flops_ = 0;
   }
 
@@ -85,7 +85,7 @@ class Offload {
   }
 
  private:
-  struct HostPanel {
+  struct HostFactors {
     HostMatrix<Real> room;
     Index step = -1;
   };
@@ -98,7 +98,7 @@ class Offload {
 
   /// A first rate for the tuner, from a GEMM of the shape that the CPU would get.
   void time_the_cpu() {
-    const Index width = a_.widest_panel();
+    const Index width = a_.widest_step();
     const auto rows = smaller<Index>(a_.local_rows(), 8192);
     const auto columns = smaller<Index>(a_.host_columns(), 256);
     const auto zeros = [&](Index m, Index n) {
@@ -118,12 +118,12 @@ class Offload {
     const Range rows = missed.front().rows();
     to_device_.copy(a_.host_block(columns, rows), visitor.rows(rows));
     for (const Step& step : missed) {
-      const Panel<Real> panel = panels_.panel(step);
-      const Matrix<Real> u = exchange_.swap(lane, column, step, panel, visitor);
+      const Factors<Real> factors = factors_.of(step);
+      const Matrix<Real> u = swaps_.swap(lane, column, step, factors.swaps, visitor);
       solve(lane, step, columns, u, cpu_solves);
-      lane.submit("gemm", subtract_product<Real>, in(panel.l21), in(u),
+      lane.submit({"gemm", phase::update}, subtract_product<Real>, in(factors.l21), in(u),
                   inout(visitor.rows(step.below)), options_.rounding);
-      exchange_.store(lane, step, visitor, u);
+      swaps_.store(lane, step, visitor, u);
     }
     to_host_.copy(visitor.rows(rows), a_.host_block(columns, rows));
   }
@@ -132,45 +132,47 @@ class Offload {
                       Ranks& column) {
     const Target<Real> target = a_.target(columns);
     for (const Step& step : missed) {
-      const Matrix<Real> u = exchange_.swap(for_cpu_, column, step, panels_.panel(step), target);
+      const Matrix<Real> u = swaps_.swap(for_cpu_, column, step, factors_.of(step).swaps, target);
       solve(for_cpu_, step, columns, u, cpu_solves);
       const Operands on_host = operands(step, columns);
       if (!cpu_solves) for_cpu_.copy(u, on_host.u);
-      host_.submit("host gemm", subtract_product_on_host<Real>, in(on_host.l21), in(on_host.u),
-                   inout(a_.host_block(columns, step.below)), tuner_);
+      host_.submit({"host gemm", phase::update}, subtract_product_on_host<Real>, in(on_host.l21),
+                   in(on_host.u), inout(a_.host_block(columns, step.below)), tuner_);
       host_flops_ += 2 * static_cast<double>(u.size() * step.below.size());
-      exchange_.store(for_cpu_, step, target, u);
+      swaps_.store(for_cpu_, step, target, u);
     }
   }
 
   void solve(DeviceLane& lane, const Step& step, Range columns, const Matrix<Real>& u,
              bool on_cpu) {
     if (!on_cpu)
-      return lane.submit("trsm", solve_for_u<Real>, in(panels_.panel(step).l11), inout(u));
+      return lane.submit({"trsm", phase::swaps}, solve_for_u<Real>, in(factors_.of(step).l11),
+                         inout(u));
     const Operands on_host = operands(step, columns);
     lane.copy(u, on_host.u);
-    host_.submit("host trsm", solve_for_u_on_host<Real>, in(on_host.l11), inout(on_host.u));
+    host_.submit({"host trsm", phase::swaps}, solve_for_u_on_host<Real>, in(on_host.l11),
+                 inout(on_host.u));
     lane.copy(on_host.u, u);
     host_flops_ += static_cast<double>(u.size() * step.width());
   }
 
-  /// Copies the panel to the host if it is not there yet.
+  /// Copies the step's L to the host if it is not there yet.
   Operands operands(const Step& step, Range columns) {
     const Range all{0, step.width()};
-    HostPanel& panel = host_panels_[step.index % host_panels_.size()];
-    Operands on_host{panel.room.block(all, all),
-                     panel.room.block({all.end, all.end + step.below.size()}, all),
+    HostFactors& copy = host_factors_[step.index % host_factors_.size()];
+    Operands on_host{copy.room.block(all, all),
+                     copy.room.block({all.end, all.end + step.below.size()}, all),
                      u_.block(columns, all)};
-    if (std::exchange(panel.step, step.index) != step.index) {
-      for_cpu_.copy(panels_.panel(step).l11, on_host.l11);
-      for_cpu_.copy(panels_.panel(step).l21, on_host.l21);
+    if (std::exchange(copy.step, step.index) != step.index) {
+      for_cpu_.copy(factors_.of(step).l11, on_host.l11);
+      for_cpu_.copy(factors_.of(step).l21, on_host.l21);
     }
     return on_host;
   }
 
   const LocalMatrix<Real>& a_;
-  const Panels<Real>& panels_;
-  RowExchange<Real>& exchange_;
+  const StepFactors<Real>& factors_;
+  TrailingSwaps<Real>& swaps_;
   const LuOptions& options_;
   Runtime& runtime_ = a_.runtime();
   DeviceLane to_device_ = runtime_.device_lane("lu: to device");
@@ -181,7 +183,7 @@ class Offload {
                                       runtime_.device_lane("lu: visitors 2")};
   HostLane host_ = runtime_.host_lane("lu: host update");
   std::array<Matrix<Real>, stream_slots> slots_;
-  std::vector<HostPanel> host_panels_;
+  std::vector<HostFactors> host_factors_;
   HostMatrix<Real> u_;
   std::shared_ptr<ShareTuner> tuner_ = std::make_shared<ShareTuner>();
   std::size_t visits_ = 0;

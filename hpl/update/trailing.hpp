@@ -1,9 +1,17 @@
-// The arithmetic on the columns right of a panel. It works on transposes, as the matrix is stored.
+// The arithmetic on the columns right of a step. It works on transposes, as the matrix is stored.
 #pragma once
 
-#include "runnel/hpl/local_matrix.hpp"
+#include "runnel/hpl/update/row_moves.hpp"
 
 namespace runnel::hpl::internal {
+
+/// A factored step, column-major, as one rank needs it.
+template <class Real>
+struct Factors {
+  Matrix<Real> l11;
+  Matrix<Real> l21;  ///< This rank's rows.
+  const RowMoves& swaps;
+};
 
 inline constexpr Triangular inverse_of_l11{Side::right, Triangle::lower, Op::transpose,
                                            Diagonal::unit};

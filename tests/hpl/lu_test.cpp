@@ -1,3 +1,4 @@
+#include <map>
 #include <runnel/hpl.hpp>
 
 #include "runnel/hpl/benchmark/benchmark.hpp"
@@ -19,7 +20,7 @@ using testing::Pointwise;
 
 /// Runs the check on every grid that the ranks can fill, and on one that leaves a rank idle.
 template <class Check>
-void on_every_grid(Kernels kernels, Check check) {
+void on_every_grid(Kernels kernels, Check check, Route route = Route::peer_copy) {
   const int ranks = world_size();
   std::vector<std::pair<int, int>> shapes;
   for (int p = 1; p <= ranks; ++p) {
@@ -28,7 +29,7 @@ void on_every_grid(Kernels kernels, Check check) {
   if (ranks > 1) shapes.emplace_back(ranks - 1, 1);
   for (const auto& [p, q] : shapes) {
     SCOPED_TRACE(testing::Message() << "grid " << p << " x " << q);
-    Runtime runtime(shuffled(10 * p + world_rank(), kernels));
+    Runtime runtime(routed(route, shuffled(10 * p + world_rank(), kernels)));
     const ProcessGrid grid(runtime, p, q, p > q ? Mapping::column_major : Mapping::row_major);
     if (grid.includes_this_rank()) check(grid);
   }
@@ -63,8 +64,12 @@ std::vector<int> pivots_of_lapack(std::vector<double> a, int n) {
   return pivots;
 }
 
-/// Returns the flops that the ranks' CPUs did.
-double expect_the_textbooks(const ProcessGrid& grid, Index n, Index block_size, Index sides,
+struct Solved {
+  std::vector<double> x;
+  double host_flops;
+};
+
+Solved expect_the_textbooks(const ProcessGrid& grid, Index n, Index block_size, Index sides,
                             const LuOptions& options = {}) {
   SCOPED_TRACE(testing::Message() << "N " << n << ", NB " << block_size);
   std::vector<double> system = Random(n).reals(n * (n + sides));
@@ -85,17 +90,43 @@ double expect_the_textbooks(const ProcessGrid& grid, Index n, Index block_size, 
   EXPECT_THAT(lane.download(x), Pointwise(DoubleNear(1e-7), expected));
   const bool must_offload = options.all_on_host() || options.device_bytes;
   EXPECT_EQ(grid.reduce(lu.offloads() ? 1 : 0, Reduction::max), must_offload ? 1 : 0);
-  return grid.reduce(lu.host_flops(), Reduction::sum);
+  return {lane.download(x), grid.reduce(lu.host_flops(), Reduction::sum)};
 }
 
 class LuOnRanks : public testing::TestWithParam<Kernels> {};
 
-TEST_P(LuOnRanks, PivotsAreLapacksAndSolutionsTheTextbooks) {
-  on_every_grid(GetParam(), [](const ProcessGrid& grid) {
-    const std::vector<std::pair<Index, Index>> cases{{0, 3},  {1, 1},   {2, 5},    {13, 1},
-                                                     {35, 4}, {97, 33}, {150, 400}};
-    for (const auto& [n, block_size] : cases) expect_the_textbooks(grid, n, block_size, 1 + n % 3);
-  });
+std::vector<LuOptions> panel_methods(const ProcessGrid& grid) {
+  std::vector<LuOptions> methods(grid.p() > 1 ? 2 : 1);
+  methods.back().panel_method = PanelMethod::exchange;
+  methods.front().panel_method = PanelMethod::gather;
+  return methods;
+}
+
+/// Small and ragged sizes, the last of which joins blocks into steps. Gives all the solutions.
+std::vector<double> sweep(const ProcessGrid& grid) {
+  const std::vector<std::pair<Index, Index>> cases{{0, 3},  {1, 1},   {2, 5},     {13, 1},
+                                                   {35, 4}, {97, 33}, {150, 400}, {131, 3}};
+  std::vector<double> solutions;
+  for (const LuOptions& options : panel_methods(grid)) {
+    for (const auto& [n, block_size] : cases) {
+      const auto x = expect_the_textbooks(grid, n, block_size, 1 + n % 3, options).x;
+      solutions.insert(solutions.end(), x.begin(), x.end());
+    }
+  }
+  return solutions;
+}
+
+TEST_P(LuOnRanks, PivotsAreLapacksAndEveryRouteGivesTheSameBits) {
+  std::map<std::pair<int, int>, std::vector<double>> by_grid;
+  for (const Route route : routes_to_test()) {
+    SCOPED_TRACE(name_of(route));
+    const auto check = [&](const ProcessGrid& grid) {
+      const std::vector<double> solutions = sweep(grid);
+      EXPECT_EQ(by_grid.try_emplace({grid.p(), grid.q()}, solutions).first->second, solutions);
+    };
+    on_every_grid(GetParam(), check, route);
+    if (GetParam() == Kernels::portable || world_size() == 1) break;
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, LuOnRanks, both_kernels(), kernels_name);
@@ -105,16 +136,102 @@ TEST(LargeLuOnRanks, PanelsNarrowWithinABlock) {
                 [](const ProcessGrid& grid) { expect_the_textbooks(grid, 700, 512, 1); });
 }
 
+TEST(TiesOnRanks, TheFirstOfEqualPivotsWins) {
+  // A Hadamard matrix: its elimination is exact, and every column is a tie.
+  constexpr int n = 32;
+  std::vector<double> a(std::size_t{n} * n);
+  for (int item = 0; item < n * n; ++item) {
+    a[item] = __builtin_parity((item % n * 11 % n) & (item / n)) != 0 ? -1 : 1;
+  }
+  on_every_grid(Kernels::tuned, [&](const ProcessGrid& grid) {
+    for (const LuOptions& options : panel_methods(grid)) {
+      Lu<double> lu(grid, n, 3, options);
+      lu.load(local_part(grid, a, n, 3));
+      lu.factor();
+      EXPECT_EQ(grid.runtime().device_lane("test").download(lu.pivots()), pivots_of_lapack(a, n));
+    }
+  });
+}
+
+/// Over all ranks, by the plan that the interconnect model reads.
+double planned_bytes(const Problem& problem) {
+  const double p = problem.p;
+  const double q = problem.q;
+  const std::map<Transfer::Pattern, double> receivers{{Transfer::gather, p - 1},
+                                                      {Transfer::column_broadcast, p - 1},
+                                                      {Transfer::offers, p * (p - 1)},
+                                                      {Transfer::row_broadcast, p * (q - 1)},
+                                                      {Transfer::pivot_rows, q * p * (p - 1)},
+                                                      {Transfer::displaced_rows, q * (p - 1)}};
+  const Index width = widest_step(problem, build::has_gpu);
+  double bytes = 0;
+  for (Range step; step.end < problem.n;) {
+    step = step_from(step.end, problem, width);
+    for (const Transfer& transfer : transfers_of(problem, width, step)) {
+      bytes += receivers.at(transfer.pattern) * transfer.bytes * transfer.times;
+    }
+  }
+  return bytes;
+}
+
+Costs costs_of_factoring(const ProcessGrid& grid, const Problem& problem) {
+  LuOptions options;
+  options.panel_method = problem.panel_method;
+  Lu<double> lu(grid, problem.n, problem.block_size, options);
+  RandomSystem(grid, problem.n).generate(lu, problem.block_size);
+  grid.runtime().drain();
+  const Costs before = grid.runtime().costs();
+  lu.factor();
+  grid.runtime().drain();
+  return grid.runtime().costs().since(before);
+}
+
+TEST(CostsOnRanks, OnlyTheRowsThatMoveAreSentAndTheHostWaitsOnceAStep) {
+  on_every_grid(Kernels::tuned, [](const ProcessGrid& grid) {
+    const Problem problem{1200, 10, grid.p(), grid.q()};
+    const Costs costs = costs_of_factoring(grid, problem);
+    const double bound =
+        4.0 * problem.n * problem.n * (grid.q() - 1 + 2 * (grid.p() - 1)) / grid.ranks();
+    EXPECT_LE(costs.bytes_sent, 1.15 * bound);
+    EXPECT_LE(costs.bytes_received, 1.15 * bound);
+    // The plan has every pivot displace a row, though some come from the top itself.
+    const double planned = planned_bytes(problem);
+    EXPECT_NEAR(grid.reduce(costs.bytes_sent, Reduction::sum), planned, 0.07 * planned);
+    const Index steps = 10;  // Of 12 blocks each.
+    EXPECT_EQ(costs.host_waits, steps + (grid.ranks() > 1 ? 2 : 1));
+  });
+}
+
+TEST(CostsOnRanks, ExchangedPanelsSendWhatThePlanSays) {
+  on_every_grid(Kernels::tuned, [](const ProcessGrid& grid) {
+    const Problem problem{400, 8, grid.p(), grid.q(), sizeof(double), PanelMethod::exchange};
+    const double planned = planned_bytes(problem);
+    EXPECT_NEAR(grid.reduce(costs_of_factoring(grid, problem).bytes_sent, Reduction::sum), planned,
+                0.06 * planned);
+  });
+}
+
+TEST(PanelPlan, TallPanelsAreExchangedAndShortOnesGathered) {
+  const Problem problem{690'000, 1024, 7, 8};
+  const auto first_panel = [&](Index begin) {
+    return cut_into_panels(problem, 2048, {begin, begin + 2048}).front();
+  };
+  EXPECT_FALSE(first_panel(0).gathered);
+  EXPECT_EQ(first_panel(0).span.size(), 64);
+  EXPECT_TRUE(first_panel(614'400).gathered);
+  EXPECT_EQ(first_panel(614'400).span.size(), 256);
+}
+
 TEST(OffloadOnRanks, TheCpuTakesTheShareThatItIsGiven) {
   on_every_grid(Kernels::tuned, [](const ProcessGrid& grid) {
     constexpr double flops = 2.0 / 3 * 200 * 200 * 200;
     LuOptions options;
     options.gemm_split = 0.5;
     options.trsm_split = 0.25;
-    EXPECT_NEAR(expect_the_textbooks(grid, 200, 8, 2, options) / flops, 0.52, 0.1);
+    EXPECT_NEAR(expect_the_textbooks(grid, 200, 8, 2, options).host_flops / flops, 0.52, 0.1);
     options.gemm_split = 0;
     options.trsm_split = 1;
-    EXPECT_NEAR(expect_the_textbooks(grid, 200, 24, 1, options) / flops, 0.85, 0.1);
+    EXPECT_NEAR(expect_the_textbooks(grid, 200, 24, 1, options).host_flops / flops, 0.85, 0.1);
   });
 }
 
@@ -132,9 +249,11 @@ TEST(SingularOnRanks, NamesTheColumnOnEveryRank) {
     constexpr Index n = 50;
     std::vector<double> a = Random(1).reals(n * n);
     for (const Index column : {27, 41}) std::fill_n(a.begin() + column * n, n, 0);
-    Lu<double> lu(grid, n, 8);
-    lu.load(local_part(grid, a, n, 8));
-    EXPECT_THAT(message_of<SingularMatrix>([&] { lu.factor(); }), HasSubstr("column 27,"));
+    for (const LuOptions& options : panel_methods(grid)) {
+      Lu<double> lu(grid, n, 8, options);
+      lu.load(local_part(grid, a, n, 8));
+      EXPECT_THAT(message_of<SingularMatrix>([&] { lu.factor(); }), HasSubstr("column 27,"));
+    }
   });
 }
 

@@ -63,10 +63,10 @@ TEST(ShareTuner, FollowsTheCpusRateAndDropsAShareTooSmallToPay) {
 }
 
 TEST(Exposure, CountsOnlyWhatNoGemmHides) {
-  const auto exposed = hpl::internal::exposure_of({{"panel", "factor panel", 0, 5},
-                                                   {"update", "gemm", 2, 4},
-                                                   {"row", "L", 3, 8},
-                                                   {"swaps", "trsm", 7, 7.5}});
+  const auto exposed = hpl::internal::exposure_of({{"a", "w", 0, 5, "panel"},
+                                                   {"b", "x", 2, 4, "update"},
+                                                   {"c", "y", 3, 8},
+                                                   {"d", "z", 7, 7.5, "swaps"}});
   EXPECT_EQ(std::tuple(exposed.panel, exposed.swaps, exposed.messages), std::tuple(3.0, 0.5, 2.5));
 }
 

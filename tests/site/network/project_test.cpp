@@ -88,9 +88,24 @@ TEST(MdModel, GivesBackTheRunOnItsOwnLinkAndKeepsWhatTheLinkDoesNotExplain) {
 
 TEST(HplModel, SendsTheTrianglesOfTheMatrix) {
   const double triangle = 8 * 20000.0 * 20000 / 2 / 1e9;
-  EXPECT_NEAR(projected(hpl_run(1, 4), narrow, {4, 1}).exposed.bandwidth, triangle, 0.001);
-  // Half a panel goes each way, and the top rows are broadcast and summed.
-  EXPECT_NEAR(projected(hpl_run(2, 1), narrow, {2, 1}).exposed.bandwidth, 3 * triangle, 0.02);
+  EXPECT_NEAR(projected(hpl_run(1, 4), narrow, {4, 1}).exposed.bandwidth, triangle, 0.01);
+  // Half of each panel is gathered, half of U's rows rise, and as many sink.
+  EXPECT_NEAR(projected(hpl_run(2, 1), narrow, {2, 1}).exposed.bandwidth, 1.5 * triangle, 0.04);
+}
+
+TEST(HplModel, AnH100sRateScalesToAClusterOfThem) {
+  Json run = hpl_run(1, 1);
+  run["device"]["uuid"] = "GPU-1";
+  run["problem"].update({{"n", 92160}, {"nb", 2048}});
+  run["seconds"] = 10.27;
+  run["profile"]["exposed_seconds"].update({{"panel", 0.06}, {"solve", 0.04}});
+  const auto efficiency = [&](int gpus, double gigabytes_per_second) {
+    const site::Link link = site::link_from_figures("link", 2, gigabytes_per_second, 5);
+    return projected(run, link, {gpus, 1}, Scaling::weak).efficiency;
+  };
+  EXPECT_GT(efficiency(8, 200), 0.9);
+  EXPECT_GT(efficiency(56, 25), 0.8);
+  EXPECT_LT(efficiency(56, 1), 0.5);
 }
 
 TEST(HplModel, WeakScalingKeepsEachRanksMemory) {
