@@ -20,6 +20,7 @@ class Simulation {
   RunResult run() {
     set_up();
     const CommStatistics messages_before = ranks_.messages();
+    const Costs costs_before = runtime_.costs();
     const double forwarding_before = halo_.seconds_forwarding();
     clock_ = Stopwatch();
     phases_ = {};
@@ -28,6 +29,7 @@ class Simulation {
 
     runtime_.drain();
     const CommStatistics messages = ranks_.messages().since(messages_before);
+    result_.costs = ranks_.most_of(runtime_.costs().since(costs_before));
     result_.loop_seconds = ranks_.reduce(seconds, Reduction::max);
     result_.timings = timings_over(ranks_, phases_, seconds,
                                    halo_.seconds_forwarding() - forwarding_before, messages);

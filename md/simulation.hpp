@@ -48,6 +48,7 @@ struct RunResult {
   Timings timings;
   Thermo last_thermo;
   PerAtom final_state;  ///< It is computed from a fresh neighbour list.
+  Costs costs;          ///< Of the steps, on the busiest rank.
 };
 
 /// Advances the system. Collective over the grid, whose shape does not matter. Throws WrongAnswer

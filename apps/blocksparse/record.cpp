@@ -35,6 +35,7 @@ Record multiply_record(const ProcessGrid& grid, const BlocksparseInput& input,
   record["problem"] = {{"repetitions", timing.repetitions}, {"host_to_host", timing.host_to_host}};
   record["answer"] = {{"checksum", sums.plain}, {"position_checksum", sums.position}};
   describe_result(grid, input, result.totals, result.c, record);
+  record["profile"]["per_step"] = per_step(result.costs, 1);
 
   double bytes = stored_bytes(grid, result.c);
   record.set_fingerprint(fingerprint_of(sums, input, bytes / sizeof(double)));

@@ -87,6 +87,9 @@ void add_hpl_options(CLI::App& app, HplArguments& arguments) {
       ->capture_default_str();
   app.add_flag("--progress", arguments.progress,
                "Show progress even if the standard error is no terminal, as under mpirun");
+  app.add_option("--panel", arguments.panel, "How a process column finds a panel's pivots")
+      ->check(CLI::IsMember({"auto", "gather", "exchange"}))
+      ->capture_default_str();
   app.add_option("--split", arguments.split,
                  "Keep the matrix on the host, and give the GPU this share of the update")
       ->check(CLI::Range(0.0, 1.0));

@@ -19,6 +19,7 @@ struct HplArguments {
   bool progress = false;
   std::optional<double> split;
   std::optional<std::uint64_t> device_memory;
+  std::string panel = "auto";
 };
 
 struct BlocksparseArguments {

@@ -11,8 +11,16 @@ inline void add_placement_options(CLI::App& app, SessionOptions& options, const 
   app.add_flag("--allow-arch-mismatch", options.job.allow_arch_mismatch,
                "Run a build for an older card from its PTX")
       ->group(group);
-  app.add_flag("--gpu-aware-mpi", options.runtime.gpu_aware_mpi,
-               "Give MPI device pointers, after a trial")
+  app.add_flag_function(
+         "--gpu-aware-mpi",
+         [&](std::int64_t count) {
+           options.job.gpu_aware_mpi = options.runtime.gpu_aware_mpi = count > 0;
+         },
+         "Give MPI device pointers where there are no peer copies, after a trial")
+      ->group(group);
+  app.add_flag_callback(
+         "--no-peer-copies", [&] { options.runtime.peer_copies = false; },
+         "Send through MPI even between the GPUs of one node")
       ->group(group);
 }
 

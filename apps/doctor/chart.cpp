@@ -38,6 +38,18 @@ std::string rank_table(const std::vector<RankFacts>& ranks) {
   return table;
 }
 
+std::string route_table(const std::vector<RankFacts>& ranks) {
+  std::vector<std::vector<std::string>> rows{{"from", "to", "route"}};
+  for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
+    for (const auto& [route, peers] : ranks[rank].routes) {
+      rows.push_back({std::to_string(rank), format_ranges(peers), route});
+    }
+  }
+  std::string table = format_table(rows);
+  table.pop_back();
+  return table;
+}
+
 std::string format_finding(const Finding& finding) {
   constexpr std::array labels{"error", "warning", "note"};
   std::string text = fmt::format("{}, rank{} {}: ", labels[static_cast<int>(finding.severity)],

@@ -10,6 +10,7 @@ std::string format_ranges(const std::vector<int>& ascending);
 
 /// A row for each rank.
 std::string rank_table(const std::vector<RankFacts>& ranks);
+std::string route_table(const std::vector<RankFacts>& ranks);
 
 std::string format_finding(const Finding& finding);
 

@@ -28,7 +28,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Software, mpi, toolkit, modules)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Locality, cores, numa_nodes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VisibleGpu, info, numa_nodes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RankFacts, host, binding, gpus, no_gpu_error, software,
-                                   ranks_launched, free_bytes, failure)
+                                   ranks_launched, free_bytes, failure, routes, no_peer_copies)
 
 RankFacts facts_of_this_rank() {
   const Topology topology;

@@ -2,6 +2,7 @@
 // tables.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,7 +33,9 @@ struct RankFacts {
 
   // Known once the rank has its device.
   std::optional<double> free_bytes;
-  std::string failure;  ///< Of a kernel or a message.
+  std::string failure;                             ///< Of a kernel or a message.
+  std::map<std::string, std::vector<int>> routes;  ///< The peers, by their route and its reason.
+  std::string no_peer_copies;  ///< Why there are none with some rank of the same node.
 };
 
 /// Makes no context on any GPU.

@@ -72,6 +72,11 @@ class Examination {
     for (const std::string& error : {facts.no_gpu_error, facts.failure}) {
       if (!error.empty()) add(Severity::error, rank, error);
     }
+    if (facts.no_peer_copies.empty()) return;
+    add(Severity::warning, rank,
+        "messages to a GPU on the same node go through MPI, since " + facts.no_peer_copies +
+            ".\nA scheduler that gives each task its own GPU hides the others: ask for GPUs by the "
+            "node, as with srun --gpus-per-node");
   }
 
   std::string launch_line(std::size_t gpus) const {

@@ -17,10 +17,8 @@
 namespace runnel::apps {
 namespace {
 
-using hpl::internal::Input;
-
 /// All the ranks, as nearly square as they can be, and no taller than wide.
-hpl::internal::Grid grid_for(const HplArguments& arguments, Index ranks) {
+lu::Grid grid_for(const HplArguments& arguments, Index ranks) {
   const auto other_side = [&](Index side) { return std::max<Index>(ranks / side, 1); };
   if (arguments.p) return {*arguments.p, arguments.q.value_or(other_side(*arguments.p))};
   if (arguments.q) return {other_side(*arguments.q), *arguments.q};
@@ -34,23 +32,23 @@ std::string input_file(const HplArguments& arguments) {
 }
 
 /// With `--n auto`, the sizes stay empty until the devices are known.
-Input read_input(const HplArguments& arguments) {
-  Input input;
+lu::Input read_input(const HplArguments& arguments) {
+  lu::Input input;
   const bool has_file = !input_file(arguments).empty();
-  if (has_file) input = hpl::internal::parse_input(Session::read(input_file(arguments)));
+  if (has_file) input = lu::parse_input(Session::read(input_file(arguments)));
   if (arguments.n == "auto") {
     input.sizes.clear();
   } else if (!arguments.n.empty()) {
     input.sizes = {parse_integer(arguments.n).value_or(-1)};
-    if (input.sizes[0] < 0 || input.sizes[0] > Input::largest_size) {
+    if (input.sizes[0] < 0 || input.sizes[0] > lu::Input::largest_size) {
       throw InputError(fmt::format("--n takes 'auto' or a number from 0 to {}, not '{}'",
-                                   Input::largest_size, arguments.n));
+                                   lu::Input::largest_size, arguments.n));
     }
   }
   if (arguments.nb) input.block_sizes = {*arguments.nb};
   if (input.block_sizes.empty()) {
-    input.block_sizes = {hpl::internal::default_block_size(
-        input.sizes.empty() ? Input::largest_size : input.sizes[0], world_size())};
+    input.block_sizes = {lu::default_block_size(
+        input.sizes.empty() ? lu::Input::largest_size : input.sizes[0], world_size())};
   }
   if (!has_file || arguments.p || arguments.q) input.grids = {grid_for(arguments, world_size())};
   return input;
@@ -67,14 +65,15 @@ std::optional<double> split_from(const char* variable) {
   throw InputError(fmt::format("{} must be from 0 to 1, not '{}'", variable, text));
 }
 
-hpl::internal::Settings read_settings(const HplArguments& arguments, const Input& input) {
-  hpl::internal::Settings settings;
+lu::Settings read_settings(const HplArguments& arguments, const lu::Input& input) {
+  lu::Settings settings;
   settings.threshold = input.threshold;
-  if (arguments.precision == "mixed") settings.precision = hpl::internal::Precision::mixed;
-  if (arguments.precision == "mixed-tf32")
-    settings.precision = hpl::internal::Precision::mixed_tf32;
+  if (arguments.precision == "mixed") settings.precision = lu::Precision::mixed;
+  if (arguments.precision == "mixed-tf32") settings.precision = lu::Precision::mixed_tf32;
   settings.lu.gemm_split = arguments.split ? arguments.split : split_from("CUDA_DGEMM_SPLIT");
   settings.lu.trsm_split = arguments.split ? arguments.split : split_from("CUDA_DTRSM_SPLIT");
+  if (arguments.panel == "gather") settings.lu.panel_method = hpl::PanelMethod::gather;
+  if (arguments.panel == "exchange") settings.lu.panel_method = hpl::PanelMethod::exchange;
   if (arguments.device_memory)
     settings.lu.device_bytes = static_cast<double>(*arguments.device_memory);
   return settings;
@@ -85,6 +84,8 @@ std::vector<std::string> tuning_of(const hpl::LuOptions& options) {
   if (options.gemm_split) tuning.push_back(fmt::format("--split={}", *options.gemm_split));
   if (options.device_bytes)
     tuning.push_back(fmt::format("--device-memory={:.0f}", *options.device_bytes));
+  if (options.panel_method == hpl::PanelMethod::gather) tuning.emplace_back("--panel=gather");
+  if (options.panel_method == hpl::PanelMethod::exchange) tuning.emplace_back("--panel=exchange");
   return tuning;
 }
 
@@ -93,41 +94,39 @@ Index largest(const std::vector<Index>& values) {
 }
 
 /// The most demanding test on that grid. Mixed precision is counted as double, which it may need.
-hpl::internal::Problem largest_problem(const Input& input, hpl::internal::Grid grid) {
+lu::Problem largest_problem(const lu::Input& input, lu::Grid grid) {
   return {input.sizes.empty() ? 0 : largest(input.sizes), largest(input.block_sizes),
           static_cast<int>(grid.p), static_cast<int>(grid.q)};
 }
 
-void describe(const Input& input) {
+void describe(const lu::Input& input) {
   if (input.sizes.empty())
     return Session::say("The input is valid; N depends on the devices' free memory.");
   Session::say(fmt::format("The input is valid: {} test(s).", input.cases().size()));
-  for (const hpl::internal::Grid grid : input.grids) {
-    const hpl::internal::Problem problem = largest_problem(input, grid);
+  for (const lu::Grid grid : input.grids) {
+    const lu::Problem problem = largest_problem(input, grid);
     Session::say(fmt::format(
         "N = {} needs about {} of device memory on each of {} x {} ranks to be resident.",
-        problem.n, format_bytes(hpl::internal::plan_memory(problem, HUGE_VAL, false).device_bytes),
-        grid.p, grid.q));
+        problem.n, format_bytes(lu::plan_memory(problem, HUGE_VAL, false).device_bytes), grid.p,
+        grid.q));
   }
 }
 
 /// Chooses N if it is left open, caps each rank's device memory, and refuses what cannot fit.
-void fit_to_memory(const FreeMemory& free, Input& input, hpl::LuOptions& options) {
-  const double on_device = hpl::internal::device_budget(free.device_bytes);
+void fit_to_memory(const FreeMemory& free, lu::Input& input, hpl::LuOptions& options) {
+  const double on_device = lu::device_budget(free.device_bytes);
   options.device_bytes =
       std::max(std::min(on_device, options.device_bytes.value_or(on_device)), 0.0);
-  const hpl::internal::Budget budget{*options.device_bytes, 0.9 * free.host_bytes,
-                                     options.all_on_host()};
+  const lu::Budget budget{*options.device_bytes, 0.9 * free.host_bytes, options.all_on_host()};
   if (input.sizes.empty()) {
-    const hpl::internal::Budget with_margin{0.98 * budget.device_bytes, 0.9 * budget.host_bytes};
-    Index n = Input::largest_size;
-    for (const hpl::internal::Grid grid : input.grids)
-      n = std::min(n, hpl::internal::largest_size(largest_problem(input, grid), with_margin, true));
+    const lu::Budget with_margin{0.98 * budget.device_bytes, 0.9 * budget.host_bytes};
+    Index n = lu::Input::largest_size;
+    for (const lu::Grid grid : input.grids)
+      n = std::min(n, lu::largest_size(largest_problem(input, grid), with_margin, true));
     if (n == 0) throw EnvironmentError("the device has no memory to spare for a matrix");
     input.sizes = {n};
   }
-  for (const hpl::internal::Grid grid : input.grids)
-    hpl::internal::require_memory(largest_problem(input, grid), budget);
+  for (const lu::Grid grid : input.grids) lu::require_memory(largest_problem(input, grid), budget);
 }
 
 Ceilings find_ceilings(Session& session, Runtime& runtime, const FreeMemory& free,
@@ -138,8 +137,7 @@ Ceilings find_ceilings(Session& session, Runtime& runtime, const FreeMemory& fre
   const bool shared_gpu = build::has_gpu && free.most_ranks_on_a_device > 1;
   if (shared_gpu) return ceilings;
   const bool vendor_blas = runtime.options().kernels == Kernels::tuned;
-  if (vendor_blas && device_bytes > room_to_measure)
-    ceilings.gemm = hpl::internal::measure_gemm(runtime);
+  if (vendor_blas && device_bytes > room_to_measure) ceilings.gemm = lu::measure_gemm(runtime);
   ceilings.peak = datasheet_of(session.device().name).gflops;
   return ceilings;
 }
@@ -152,18 +150,18 @@ void configure_for_hpl(RuntimeOptions& options) {
 }
 
 void run_hpl(Session& session, const HplArguments& arguments) {
-  Input input = read_input(arguments);
-  hpl::internal::Settings settings = read_settings(arguments, input);
+  lu::Input input = read_input(arguments);
+  lu::Settings settings = read_settings(arguments, input);
   const std::vector<std::string> tuning = tuning_of(settings.lu);
-  const bool to_screen = input.output_device == Input::standard_output;
-  const bool to_file = !to_screen && input.output_device != Input::standard_error;
+  const bool to_screen = input.output_device == lu::Input::standard_output;
+  const bool to_file = !to_screen && input.output_device != lu::Input::standard_error;
   session.require_outputs(to_file ? Paths{input.output_file} : Paths(), {input_file(arguments)});
   if (session.only_checking()) return describe(input);
   for (const auto& [p, q] : input.grids) require_ranks(p, q, world_size());
 
   Runtime& runtime = session.start();
   const FreeMemory free = session.free_memory();
-  std::vector<hpl::internal::Case> cases;
+  std::vector<lu::Case> cases;
   session.on_every_rank([&] {
     fit_to_memory(free, input, settings.lu);
     cases = input.cases();
@@ -171,7 +169,7 @@ void run_hpl(Session& session, const HplArguments& arguments) {
   const Ceilings ceilings = find_ceilings(session, runtime, free, *settings.lu.device_bytes);
 
   std::ofstream file;
-  std::optional<hpl::internal::Report> report;
+  std::optional<lu::Report> report;
   if (world_rank() == 0) {
     if (to_file) file.open(input.output_file);
     report.emplace(to_file ? file : to_screen ? std::cout : std::cerr, input, settings.precision);
@@ -181,22 +179,24 @@ void run_hpl(Session& session, const HplArguments& arguments) {
   for (const auto& [p, q] : input.grids) grids.try_emplace({p, q}, runtime, p, q, mapping);
 
   std::string notes;
-  std::optional<std::pair<hpl::internal::Case, hpl::internal::Result>> fastest;
-  for (const hpl::internal::Case& test : cases) {
+  std::string advice;
+  std::optional<std::pair<lu::Case, lu::Result>> fastest;
+  for (const lu::Case& test : cases) {
     const ProcessGrid& grid = grids.at({test.grid.p, test.grid.q});
     session.wait_for_all_ranks();
     if (!grid.includes_this_rank()) continue;
-    const hpl::internal::Result result = [&] {
+    const lu::Result result = [&] {
       ProgressLine progress(fmt::format("N = {}", test.n), arguments.progress);
-      hpl::internal::Settings watched = settings;
+      lu::Settings watched = settings;
       watched.lu.on_progress = [&](double share) { progress.show(share); };
       watched.on_timed = [&](double seconds) { session.meter().worked_for(seconds); };
-      return hpl::internal::run_benchmark(grid, test.n, test.nb, watched);
+      return lu::run_benchmark(grid, test.n, test.nb, watched);
     }();
     if (report) report->add(test, result);
     Record record = hpl_record(test, result, ceilings, input.threshold, arguments.precision);
     record["run"]["tuning"] = tuning;
     session.add(grid, record);
+    if (result.status == Status::failed && advice.empty()) advice = advice_on_failure(test);
     if (result.refinement && !result.refinement->converged) {
       notes +=
           fmt::format("N = {}, NB = {}: refinement failed, so it fell back to double precision\n",
@@ -209,6 +209,7 @@ void run_hpl(Session& session, const HplArguments& arguments) {
 
   if (to_file) Session::say("The report is in " + input.output_file);
   Session::say(notes + session.placement());
+  if (!advice.empty()) Session::say(advice);
   if (fastest) Session::say(hpl_summary(fastest->first, fastest->second, ceilings));
 }
 

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "runnel/hpl/benchmark/random_system.hpp"
 #include "runnel/hpl/benchmark/report.hpp"
 #include "runnel/support/hash.hpp"
 
@@ -11,7 +12,7 @@ namespace runnel::apps {
 namespace {
 
 /// The solution's root mean square, and its projection on a vector of random signs.
-Fingerprint fingerprint_of(const hpl::internal::Values& x) {
+Fingerprint fingerprint_of(const lu::Values& x) {
   if (x.empty()) return {};
   double squares = 0;
   double signed_sum = 0;
@@ -29,8 +30,7 @@ Fingerprint fingerprint_of(const hpl::internal::Values& x) {
 
 }  // namespace
 
-std::string hpl_summary(const hpl::internal::Case& test, const hpl::internal::Result& result,
-                        const Ceilings& ceilings) {
+std::string hpl_summary(const lu::Case& test, const lu::Result& result, const Ceilings& ceilings) {
   const Index ranks = test.grid.p * test.grid.q;
   std::string text = fmt::format("Fastest test: N = {}, NB = {}, grid {}x{}", test.n, test.nb,
                                  test.grid.p, test.grid.q);
@@ -49,7 +49,7 @@ std::string hpl_summary(const hpl::internal::Case& test, const hpl::internal::Re
         "the matrix was partly or wholly in host memory; host lanes did {:.1f}% of the flops",
         100 * result.cpu_share));
   }
-  const hpl::internal::Exposure& exposed = result.exposure;
+  const lu::Exposure& exposed = result.exposure;
   line(fmt::format(
       "exposed on rank 0, of {:.3f} s: panel {:.3f}, swaps {:.3f}, messages {:.3f}, solve {:.3f}",
       result.seconds, exposed.panel, exposed.swaps, exposed.messages, exposed.solve));
@@ -60,20 +60,30 @@ std::string hpl_summary(const hpl::internal::Case& test, const hpl::internal::Re
   return text;
 }
 
-Record hpl_record(const hpl::internal::Case& test, const hpl::internal::Result& result,
-                  const Ceilings& ceilings, double threshold, const std::string& precision) {
+std::string advice_on_failure(const lu::Case& test) {
+  const Index n = std::min<Index>(test.n, 16384);
+  return fmt::format(
+      "The first wrong answer was for N = {}, NB = {}, grid {}x{}, seed {}, on the devices above.\n"
+      "  The matrix is the same on any grid. If it fails elsewhere too, check the threshold.\n"
+      "  To try each GPU of a node alone, run this with K = 0, 1 and so on:\n"
+      "    RUNNEL_DEVICE=K runnel hpl --n {} --nb {}",
+      test.n, test.nb, test.grid.p, test.grid.q, lu::seed, n, test.nb);
+}
+
+Record hpl_record(const lu::Case& test, const lu::Result& result, const Ceilings& ceilings,
+                  double threshold, const std::string& precision) {
   Record record("hpl", result.status);
   if (test.n > 0) record.set_rate({result.gflops, "GFLOP/s"});
   record["seconds"] = result.seconds;
   record["device_share"] = device_share(result.cpu_share);
   record.set_fingerprint(fingerprint_of(result.solution));
   const auto order = static_cast<double>(test.n);
-  record.set_work({hpl::internal::flops_of(test.n), 2 * sizeof(double) * order * order});
+  record.set_work({lu::flops_of(test.n), 2 * sizeof(double) * order * order});
   record["problem"] = {{"n", test.n},
                        {"nb", test.nb},
                        {"p", test.grid.p},
                        {"q", test.grid.q},
-                       {"variant", hpl::internal::variant_code(test)},
+                       {"variant", lu::variant_code(test)},
                        {"precision", precision}};
   if (result.residual)
     record["answer"] = {{"residual", *result.residual}, {"threshold", threshold}};
@@ -82,7 +92,7 @@ Record hpl_record(const hpl::internal::Case& test, const hpl::internal::Result& 
                                       {"gmres_steps", refinement->gmres_steps},
                                       {"fell_back", !refinement->converged}};
   }
-  const hpl::internal::Exposure& exposed = result.exposure;
+  const lu::Exposure& exposed = result.exposure;
   record["profile"] = {{"offloaded", result.offloaded},
                        {"host_lane_share", result.cpu_share},
                        {"exposed_seconds",
@@ -90,6 +100,7 @@ Record hpl_record(const hpl::internal::Case& test, const hpl::internal::Result& 
                          {"swaps", exposed.swaps},
                          {"messages", exposed.messages},
                          {"solve", exposed.solve}}}};
+  record["profile"]["per_step"] = per_step(result.costs, result.steps);
   if (ceilings.gemm) record["profile"]["dgemm_gflops"] = *ceilings.gemm;
   return record;
 }

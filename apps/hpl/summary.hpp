@@ -7,6 +7,8 @@
 
 namespace runnel::apps {
 
+namespace lu = hpl::internal;
+
 /// The ceilings of one rank's device, in GFLOP/s.
 struct Ceilings {
   std::optional<double> gemm;
@@ -14,10 +16,12 @@ struct Ceilings {
 };
 
 /// None of its lines can be taken for a line of HPL's report.
-std::string hpl_summary(const hpl::internal::Case& test, const hpl::internal::Result& result,
-                        const Ceilings& ceilings);
+std::string hpl_summary(const lu::Case& test, const lu::Result& result, const Ceilings& ceilings);
 
-Record hpl_record(const hpl::internal::Case& test, const hpl::internal::Result& result,
-                  const Ceilings& ceilings, double threshold, const std::string& precision);
+/// How to tell a faulty card from a fault of the matrix or the software.
+std::string advice_on_failure(const lu::Case& test);
+
+Record hpl_record(const lu::Case& test, const lu::Result& result, const Ceilings& ceilings,
+                  double threshold, const std::string& precision);
 
 }  // namespace runnel::apps

@@ -108,6 +108,7 @@ MdOutcome simulate(const ProcessGrid& ranks, md::System& system, Index steps,
   record.set_fingerprint(fingerprint_of(system, result.last_thermo, steps_before + steps));
   record.set_work(work_of(system, steps));
   record["profile"] = profile_of(result.timings);
+  record["profile"]["per_step"] = per_step(result.costs, steps);
   return outcome;
 }
 

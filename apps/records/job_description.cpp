@@ -59,6 +59,31 @@ double device_share(double cpu_share) { return build::has_gpu ? 1 - cpu_share : 
 
 const char* name_of(Kernels kernels) { return kernels == Kernels::tuned ? "tuned" : "portable"; }
 
+Json per_step(const Costs& costs, Index steps) {
+  const auto mean = [&](Index count) {
+    return static_cast<double>(count) / larger<Index>(steps, 1);
+  };
+  return {{"steps", steps},
+          {"host_waits", mean(costs.host_waits)},
+          {"launches", mean(costs.launches)},
+          {"messages", mean(costs.messages)},
+          {"bytes_sent", mean(costs.bytes_sent)},
+          {"bytes_received", mean(costs.bytes_received)}};
+}
+
+Json count_routes(const ProcessGrid& grid) {
+  std::vector<Index> pairs(static_cast<int>(Route::staged) + 1);
+  for (int peer = 0; peer < grid.ranks(); ++peer) {
+    if (peer != grid.rank()) ++pairs[static_cast<int>(grid.route_to(peer))];
+  }
+  pairs = grid.reduce(pairs, Reduction::sum);
+  Json routes = Json::object();
+  for (std::size_t route = 0; route < pairs.size(); ++route) {
+    if (pairs[route] > 0) routes[name_of(static_cast<Route>(route))] = pairs[route];
+  }
+  return routes;
+}
+
 Json describe_job(const Job& job, const std::string& driver_version) {
   const DeviceInfo& device = job.device();
   const Json own{{"host", host_name()}, {"name", device.name}, {"uuid", device.uuid}};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "apps/records/record.hpp"
+#include "runnel/core/comm/process_grid.hpp"
 #include "runnel/core/job/job.hpp"
 #include "runnel/core/options.hpp"
 #include "runnel/support/index.hpp"
@@ -18,6 +19,12 @@ Record with_job(const Record& record, Json job, const std::vector<Index>& took_p
 
 /// Returns the share of the flops that a GPU did, when host lanes did `cpu_share` of them.
 double device_share(double cpu_share = 0);
+
+/// The counts of that many steps, divided among them.
+Json per_step(const Costs& costs, Index steps);
+
+/// How many pairs of the grid's ranks, in each direction, take each route. Collective.
+Json count_routes(const ProcessGrid& grid);
 
 const char* name_of(Kernels kernels);
 

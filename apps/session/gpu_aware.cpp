@@ -47,13 +47,18 @@ class LastWords {
 
 }  // namespace
 
-void require_gpu_aware_mpi(Runtime& runtime) {
+void require_gpu_aware_mpi(RuntimeOptions options) {
+  // Peer copies would keep the trial from ever reaching MPI on one node.
+  options.peer_copies = false;
+  options.trace_file.clear();
+  Runtime runtime(options);
   const std::string advice = fmt::format(
       "{} cannot send from device memory here. Leave out --gpu-aware-mpi, or load an MPI built "
       "for this GPU toolkit (Cray's also needs MPICH_GPU_SUPPORT_ENABLED=1)",
       software_now().mpi);
   const LastWords on_crash(advice);
   if (!ring_messages_arrive(runtime)) end_job(EnvironmentError(advice));
+  internal::barrier(MPI_COMM_WORLD);
 }
 
 }  // namespace runnel::apps

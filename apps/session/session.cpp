@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <cmath>
 #include <iostream>
 
 #include "apps/records/telemetry.hpp"
 #include "apps/session/environment.hpp"
 #include "apps/session/gpu_aware.hpp"
 #include "runnel/backends/blas.hpp"
+#include "runnel/core/job/watchdog.hpp"
 #include "runnel/support/output_file.hpp"
 
 namespace runnel::apps {
@@ -42,7 +43,8 @@ std::string Session::from_rank_0(const std::function<std::string()>& action) {
 
 ExitCode Session::run(const SessionOptions& options,
                       const std::function<void(Session&)>& mini_app) {
-  const MpiSession mpi;
+  internal::limit_set_up_waits(options.runtime.watchdog_seconds);
+  const MpiSession mpi = internal::start_mpi(options.job);
   Session session(options);
   try {
     session.require_outputs({}, {});
@@ -51,6 +53,7 @@ ExitCode Session::run(const SessionOptions& options,
     session.records_.flush();
     if (session.runtime_) session.runtime_->write_trace();
     if (!std::cout.flush()) throw EnvironmentError("cannot write to the standard output");
+    internal::patient_barrier(MPI_COMM_WORLD);  // MPI_Finalize would wait unwatched.
     return session.any_failed_ ? ExitCode::wrong_answer : ExitCode::passed;
   } catch (const std::exception& error) {
     session.records_.try_to_flush();
@@ -98,7 +101,7 @@ Runtime& Session::start(const RuntimeOptions& options) {
   prepare_records();
   runtime_.emplace(options);
   backend::reserve_host_blas_workspace();
-  if (options.gpu_aware_mpi) require_gpu_aware_mpi(*runtime_);
+  if (options.gpu_aware_mpi) require_gpu_aware_mpi(options);
   return *runtime_;
 }
 
@@ -120,7 +123,7 @@ void Session::on_every_rank(const std::function<void()>& check) {
 
 void Session::wait_for_all_ranks() {
   runtime_->drain();
-  MPI_Barrier(MPI_COMM_WORLD);
+  internal::patient_barrier(MPI_COMM_WORLD);
 }
 
 FreeMemory Session::free_memory() {
@@ -131,10 +134,16 @@ FreeMemory Session::free_memory() {
   };
   const double on_device = sharers(host_name() + device().uuid);
   const double on_host = sharers(host_name());
-  std::array least{static_cast<double>(runtime_->free_device_bytes()) / on_device,
-                   static_cast<double>(backend::free_host_bytes()) / on_host, -on_device};
-  MPI_Allreduce(MPI_IN_PLACE, least.data(), least.size(), MPI_DOUBLE, MPI_MIN, MPI_COMM_WORLD);
-  return {least[0], least[1], static_cast<int>(-least[2])};
+  const Json own = {static_cast<double>(runtime_->free_device_bytes()) / on_device,
+                    static_cast<double>(backend::free_host_bytes()) / on_host, on_device};
+  FreeMemory least{HUGE_VAL, HUGE_VAL, 1};
+  for (const std::string& text : internal::all_gather(own.dump(), MPI_COMM_WORLD)) {
+    const Json free = Json::parse(text);
+    least = {std::min<double>(least.device_bytes, free[0]),
+             std::min<double>(least.host_bytes, free[1]),
+             std::max<int>(least.most_ranks_on_a_device, free[2])};
+  }
+  return least;
 }
 
 std::string Session::placement() const {
@@ -146,6 +155,7 @@ Record Session::complete(const ProcessGrid& grid, Record record) {
       gather_usage(grid, first_on_device_ ? std::optional(meter().take()) : std::nullopt);
   if (const std::string source = meter().source(); !source.empty())
     record["telemetry"] = telemetry_of(source, gpus, record.number("/seconds").value_or(0));
+  record["run"]["routes"] = count_routes(grid);
   std::vector<Index> took_part(world_size());
   took_part[world_rank()] = 1;
   return with_job(record, job_description_, grid.reduce(took_part, Reduction::sum),

@@ -54,7 +54,7 @@ class Session {
   const RuntimeOptions& runtime_options() const { return options_.runtime; }
   /// Runs a check that has the same outcome on every rank, so that one prints its error.
   void on_every_rank(const std::function<void()>& check);
-  /// Outside the watchdog, since an idle rank can wait for the others as long as a test takes.
+  /// An idle rank can wait for the others as long as a test takes, provided that they answer.
   void wait_for_all_ranks();
   /// The least that any rank has, after dividing it among the ranks that share it.
   FreeMemory free_memory();

@@ -33,6 +33,7 @@ Result time_multiply(const ProcessGrid& grid, const Problem& problem, const Timi
     result.c = {};  // Its memory serves the next.
     grid.reduce(0, Reduction::sum);
     const CommStatistics messages_before = grid.messages();
+    const Costs costs_before = runtime.costs();
     const Stopwatch clock;
     MultiplyResult product;
     PinnedBlockMatrix brought_home;
@@ -46,6 +47,7 @@ Result time_multiply(const ProcessGrid& grid, const Problem& problem, const Timi
     runtime.wait(product.c.values);  // Also for the copy that reads them.
     const double seconds = clock.seconds();
     const CommStatistics messages = grid.messages().since(messages_before);
+    result.costs = grid.most_of(runtime.costs().since(costs_before));
 
     result.seconds.push_back(grid.reduce(seconds, Reduction::max));
     result.totals = totals_over(grid, product.statistics, messages);

@@ -25,6 +25,7 @@ struct Result {
   Status status = Status::unchecked;
   BlockMatrix c;
   Totals totals;                ///< They count one repetition.
+  Costs costs;                  ///< Of one repetition, on the busiest rank.
   std::vector<double> seconds;  ///< Each multiply's time on its slowest rank.
 
   double best_seconds() const;

@@ -60,6 +60,66 @@ TEST_F(Command, OneRanksErrorEndsTheJobAndIsPrintedOnce) {
   EXPECT_EQ(occurrences(outcome.out, "outlived"), 0);
 }
 
+std::string scenario(int ranks, const std::string& name) {
+  return "$MPIEXEC -n " + std::to_string(ranks) +
+         " runtime_tests --gtest_also_run_disabled_tests --gtest_filter=*" + name;
+}
+
+TEST_F(Command, OneMessageNamesTheRankThatFroze) {
+  for (const auto& [name, rank] :
+       {std::pair("FreezesDuringAPeerCopy", "1"), {"FreezesDuringSetUp", "2"}}) {
+    const Outcome outcome = shell(scenario(3, name));
+    EXPECT_EQ(outcome.code, 3);
+    EXPECT_EQ(occurrences(outcome.err, "runnel: error"), 1) << outcome.err;
+    EXPECT_THAT(outcome.err,
+                HasSubstr("; no answer comes from rank " + std::string(rank) + " on "));
+    EXPECT_EQ(occurrences(outcome.out, "outlived"), 0);
+  }
+}
+
+TEST_F(Command, AnIdleRankNoticesThatTheWorkingOneFroze) {
+  const Outcome outcome =
+      shell(R"(
+    : >out; (until grep -q 'eps is' out; do sleep 0.02; done; kill -STOP "$(cat victim)") &
+      $MPIEXEC - n 2 sh -
+          c '[ $OMPI_COMM_WORLD_RANK = 0 ] && echo $$ >victim exec runnel
+              hpl-- n 12000 --nb 128 --p 1 --q 1 --kernels portable-- watchdog 4 --share -
+          devices-- allow - arch - mismatch' >out)"); EXPECT_EQ(outcome.code, 3);
+  EXPECT_THAT(outcome.err, HasSubstr("no answer comes from rank 0 on ")) << outcome.err;
+}
+
+TEST_F(Command, ARankThatIsKilledDuringAPeerCopyEndsTheJob) {
+  const Outcome outcome = shell(scenario(3, "IsKilledDuringAPeerCopy"));
+  EXPECT_EQ(outcome.code, 128 + 9);
+  EXPECT_EQ(occurrences(outcome.out, "outlived"), 0);
+}
+
+TEST_F(Command, AWindowThatCannotBeExportedFallsBackToStaging) {
+  if (build::has_gpu) GTEST_SKIP() << "only the host's window obeys ulimit -f";
+  const Outcome outcome = shell(scenario(3, "CannotExportItsWindow"));
+  EXPECT_EQ(outcome.code, 0) << outcome.err;
+  for (const char* line : {"0: staged (exporting shared memory failed: File too large)",
+                           "1: staged (exporting shared memory failed", "2: peer copy ()"}) {
+    EXPECT_THAT(outcome.out, HasSubstr(line));
+  }
+}
+
+TEST_F(Command, RecordsAndTheDoctorShowRoutesAndCounts) {
+  const std::string shared = " --share-devices --allow-arch-mismatch";
+  const std::string route = build::has_gpu ? "peer copy" : "host memory";
+  EXPECT_THAT(shell("$MPIEXEC -n 2 runnel doctor" + shared).out,
+              testing::ContainsRegex("1 +0 +" + route));
+  ASSERT_EQ(shell("$MPIEXEC -n 2 runnel hpl --n 640 --nb 64 --json r.json" + shared).code, 0);
+  const auto record = json("r.json").at(0);
+  EXPECT_EQ(record["run"]["routes"], (nlohmann::json{{route, 2}}));
+  const auto& per_step = record["profile"]["per_step"];
+  EXPECT_EQ(per_step["steps"], 10);
+  // One for each step after the first, and four to hand over b, the pivots' check and x.
+  EXPECT_EQ(per_step["host_waits"], 1.3);
+  // A rank sends its own half of L, and a little for the solve.
+  EXPECT_NEAR(per_step["bytes_sent"].get<double>() * 10 / (2 * 640 * 640), 1.2, 0.05);
+}
+
 TEST_F(Command, KillingOneRankEndsTheJob) {
   write("long.in", example_input("melt.in").text() + "\nrun 100000000\n");
   // The rank that is to die leaves its process number, and dies once the first run is over.
