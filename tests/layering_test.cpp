@@ -11,6 +11,8 @@ void for_each_line(const std::string& folder, Check check) {
   int files = 0;
   for (const auto& entry : fs::recursive_directory_iterator(source_dir() / folder)) {
     if (entry.path().extension() != ".cpp" && entry.path().extension() != ".hpp") continue;
+    // It only names the GPU compilers' attributes, which the lowest layer needs too.
+    if (entry.path().filename() == "markers.hpp") continue;
     SCOPED_TRACE(entry.path());
     ++files;
     for (const std::string& line : TextFile::from_text("", read_file(entry.path())).lines) {
@@ -49,7 +51,7 @@ TEST(Layering, IncludesPointOneWay) {
       {"md/input", md_outside + "|runnel/md/input/"},
       {"apps/site",
        "apps/(site/|cli/(decimal_options|table).hpp|records/record.hpp)|"
-       "runnel/(support/|hpl/plan.hpp)"}};
+       "runnel/(support/|hpl/(plan|benchmark/flops).hpp)"}};
   for (const auto& layer : allowed) {
     const auto within = testing::ContainsRegex("\"(" + layer.second + ")");
     for_each_line(layer.first, [&](const std::string& line) {
