@@ -25,9 +25,4 @@ std::byte* open_peer_memory(const std::string& handle) {
   return static_cast<std::byte*>(data);
 }
 
-std::shared_ptr<void> pin(void* memory, std::size_t bytes) {
-  RUNNEL_GPU_CALL(HostRegister, memory, bytes, RUNNEL_GPU(HostRegisterDefault));
-  return {memory, [](void* pinned) { static_cast<void>(RUNNEL_GPU(HostUnregister)(pinned)); }};
-}
-
 }  // namespace runnel::backend

@@ -40,6 +40,4 @@ std::byte* open_peer_memory(const std::string& handle) {
   return data;
 }
 
-std::shared_ptr<void> pin(void* /*memory*/, std::size_t /*bytes*/) { return nullptr; }
-
 }  // namespace runnel::backend

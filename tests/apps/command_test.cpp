@@ -78,13 +78,13 @@ TEST_F(Command, OneMessageNamesTheRankThatFroze) {
 }
 
 TEST_F(Command, AnIdleRankNoticesThatTheWorkingOneFroze) {
-  const Outcome outcome =
-      shell(R"(
-    : >out; (until grep -q 'eps is' out; do sleep 0.02; done; kill -STOP "$(cat victim)") &
-      $MPIEXEC - n 2 sh -
-          c '[ $OMPI_COMM_WORLD_RANK = 0 ] && echo $$ >victim exec runnel
-              hpl-- n 12000 --nb 128 --p 1 --q 1 --kernels portable-- watchdog 4 --share -
-          devices-- allow - arch - mismatch' >out)"); EXPECT_EQ(outcome.code, 3);
+  const Outcome outcome = shell(R"(
+    export run='runnel hpl --n 12000 --nb 128 --p 1 --q 1 --kernels portable --one-lane'
+    : >out
+    (until grep -q 'eps is' out; do sleep 0.02; done; kill -STOP `cat victim`) &
+    $MPIEXEC -n 2 sh -c '[ $OMPI_COMM_WORLD_RANK = 0 ] && echo $$ >victim
+      exec $run --watchdog 4 --share-devices --allow-arch-mismatch' >out)");
+  EXPECT_EQ(outcome.code, 3);
   EXPECT_THAT(outcome.err, HasSubstr("no answer comes from rank 0 on ")) << outcome.err;
 }
 

@@ -7,9 +7,7 @@
 namespace runnel::internal {
 namespace {
 
-/// One is copied out, one travels and one is copied in, with one to spare.
-constexpr std::size_t chunks_in_flight = 4;
-constexpr std::size_t staged_chunk_bytes = 4 << 20;
+constexpr std::size_t staged_chunk_bytes = 2 << 20;
 /// A GPU-aware MPI has a pipeline of its own, and a cost for each message.
 constexpr std::size_t gpu_aware_chunk_bytes = 32 << 20;
 
@@ -98,11 +96,15 @@ class PeerReceive final : public Phases {
   std::size_t offset_ = 0;
 };
 
-/// Chunks that need no scratch memory are all posted at once. MPI can then move them while this
-/// rank computes.
+/// How many chunks one end has in flight.
 std::size_t depth_for(const Span& span, const Header& header) {
-  const bool as_it_is = !span.on_device() && span.contiguous() && !header.by_peer_copy;
-  return as_it_is ? std::numeric_limits<std::size_t>::max() : chunks_in_flight;
+  if (span.on_device() || header.by_peer_copy) {
+    // Two are enough to overlap a copy with a message. More would fill MPI's queue with bulk data,
+    // ahead of other lanes' urgent messages.
+    return header.chunk_bytes <= staged_chunk_bytes ? 2 : 4;
+  }
+  // A CPU polls only between its tasks, so it gives MPI all that needs no packing, or else plenty.
+  return span.contiguous() ? std::numeric_limits<std::size_t>::max() : 16;
 }
 
 Header choose_header(const Channel& channel, const Span& span, int peer, Index first_chunk) {

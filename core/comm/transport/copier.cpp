@@ -2,10 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
-
-#include "runnel/backends/devices.hpp"
-#include "runnel/backends/peer_memory.hpp"
 #include "runnel/core/engine/kokkos_calls.hpp"
 #include "runnel/support/text.hpp"
 
@@ -28,20 +24,6 @@ void for_each_rectangle(Span from, Span to, Visit visit) {
     from = from.from(run * runs);
     to = to.from(run * runs);
   }
-}
-
-constexpr std::size_t huge_page = 2 << 20;
-
-/// MPI copies between processes, and registers memory with a network, a page at a time. The
-/// vendors' own pinned memory has small pages.
-std::shared_ptr<void> pinned_huge_pages(std::size_t bytes) {
-  std::shared_ptr<void> pages(std::aligned_alloc(huge_page, bytes), std::free);
-  if (!pages) return nullptr;
-  backend::prefer_huge_pages(pages.get(), bytes);
-  return {pages.get(), [pages, pinned = backend::pin(pages.get(), bytes)](void*) mutable {
-            pinned.reset();
-            pages.reset();
-          }};
 }
 
 }  // namespace
@@ -78,9 +60,7 @@ Copier::Scratch Copier::scratch(Memory memory, std::size_t bytes) {
   auto spare = std::find_if(pool.begin(), pool.end(),
                             [](const auto& owner) { return owner.use_count() == 1; });
   if (spare == pool.end()) {
-    auto owner = memory == Memory::host && capacity >= huge_page
-                     ? pinned_huge_pages(capacity)
-                     : allocate("messages", memory, capacity);
+    auto owner = allocate("messages", memory, capacity);
     if (!owner) {
       throw EnvironmentError(fmt::format("there is no room for {} of {} memory for messages",
                                          format_bytes(static_cast<double>(capacity)),
