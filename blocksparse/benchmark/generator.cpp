@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "runnel/blocksparse/distribution/ownership.hpp"
+#include "runnel/blocksparse/matrix/algebra.hpp"
 
 namespace runnel::blocksparse::internal {
 namespace {
@@ -62,6 +63,25 @@ HostBlockMatrix generate(const ProcessGrid& grid, MatrixId id, const std::vector
   return matrix;
 }
 
+double count_of(const std::vector<int>& sizes) { return static_cast<double>(sizes.size()); }
+
+double bytes_if_full(const std::vector<int>& rows, const std::vector<int>& columns) {
+  const auto extent = [](const auto& sizes) { return static_cast<double>(extent_of(sizes)); };
+  return matrix_bytes(count_of(rows) * count_of(columns), extent(rows) * extent(columns));
+}
+
+double bytes_of_diagonal(const std::vector<int>& sizes) {
+  return matrix_bytes(count_of(sizes),
+                      std::inner_product(sizes.begin(), sizes.end(), sizes.begin(), 0.0));
+}
+
+/// The chance that the result has a block, if each k gives it a product with the chance `meeting`.
+double share_in_result(const PerfCase& perf, double meeting) {
+  if (perf.options.retain_sparsity) return 1 - perf.sparsity_c;
+  const double unreached = std::pow(1 - meeting, count_of(perf.k_sizes));
+  return 1 - unreached * (perf.options.beta != 0 ? perf.sparsity_c : 1);
+}
+
 }  // namespace
 
 Problem generate_problem(const ProcessGrid& grid, const PerfCase& perf) {
@@ -71,32 +91,35 @@ Problem generate_problem(const ProcessGrid& grid, const PerfCase& perf) {
     return upload(grid.runtime(),
                   generate(grid, id, flipped ? columns : rows, flipped ? rows : columns, sparsity));
   };
-  return {operand(MatrixId::a, perf.options.op_a, perf.m_sizes, perf.k_sizes, perf.sparsity_a),
-          operand(MatrixId::b, perf.options.op_b, perf.k_sizes, perf.n_sizes, perf.sparsity_b),
-          operand(MatrixId::c, Op::none, perf.m_sizes, perf.n_sizes, perf.sparsity_c),
+  const BlockMatrix a =
+      operand(MatrixId::a, perf.options.op_a, perf.m_sizes, perf.k_sizes, perf.sparsity_a);
+  const BlockMatrix b =
+      perf.b == MatrixB::independent
+          ? operand(MatrixId::b, perf.options.op_b, perf.k_sizes, perf.n_sizes, perf.sparsity_b)
+          : scaled(grid.runtime(), perf.b == MatrixB::minus_a ? -1 : 1, a);
+  return {a, b, operand(MatrixId::c, Op::none, perf.m_sizes, perf.n_sizes, perf.sparsity_c),
           perf.options};
 }
 
 Footprint footprint_of(const PerfCase& perf) {
-  const auto count = [](const std::vector<int>& sizes) {
-    return static_cast<double>(sizes.size());
-  };
-  const auto bytes = [&](const std::vector<int>& rows, const std::vector<int>& columns,
-                         double share) {
-    const double values =
-        static_cast<double>(extent_of(rows)) * static_cast<double>(extent_of(columns));
-    return share * matrix_bytes(count(rows) * count(columns), values);
-  };
   const MultiplyOptions& options = perf.options;
   const auto copies = [](Op op) { return op == Op::none ? 1 : 2; };
-  const double meeting = (1 - perf.sparsity_a) * (1 - perf.sparsity_b);
-  const double unreached = options.retain_sparsity ? 1 : std::pow(1 - meeting, count(perf.k_sizes));
-  const bool keeps_blocks = options.retain_sparsity || options.beta != 0;
-  return {copies(options.op_a) * bytes(perf.m_sizes, perf.k_sizes, 1 - perf.sparsity_a),
-          copies(options.op_b) * bytes(perf.k_sizes, perf.n_sizes, 1 - perf.sparsity_b),
-          bytes(perf.m_sizes, perf.n_sizes, 1 - perf.sparsity_c),
-          bytes(perf.m_sizes, perf.n_sizes, 1 - unreached * (keeps_blocks ? perf.sparsity_c : 1)),
-          meeting * count(perf.m_sizes) * count(perf.n_sizes) * count(perf.k_sizes)};
+  const double in_a = 1 - perf.sparsity_a;
+  const double in_b = 1 - perf.sparsity_b;
+  const double full_c = bytes_if_full(perf.m_sizes, perf.n_sizes);
+  const double meeting = in_a * in_b;
+  Footprint need{
+      copies(options.op_a) * in_a * bytes_if_full(perf.m_sizes, perf.k_sizes),
+      copies(options.op_b) * in_b * bytes_if_full(perf.k_sizes, perf.n_sizes),
+      (1 - perf.sparsity_c) * full_c, share_in_result(perf, meeting) * full_c,
+      meeting * count_of(perf.m_sizes) * count_of(perf.n_sizes) * count_of(perf.k_sizes)};
+  if (perf.b == MatrixB::independent) return need;
+
+  // On C's diagonal, each block of A meets its own copy.
+  need.c += (share_in_result(perf, in_a) - share_in_result(perf, meeting)) *
+            bytes_of_diagonal(perf.m_sizes);
+  need.products += (in_a - meeting) * count_of(perf.m_sizes) * count_of(perf.k_sizes);
+  return need;
 }
 
 }  // namespace runnel::blocksparse::internal

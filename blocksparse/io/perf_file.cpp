@@ -43,7 +43,10 @@ class ValueReader {
   }
 
   char letter(std::string_view what, std::string_view choices) {
-    const std::string text = word(what);
+    return letter_in(word(what), what, choices);
+  }
+
+  char letter_in(const std::string& text, std::string_view what, std::string_view choices) const {
     const auto letter = static_cast<char>(std::toupper(static_cast<unsigned char>(text.front())));
     if (text.size() != 1 || choices.find(letter) == std::string_view::npos) {
       fail(fmt::format("expected one of the letters {} for {}, but found '{}'", choices, what,
@@ -73,13 +76,33 @@ Op read_op(ValueReader& read, const char* what) {
   return read.letter(what, "NTC") == 'N' ? Op::none : Op::transpose;
 }
 
-void read_symmetries_and_type(ValueReader& read) {
-  for (const char* matrix : {"A", "B", "C"}) {
-    const char symmetry = read.letter(fmt::format("the symmetry of {}", matrix), "NSAHK");
-    if (symmetry != 'N') {
-      read.fail(fmt::format("symmetry {} of {} is not supported; only N is", symmetry, matrix));
-    }
+char read_symmetry(ValueReader& read, const char* matrix, Index rows, Index columns) {
+  const std::string what = fmt::format("the symmetry of {}", matrix);
+  const std::string text = read.word(what);
+  if (text == "a") read.fail(what + " needs a capital A: DBCSR reads 'a' as S");
+  const char symmetry = read.letter_in(text, what, "NSAHK");
+  if (symmetry != 'N' && rows != columns) {
+    read.fail(fmt::format("symmetry {} needs a square {}, but it is {} x {}", symmetry, matrix,
+                          rows, columns));
   }
+  return symmetry;
+}
+
+MatrixB read_symmetries(ValueReader& read, const std::array<Index, 3>& extents,
+                        const MultiplyOptions& options) {
+  const auto [m, n, k] = extents;
+  read_symmetry(read, "A", m, k);
+  read_symmetry(read, "B", k, n);
+  const char of_c = read_symmetry(read, "C", m, n);
+  if (of_c == 'N') return MatrixB::independent;
+  if (options.op_a == options.op_b) {
+    read.fail(fmt::format("symmetry {} of C needs exactly one of A and B transposed", of_c));
+  }
+  // The driver does not negate for K, although a real anti-Hermitian matrix is antisymmetric.
+  return of_c == 'A' ? MatrixB::minus_a : MatrixB::same_as_a;
+}
+
+void read_type(ValueReader& read) {
   const Index type = read.integer("the number type", 1, 7);
   constexpr std::array names{"float", "", "complex float", "complex double"};
   if (type == 3) return;
@@ -141,7 +164,9 @@ PerfCase parse_perf(const TextFile& file) {
   perf.sparsity_c = read_sparsity(read, "C");
   perf.options.op_a = read_op(read, "op(A)");
   perf.options.op_b = read_op(read, "op(B)");
-  read_symmetries_and_type(read);
+  perf.b = read_symmetries(read, extents, perf.options);
+  if (perf.b != MatrixB::independent) perf.sparsity_b = perf.sparsity_a;
+  read_type(read);
   perf.options.alpha = read.real("alpha");
   read.real("the imaginary part of alpha");
   perf.options.beta = read.real("beta");
@@ -154,6 +179,9 @@ PerfCase parse_perf(const TextFile& file) {
   for (Index& count : pair_counts) count = read.integer("a number of (count, size) pairs", 1);
   perf.m_sizes = read_block_sizes(read, pair_counts[0], extents[0]);
   perf.n_sizes = read_block_sizes(read, pair_counts[1], extents[1]);
+  if (perf.b != MatrixB::independent && perf.n_sizes != perf.m_sizes) {
+    read.fail("a C with a symmetry needs the same block sizes along m and n");
+  }
   perf.k_sizes = read_block_sizes(read, pair_counts[2], extents[2]);
 
   if (!read.boolean("the check")) return perf;

@@ -9,6 +9,9 @@
 
 namespace runnel::blocksparse::internal {
 
+/// The driver stores no matrix as symmetric. Given a symmetry for C, it makes B from A instead.
+enum class MatrixB { independent, same_as_a, minus_a };
+
 struct PerfCase {
   int grid_columns = 0;  ///< Zero leaves the choice open.
   // The block sizes along each dimension of op(A) op(B).
@@ -19,6 +22,7 @@ struct PerfCase {
   double sparsity_a = 0;
   double sparsity_b = 0;
   double sparsity_c = 0;
+  MatrixB b = MatrixB::independent;
   MultiplyOptions options;
   Index repetitions = 1;
   std::optional<Checksums> reference;  ///< None if the file turns the check off.

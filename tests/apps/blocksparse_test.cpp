@@ -26,6 +26,44 @@ TEST_F(Blocksparse, EveryPathAndGridMatchesThem) {
   EXPECT_GT(json("out.json")[0].at("profile").at("messages"), 0);
 }
 
+TEST_F(Blocksparse, SymmetriesGiveTheChecksumsOfDbcsrsDriver) {
+  for (const char* name : {"symmetric.perf", "antisymmetric.perf", "symmetric-operands.perf"}) {
+    write(name, example_input(name));
+    for (const int ranks : {1, 4}) {
+      const Outcome outcome = runnel(std::string("blocksparse --dense off ") + name, ranks);
+      EXPECT_THAT(outcome.out, HasSubstr("PASSED")) << name << outcome.err;
+    }
+  }
+}
+
+TEST_F(Blocksparse, BothHermitianLettersMeanSymmetricAsInTheDriver) {
+  for (const char* letter : {"H", "K"}) {
+    write("a.perf", with_line(example_input("symmetric.perf"), 15, letter));
+    EXPECT_THAT(runnel("blocksparse a.perf").out, HasSubstr("PASSED")) << letter;
+  }
+}
+
+TEST_F(Blocksparse, TheMemoryForASymmetricProductIncludesItsDiagonal) {
+  // A has 5,000 rows and few blocks, so that most of them meet only their own copy.
+  TextFile file = example_input("symmetric.perf");
+  for (const auto& [line, text] : {std::pair(5, "38333"),
+                                   {6, "38333"},
+                                   {7, "100000"},
+                                   {8, "0.9999"},
+                                   {19, "0.0"},
+                                   {10, "0.999999"},
+                                   {45, "F"}}) {
+    file = with_line(file, line, text);
+  }
+  write("a.perf", file);
+  const std::string out = runnel("blocksparse a.perf --json out.json").out;
+  const nlohmann::json answer = json("out.json")[0].at("answer");
+  const double values = answer.at("occupancy").get<double>() * 38333 * 38333;
+  const double mebibytes = (8 * values + 28 * answer.at("blocks").get<double>()) / (1 << 20);
+  EXPECT_NEAR(std::stod(out.substr(out.find("before and ") + 11)), mebibytes, 0.15 * mebibytes)
+      << out;
+}
+
 TEST_F(Blocksparse, MultipliesMatrixMarketFiles) {
   write("a.mtx", "%%MatrixMarket matrix coordinate real general\n2 3 3\n1 1 2\n1 3 1\n2 2 3\n");
   write("sizes", "1\n");

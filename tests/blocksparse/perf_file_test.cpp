@@ -7,9 +7,9 @@ namespace {
 
 using blocksparse::internal::parse_perf;
 
-std::string perf_error_with(std::size_t line, const std::string& text) {
-  return message_of<InputError>(
-      [&] { parse_perf(with_line(example_input("mixed.perf"), line, text)); });
+std::string perf_error_with(std::size_t line, const std::string& text,
+                            const std::string& name = "mixed.perf") {
+  return message_of<InputError>([&] { parse_perf(with_line(example_input(name), line, text)); });
 }
 
 TEST(PerfFile, CyclesThroughThePairsAndCutsTheLastBlock) {
@@ -31,8 +31,22 @@ TEST(PerfFile, ErrorsNameTheLineAndTheCause) {
   EXPECT_THAT(perf_error_with(48, ""), HasSubstr("ends before the position checksum"));
 }
 
+TEST(PerfFile, RefusesTheSymmetriesThatTheDriverRefusesOrMisreads) {
+  const auto error_with = [](std::size_t line, const char* text) {
+    return perf_error_with(line, text, "symmetric.perf");
+  };
+  EXPECT_EQ(error_with(13, "S"),
+            "symmetric.perf:13: symmetry S needs a square A, but it is 300 x 200");
+  EXPECT_THAT(error_with(14, "A"), HasSubstr(":14: symmetry A needs a square B"));
+  EXPECT_THAT(error_with(6, "280"), HasSubstr(":15: symmetry S needs a square C"));
+  EXPECT_THAT(error_with(11, "N"), HasSubstr(":15: symmetry S of C needs exactly one of A and B"));
+  EXPECT_THAT(error_with(12, "C"), HasSubstr(":15: symmetry S of C needs exactly one of A and B"));
+  EXPECT_THAT(error_with(40, "6"),
+              HasSubstr(":40: a C with a symmetry needs the same block sizes"));
+  EXPECT_THAT(error_with(15, "a"), HasSubstr(":15: the symmetry of C needs a capital A"));
+}
+
 TEST(PerfFile, WhatIsNotSupportedIsRefusedByName) {
-  EXPECT_THAT(perf_error_with(15, "S"), HasSubstr("symmetry S of C"));
   EXPECT_THAT(perf_error_with(16, "7"), HasSubstr("complex double"));
   EXPECT_THAT(perf_error_with(23, "100"), HasSubstr("limits are not supported"));
 }
