@@ -1,31 +1,57 @@
-// Runnel's matrices in DBCSR, through its C interface, on one rank.
+// Runnel's matrices in DBCSR, through its C interface.
 #pragma once
 
 #include <dbcsr.h>
 
+#include <algorithm>
+#include <array>
+
 #include "runnel/blocksparse/multiply.hpp"
+
+/// All the ranks, as the Cartesian communicator that DBCSR works on.
+class DbcsrGrid {
+ public:
+  DbcsrGrid(int p, int q) : shape_{p, q} {
+    const std::array periodic{1, 1};
+    MPI_Cart_create(MPI_COMM_WORLD, 2, shape_.data(), periodic.data(), 0, &communicator_);
+    MPI_Comm_rank(communicator_, &rank_);
+  }
+  DbcsrGrid(const DbcsrGrid&) = delete;
+  DbcsrGrid& operator=(const DbcsrGrid&) = delete;
+  ~DbcsrGrid() { MPI_Comm_free(&communicator_); }
+
+  MPI_Comm communicator() const { return communicator_; }
+  int rank() const { return rank_; }
+
+  /// Each block joins the process row or column with the least so far, as in DBCSR's own driver.
+  std::vector<int> owners(const std::vector<int>& sizes, int axis) const {
+    std::vector<runnel::Index> extents(shape_[axis]);
+    std::vector<int> result;
+    for (const int size : sizes) {
+      const auto least = std::min_element(extents.begin(), extents.end());
+      *least += size;
+      result.push_back(static_cast<int>(least - extents.begin()));
+    }
+    return result;
+  }
+
+ private:
+  std::array<int, 2> shape_;
+  MPI_Comm communicator_ = MPI_COMM_NULL;
+  int rank_ = 0;
+};
 
 class DbcsrMatrix {
  public:
-  explicit DbcsrMatrix(const runnel::blocksparse::HostBlockMatrix& matrix) {
-    const auto rows = static_cast<int>(matrix.row_sizes.size());
-    const auto columns = static_cast<int>(matrix.column_sizes.size());
-    std::vector<int> owners(std::max(rows, columns));
-    const std::array shape{1, 1};
-    MPI_Cart_create(MPI_COMM_WORLD, 2, shape.data(), shape.data(), 0, &grid_);
-    c_dbcsr_distribution_new(&distribution_, grid_, owners.data(), rows, owners.data(), columns);
-    c_dbcsr_create_new(&matrix_, "matrix", distribution_, dbcsr_type_no_symmetry,
-                       matrix.row_sizes.data(), rows, matrix.column_sizes.data(), columns, nullptr,
-                       nullptr, nullptr, nullptr, nullptr, nullptr);
-    std::vector<int> block_rows;
-    for_each_block(matrix, [&](int row, int, const double*) { block_rows.push_back(row); });
-    if (!block_rows.empty()) {
-      c_dbcsr_reserve_blocks(matrix_, block_rows.data(), matrix.columns.data(),
-                             static_cast<int>(block_rows.size()));
-    }
-    for_each_block(matrix, [&](int row, int column, const double* values) {
-      c_dbcsr_put_block2d_d(matrix_, row, column, values, matrix.row_sizes[row],
-                            matrix.column_sizes[column], nullptr, nullptr);
+  /// Every rank passes the whole matrix, and keeps the blocks that DBCSR places on it.
+  DbcsrMatrix(const DbcsrGrid& grid, const runnel::blocksparse::HostBlockMatrix& whole)
+      : grid_(grid) {
+    create(whole);
+    reserve_own_blocks(whole);
+    for_each_block(whole, [&](int row, int column, const double* values) {
+      if (!holds(row, column)) return;
+      c_dbcsr_put_block2d_d(matrix_, row, column, values, whole.row_sizes[row],
+                            whole.column_sizes[column], nullptr, nullptr);
     });
     c_dbcsr_finalize(matrix_);
   }
@@ -34,7 +60,6 @@ class DbcsrMatrix {
   ~DbcsrMatrix() {
     c_dbcsr_release(&matrix_);
     c_dbcsr_distribution_release(&distribution_);
-    MPI_Comm_free(&grid_);
   }
 
   void multiply(const DbcsrMatrix& a, const DbcsrMatrix& b,
@@ -46,11 +71,46 @@ class DbcsrMatrix {
                        options.filter_eps > 0 ? &options.filter_eps : nullptr, nullptr);
   }
 
+  // Both are collective, and cover the whole matrix.
   double checksum() const { return c_dbcsr_checksum(matrix_, nullptr, nullptr); }
-  int blocks() const { return c_dbcsr_get_num_blocks(matrix_); }
+  int blocks() const {
+    int count = c_dbcsr_get_num_blocks(matrix_);
+    MPI_Allreduce(MPI_IN_PLACE, &count, 1, MPI_INT, MPI_SUM, grid_.communicator());
+    return count;
+  }
 
  private:
-  MPI_Comm grid_ = MPI_COMM_NULL;
+  void create(const runnel::blocksparse::HostBlockMatrix& whole) {
+    std::vector<int> row_owners = grid_.owners(whole.row_sizes, 0);
+    std::vector<int> column_owners = grid_.owners(whole.column_sizes, 1);
+    const auto rows = static_cast<int>(row_owners.size());
+    const auto columns = static_cast<int>(column_owners.size());
+    c_dbcsr_distribution_new(&distribution_, grid_.communicator(), row_owners.data(), rows,
+                             column_owners.data(), columns);
+    c_dbcsr_create_new(&matrix_, "matrix", distribution_, dbcsr_type_no_symmetry,
+                       whole.row_sizes.data(), rows, whole.column_sizes.data(), columns, nullptr,
+                       nullptr, nullptr, nullptr, nullptr, nullptr);
+  }
+
+  void reserve_own_blocks(const runnel::blocksparse::HostBlockMatrix& whole) {
+    std::vector<int> rows;
+    std::vector<int> columns;
+    for_each_block(whole, [&](int row, int column, const double* /*values*/) {
+      if (!holds(row, column)) return;
+      rows.push_back(row);
+      columns.push_back(column);
+    });
+    if (rows.empty()) return;
+    c_dbcsr_reserve_blocks(matrix_, rows.data(), columns.data(), static_cast<int>(rows.size()));
+  }
+
+  bool holds(int row, int column) const {
+    int owner = 0;
+    c_dbcsr_get_stored_coordinates(matrix_, row, column, &owner);
+    return owner == grid_.rank();
+  }
+
+  const DbcsrGrid& grid_;
   dbcsr_distribution distribution_ = nullptr;
   dbcsr_matrix matrix_ = nullptr;
 };

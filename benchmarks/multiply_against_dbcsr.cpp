@@ -1,5 +1,5 @@
-// The block-sparse multiply beside DBCSR's, on the same matrices in one process:
-// multiply_against_dbcsr (FILE.perf | PRESET:MOLECULES)...
+// The block-sparse multiply beside DBCSR's, on the same matrices in the same processes:
+// [mpirun -n RANKS] multiply_against_dbcsr (FILE.perf | PRESET:MOLECULES)...
 #include <fmt/core.h>
 
 #include <cmath>
@@ -32,49 +32,77 @@ Problem problem_named(const ProcessGrid& grid, const std::string& name) {
   return problem;
 }
 
+struct WholeProblem {
+  HostBlockMatrix a;
+  HostBlockMatrix b;
+  HostBlockMatrix c;
+  MultiplyOptions options;
+};
+
+/// Each rank makes all of it, so that DBCSR's distribution need not be Runnel's.
+WholeProblem whole_problem(Runtime& runtime, const std::string& name) {
+  const Problem problem = problem_named(ProcessGrid(runtime, MPI_COMM_SELF), name);
+  return {download(runtime, problem.a), download(runtime, problem.b), download(runtime, problem.c),
+          problem.options};
+}
+
 struct PeerResult {
+  int p;
+  int q;
   double seconds = INFINITY;
   double checksum = 0;
   int blocks = 0;
 };
 
-PeerResult time_dbcsr(Runtime& runtime, const Problem& problem) {
-  const DbcsrMatrix a(download(runtime, problem.a));
-  const DbcsrMatrix b(download(runtime, problem.b));
-  const HostBlockMatrix old_c = download(runtime, problem.c);
-  PeerResult result;
+PeerResult time_dbcsr(const ProcessGrid& ranks, const WholeProblem& problem, int p, int q) {
+  const DbcsrGrid grid(p, q);
+  const DbcsrMatrix a(grid, problem.a);
+  const DbcsrMatrix b(grid, problem.b);
+  PeerResult result{p, q};
   for (int repetition = 1; repetition <= repetitions; ++repetition) {
-    DbcsrMatrix c(old_c);
+    DbcsrMatrix c(grid, problem.c);
+    MPI_Barrier(grid.communicator());
     const Stopwatch clock;
     c.multiply(a, b, problem.options);
-    result.seconds = std::min(result.seconds, clock.seconds());
-    if (repetition == repetitions) result = {result.seconds, c.checksum(), c.blocks()};
+    result.seconds = std::min(result.seconds, ranks.reduce(clock.seconds(), Reduction::max));
+    if (repetition == repetitions) result = {p, q, result.seconds, c.checksum(), c.blocks()};
   }
   return result;
 }
 
+/// DBCSR gets the better of Runnel's grid and its transpose.
+PeerResult best_of_dbcsr(const ProcessGrid& grid, const std::string& name) {
+  const WholeProblem problem = whole_problem(grid.runtime(), name);
+  const PeerResult wide = time_dbcsr(grid, problem, grid.p(), grid.q());
+  if (grid.p() == grid.q()) return wide;
+  const PeerResult tall = time_dbcsr(grid, problem, grid.q(), grid.p());
+  return tall.seconds < wide.seconds ? tall : wide;
+}
+
 void compare(const ProcessGrid& grid, const std::string& name) {
+  const PeerResult peer = best_of_dbcsr(grid, name);
   Problem problem = problem_named(grid, name);
   problem.options.dense = Dense::never;
-  const PeerResult peer = time_dbcsr(grid.runtime(), problem);
   const auto same_as_peer = [&](const BlockMatrix& c) {
-    if (c.blocks() == peer.blocks &&
-        std::abs(checksums(grid, c).plain / peer.checksum - 1) < 1e-10) {
+    const Index blocks = total_blocks(grid, c);
+    const double checksum = checksums(grid, c).plain;
+    if (blocks == peer.blocks && std::abs(checksum / peer.checksum - 1) < 1e-10) {
       return Status::passed;
     }
     throw WrongAnswer(fmt::format("{}: {} blocks with checksum {}, but DBCSR has {} with {}", name,
-                                  c.blocks(), checksums(grid, c).plain, peer.blocks,
-                                  peer.checksum));
+                                  blocks, checksum, peer.blocks, peer.checksum));
   };
   const Result resident = time_multiply(grid, problem, {repetitions, false}, same_as_peer);
   const double copied =
       time_multiply(grid, problem, {repetitions, true}, same_as_peer).best_seconds();
+  const double percent_full = 100 * occupancy(grid, resident.c);
+  if (grid.rank() != 0) return;
   fmt::print(
-      "{}: DBCSR {:.1f} ms; resident {:.2f} ms ({:.0f} GFLOP/s, {:.2f}x); host to host {:.1f} ms "
-      "({:.2f}x); C {:.1f}% full\n",
-      name, 1e3 * peer.seconds, 1e3 * resident.best_seconds(), resident.gflops(),
-      peer.seconds / resident.best_seconds(), 1e3 * copied, peer.seconds / copied,
-      100 * occupancy(grid, resident.c));
+      "{}: DBCSR {:.1f} ms on {} x {}; resident {:.2f} ms on {} x {} ({:.0f} GFLOP/s, {:.2f}x); "
+      "host to host {:.1f} ms ({:.2f}x); C {:.1f}% full\n",
+      name, 1e3 * peer.seconds, peer.p, peer.q, 1e3 * resident.best_seconds(), grid.p(), grid.q(),
+      resident.gflops(), peer.seconds / resident.best_seconds(), 1e3 * copied,
+      peer.seconds / copied, percent_full);
   std::fflush(stdout);
 }
 
@@ -83,7 +111,7 @@ void compare(const ProcessGrid& grid, const std::string& name) {
 int main(int argc, char** argv) try {
   const Job job;
   Runtime runtime;
-  const ProcessGrid grid(runtime, 1, 1);
+  const ProcessGrid grid(runtime);
   int no_output = 0;
   c_dbcsr_init_lib(MPI_COMM_WORLD, &no_output);
   for (int i = 1; i < argc; ++i) compare(grid, argv[i]);
