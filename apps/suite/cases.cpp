@@ -23,6 +23,8 @@ std::vector<Case> mini_app_cases() {
   const auto sustained = [](const char* preset, Index molecules) {
     return blocksparse_workload(preset, molecules, sustained_seconds);
   };
+  const RandomBlocks large_blocks{{64, 91, 128, 169}, 240, 12};
+  const RandomBlocks many_rows{{4}, 1'000'000, 4};
   return {{"hpl-1024", smoke, hpl_workload(1024), both},
           {"hpl-16384", nightly, hpl_workload(16384), both},
           {"hpl-32768", nightly, hpl_workload(32768), tuned},
@@ -31,6 +33,8 @@ std::vector<Case> mini_app_cases() {
           {"blocksparse-water13-27", smoke, brief("water13", 27), both},
           {"blocksparse-water23-4096", nightly, sustained("water23", 4096), both},
           {"blocksparse-water13-4096", nightly, sustained("water13", 4096), both},
+          {"blocksparse-large-240", nightly, random_multiply_workload(large_blocks), both},
+          {"blocksparse-small-1000000", nightly, random_multiply_workload(many_rows), both},
           {"blocksparse-mixed-4096", full, sustained("mixed", 4096), both},
           {"blocksparse-water23-8000", full, sustained("water23", 8000), both},
           {"md-lj-4000", smoke, md_workload(Material::lj, 10, 50), both},

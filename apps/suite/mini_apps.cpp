@@ -1,5 +1,5 @@
 // LU and the block-sparse multiply as workloads of the suite.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 
@@ -7,6 +7,7 @@
 #include "apps/hpl/summary.hpp"
 #include "apps/suite/timing.hpp"
 #include "runnel/blocksparse/benchmark/benchmark.hpp"
+#include "runnel/blocksparse/benchmark/generator.hpp"
 #include "runnel/support/statistics.hpp"
 
 namespace runnel::apps {
@@ -49,6 +50,43 @@ Record multiply_steadily(const Bench& bench, const BlocksparseInput& input,
   return record;
 }
 
+/// The input is made only when it is needed, since it lists the size of every block row.
+Workload multiply_workload(std::string summary, const std::function<BlocksparseInput()>& make_input,
+                           double trial_seconds) {
+  Workload workload;
+  workload.summary = std::move(summary);
+  workload.require_room = [make_input](const FreeMemory& free) {
+    require_room(make_input().footprint, world_size(), free.device_bytes, free.host_bytes);
+  };
+  workload.prepare = [make_input, trial_seconds](const Bench& bench) -> Trial {
+    const BlocksparseInput input = make_input();
+    return [&bench, input, problem = load_problem(bench.grid, input, bench.free),
+            timer = AdaptiveTimer(trial_seconds)]() mutable {
+      return multiply_steadily(bench, input, problem, timer);
+    };
+  };
+  return workload;
+}
+
+BlocksparseInput input_of(const RandomBlocks& blocks) {
+  std::vector<int> sizes(blocks.rows);
+  for (Index row = 0; row < blocks.rows; ++row)
+    sizes[row] = blocks.sizes[row % blocks.sizes.size()];
+  blocksparse::internal::PerfCase perf;
+  perf.m_sizes = perf.n_sizes = perf.k_sizes = sizes;
+  perf.sparsity_a = perf.sparsity_b = perf.sparsity_c =
+      1 - static_cast<double>(blocks.in_each_row) / static_cast<double>(blocks.rows);
+  perf.options.beta = 1;
+
+  BlocksparseInput input;
+  input.source = {{"block_rows", blocks.rows}, {"blocks_in_each_row", blocks.in_each_row}};
+  input.m_sizes = input.n_sizes = input.k_sizes = sizes;
+  input.footprint = footprint_of(perf);
+  input.options = perf.options;
+  input.load = [perf](const ProcessGrid& grid) { return generate_problem(grid, perf); };
+  return input;
+}
+
 }  // namespace
 
 Workload hpl_workload(Index n) {
@@ -76,19 +114,16 @@ Workload blocksparse_workload(const std::string& preset, Index molecules, double
   BlocksparseArguments arguments;
   arguments.preset = preset;
   arguments.molecules = molecules;
-  const BlocksparseInput input = read_blocksparse_input(arguments);
-  Workload workload;
-  workload.summary = fmt::format("the filtered square of {} for {} molecules", preset, molecules);
-  workload.require_room = [footprint = input.footprint](const FreeMemory& free) {
-    require_room(footprint, world_size(), free.device_bytes, free.host_bytes);
-  };
-  workload.prepare = [input, trial_seconds](const Bench& bench) -> Trial {
-    return [&bench, input, problem = load_problem(bench.grid, input, bench.free),
-            timer = AdaptiveTimer(trial_seconds)]() mutable {
-      return multiply_steadily(bench, input, problem, timer);
-    };
-  };
-  return workload;
+  return multiply_workload(
+      fmt::format("the filtered square of {} for {} molecules", preset, molecules),
+      [arguments] { return read_blocksparse_input(arguments); }, trial_seconds);
+}
+
+Workload random_multiply_workload(const RandomBlocks& blocks) {
+  return multiply_workload(
+      fmt::format("a multiply of {} block rows, each with about {} blocks of {}", blocks.rows,
+                  blocks.in_each_row, fmt::join(blocks.sizes, ", ")),
+      [blocks] { return input_of(blocks); }, sustained_seconds);
 }
 
 }  // namespace runnel::apps

@@ -40,6 +40,15 @@ inline constexpr double sustained_seconds = 0.3;
 Workload hpl_workload(Index n);
 Workload blocksparse_workload(const std::string& preset, Index molecules, double trial_seconds);
 
+/// Square matrices with blocks in random places, as a .perf file has them.
+struct RandomBlocks {
+  std::vector<int> sizes;  ///< They repeat along each side.
+  Index rows;
+  Index in_each_row;  ///< It is the mean.
+};
+/// Adds A B to C.
+Workload random_multiply_workload(const RandomBlocks& blocks);
+
 enum class Material { lj, ions, eam };
 /// Simulates an fcc crystal that is `cells` unit cells wide, with four atoms in each.
 Workload md_workload(Material material, Index cells, Index steps);
