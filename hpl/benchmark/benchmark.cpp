@@ -73,7 +73,9 @@ std::optional<Values> timed_solve(const ProcessGrid& grid, const RandomSystem& s
   result.steps = lu.steps();
   const double flops = flops_of(n);
   result.gflops = flops / result.seconds * 1e-9;
-  result.cpu_share = n > 0 ? grid.reduce(lu.host_flops(), Reduction::sum) / flops : 0;
+  // Each process row repeats the TRSM, so the CPUs can do more flops than the rate counts.
+  const double host_flops = smaller(grid.reduce(lu.host_flops(), Reduction::sum), flops);
+  result.cpu_share = n > 0 ? host_flops / flops : 0;
   return x;
 }
 

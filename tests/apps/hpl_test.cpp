@@ -103,6 +103,14 @@ TEST_F(Hpl, TakesItsSplitsFromTheEnvironment) {
   EXPECT_EQ(shell("CUDA_DTRSM_SPLIT=half" + command).code, 2);
 }
 
+TEST_F(Hpl, SharesStayBetweenZeroAndOneOnATallGrid) {
+  const Outcome outcome = runnel("hpl --n 200 --nb 8 --p 4 --q 1 --split 0 --json out.json", 4);
+  ASSERT_EQ(outcome.code, 0) << outcome.err;
+  const auto record = json("out.json")[0];
+  EXPECT_EQ(record.at("profile").at("host_lane_share"), 1);
+  EXPECT_EQ(record.at("device_share"), 0);
+}
+
 TEST_F(Hpl, MixedPrecisionSaysThatItIsNoHplResult) {
   const Outcome outcome = runnel("hpl --n 300 --precision mixed --json out.json");
   EXPECT_EQ(outcome.code, 0) << outcome.err;

@@ -224,14 +224,23 @@ TEST(PanelPlan, TallPanelsAreExchangedAndShortOnesGathered) {
 
 TEST(OffloadOnRanks, TheCpuTakesTheShareThatItIsGiven) {
   on_every_grid(Kernels::tuned, [](const ProcessGrid& grid) {
-    constexpr double flops = 2.0 / 3 * 200 * 200 * 200;
-    LuOptions options;
-    options.gemm_split = 0.5;
-    options.trsm_split = 0.25;
-    EXPECT_NEAR(expect_the_textbooks(grid, 200, 8, 2, options).host_flops / flops, 0.52, 0.1);
-    options.gemm_split = 0;
-    options.trsm_split = 1;
-    EXPECT_NEAR(expect_the_textbooks(grid, 200, 24, 1, options).host_flops / flops, 0.85, 0.1);
+    constexpr Index n = 200;
+    const auto check = [&](Index block_size, Index step, double gemm_split, double trsm_split) {
+      double gemm_flops = 0;
+      double trsm_flops = 0;
+      for (Index trailing = n - step; trailing > 0; trailing -= step) {
+        gemm_flops += 2.0 * step * trailing * trailing;
+        trsm_flops += 1.0 * step * step * trailing * grid.p();  // Each process row repeats it.
+      }
+      LuOptions options;
+      options.gemm_split = gemm_split;
+      options.trsm_split = trsm_split;
+      EXPECT_EQ(expect_the_textbooks(grid, n, block_size, 2, options).host_flops,
+                (1 - gemm_split) * gemm_flops + (1 - trsm_split) * trsm_flops);
+    };
+    // Blocks are joined into steps of up to a tenth of the matrix.
+    check(8, 16, 0.5, 0.25);
+    check(24, 24, 0, 1);
   });
 }
 
