@@ -157,8 +157,13 @@ TEST_F(Doctor, FindsAGpusNumaNodeInHwlocsTree) {
 TEST_F(Doctor, PassesWithARowForEachRank) {
   const Outcome outcome = runnel("doctor", 3);
   EXPECT_EQ(outcome.code, 0) << outcome.out << outcome.err;
-  for (const char* part : {"\nrank ", "\n0  ", "\n1  ", "\n2  ", "are right"})
+  for (const char* part : {"\nrank ", "\nfrom ", "are right"})
     EXPECT_EQ(occurrences(outcome.out, part), 1) << part;
+  const std::size_t routes = outcome.out.find("\nfrom ");
+  for (const std::string& table : {outcome.out.substr(0, routes), outcome.out.substr(routes)}) {
+    for (const char* row : {"\n0  ", "\n1  ", "\n2  "})
+      EXPECT_EQ(occurrences(table, row), 1) << table;
+  }
 }
 
 TEST_F(Doctor, AForeignLauncherIsAnErrorHereAndAWarningInAMiniApp) {
