@@ -87,10 +87,19 @@ TEST(MdModel, GivesBackTheRunOnItsOwnLinkAndKeepsWhatTheLinkDoesNotExplain) {
 }
 
 TEST(HplModel, SendsTheTrianglesOfTheMatrix) {
-  const double triangle = 8 * 20000.0 * 20000 / 2 / 1e9;
-  EXPECT_NEAR(projected(hpl_run(1, 4), narrow, {4, 1}).exposed.bandwidth, triangle, 0.01);
-  // Half of each panel is gathered, half of U's rows rise, and as many sink.
-  EXPECT_NEAR(projected(hpl_run(2, 1), narrow, {2, 1}).exposed.bandwidth, 1.5 * triangle, 0.04);
+  constexpr double n = 20000;
+  constexpr double seconds_per_element = 8 / 1e9;
+  const auto diagonal_blocks = [&](double width) { return n * width * seconds_per_element; };
+  const auto triangle = [&](double width) { return n * (n - width) / 2 * seconds_per_element; };
+  const double solution = n * seconds_per_element;
+  // Each panel is one block wide, and passes along the process row.
+  EXPECT_NEAR(projected(hpl_run(1, 4), narrow, {4, 1}).exposed.bandwidth,
+              diagonal_blocks(100) + triangle(100) + solution, 1e-6);
+  // In one process column a panel is a whole step, of two blocks. Half of it is gathered, and its
+  // diagonal block and swapped rows come back. Half of U's rows rise, and as many sink.
+  const double panels = (diagonal_blocks(200) + triangle(200)) / 2 + 2 * diagonal_blocks(200);
+  EXPECT_NEAR(projected(hpl_run(2, 1), narrow, {2, 1}).exposed.bandwidth,
+              panels + triangle(200) + solution, 1e-6);
 }
 
 TEST(HplModel, AnH100sRateScalesToAClusterOfThem) {
