@@ -132,7 +132,7 @@ class Lu<Real>::Schedule {
     if (columns.empty()) return;
     const Factors<Real> l = factors.of(step);
     const Target<Real> target = a.target(columns);
-    const Matrix<Real> u = swaps_.swap(prepare, column, step, l.swaps, target);
+    const Matrix<Real> u = swaps_.apply(prepare, column, step, l.swaps, target);
     prepare.submit({"trsm", phase::swaps}, solve_for_u<Real>, in(l.l11), inout(u));
     swaps_.store(prepare, step, target, u);
     // On the host, messages advance only between tasks, so there the GEMM comes in pieces.

@@ -154,8 +154,8 @@ class StepFactors {
     if (all.empty()) return;
 
     panel_swaps_.find(lane_, pivots_, span, false);
-    const auto u = exchange_.swap(lane_, a_.grid.lanes().column, panel_swaps_, all,
-                                  rows_of_l(step, span.begin), beside);
+    const auto u = exchange_.apply(lane_, a_.grid.lanes().column, panel_swaps_, all,
+                                   rows_of_l(step, span.begin), beside);
     if (!after.empty()) {
       lane_.submit({"panel trsm", phase::panel}, solve_for_u<Real>, in(diagonal_block(step, span)),
                    inout(u.slice({before.end, all.end})));

@@ -119,7 +119,7 @@ class Offload {
     to_device_.copy(a_.host_block(columns, rows), visitor.rows(rows));
     for (const Step& step : missed) {
       const Factors<Real> factors = factors_.of(step);
-      const Matrix<Real> u = swaps_.swap(lane, column, step, factors.swaps, visitor);
+      const Matrix<Real> u = swaps_.apply(lane, column, step, factors.swaps, visitor);
       solve(lane, step, columns, u, cpu_solves);
       lane.submit({"gemm", phase::update}, subtract_product<Real>, in(factors.l21), in(u),
                   inout(visitor.rows(step.below)), options_.rounding);
@@ -132,7 +132,7 @@ class Offload {
                       Ranks& column) {
     const Target<Real> target = a_.target(columns);
     for (const Step& step : missed) {
-      const Matrix<Real> u = swaps_.swap(for_cpu_, column, step, factors_.of(step).swaps, target);
+      const Matrix<Real> u = swaps_.apply(for_cpu_, column, step, factors_.of(step).swaps, target);
       solve(for_cpu_, step, columns, u, cpu_solves);
       const Operands on_host = operands(step, columns);
       if (!cpu_solves) for_cpu_.copy(u, on_host.u);

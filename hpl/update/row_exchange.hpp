@@ -114,8 +114,8 @@ class RowExchange {
   /// Returns the new top rows, stored by rows. The target has the local rows from the top down, and
   /// its top is left as it was.
   template <class Reach>
-  Matrix<Real> swap(DeviceLane& lane, Ranks& ranks, const RowMoves& swaps, Range columns,
-                    const Matrix<Real>& target, Reach at) {
+  Matrix<Real> apply(DeviceLane& lane, Ranks& ranks, const RowMoves& swaps, Range columns,
+                     const Matrix<Real>& target, Reach at) {
     const Vector<RowMove> moves = swaps.moves();
     auto u = u_.block(columns, {0, moves.size()});
     if (rows_.owners == 1) {
@@ -135,7 +135,7 @@ class RowExchange {
     return u;
   }
 
-  /// Puts what `swap` returned into `top`, which has this rank's rows of the span.
+  /// Puts what `apply` returned into `top`, which has this rank's rows of the span.
   template <class Reach>
   void store(DeviceLane& lane, Range span, const Matrix<Real>& u, const Matrix<Real>& top,
              Reach at) {

@@ -15,17 +15,17 @@ class TrailingSwaps {
         exchange_(a, one_row_ ? a.host_columns() : a.local_columns(), a.widest_step()) {}
 
   /// Returns the new top rows, in device memory.
-  Matrix<Real> swap(DeviceLane& lane, Ranks& ranks, const Step& step, const RowMoves& swaps,
-                    const Target<Real>& target) {
+  Matrix<Real> apply(DeviceLane& lane, Ranks& ranks, const Step& step, const RowMoves& swaps,
+                     const Target<Real>& target) {
     const auto rows = target.rows(step.rows());
     if (!in_place(target))
-      return exchange_.swap(lane, ranks, swaps, target.columns, rows, StoredByRows());
+      return exchange_.apply(lane, ranks, swaps, target.columns, rows, StoredByRows());
     lane.submit({"swap rows", phase::swaps}, permute_rows<Real>, in(swaps.sources()), inout(rows),
                 step.width());
     return target.rows(step.top);
   }
 
-  /// Puts what `swap` returned back into the target.
+  /// Puts what `apply` returned back into the target.
   void store(DeviceLane& lane, const Step& step, const Target<Real>& target,
              const Matrix<Real>& u) {
     if (in_place(target)) return;
