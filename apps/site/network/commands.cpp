@@ -81,9 +81,6 @@ std::vector<Link> chosen_links(const ProjectArguments& arguments,
 
 /// Chooses the newest timed run of each series that has a model, and puts the oldest first.
 Runs chosen_runs(const std::vector<Record>& records, const std::string& wanted) {
-  const auto has_model = [](const Record& run) {
-    return (run.app() == "md" || run.app() == "hpl") && !is_imported(run);
-  };
   Runs chosen;
   std::set<std::string> cases;
   for (const auto& [name, runs] : by_series(records)) {
@@ -92,7 +89,11 @@ Runs chosen_runs(const std::vector<Record>& records, const std::string& wanted) 
     cases.insert(name.case_name);
     if (wanted.empty() || name.case_name == wanted) chosen.push_back(usable.back());
   }
-  if (cases.empty()) throw InputError("the records have no passed run of Runnel's MD or HPL");
+  if (cases.empty()) {
+    throw InputError(
+        "the records have no passed run of Runnel's MD or HPL, and no block-sparse multiply with "
+        "its operands' sizes");
+  }
   if (chosen.empty()) {
     throw InputError(fmt::format("there is no case '{}', only {}", wanted, fmt::join(cases, ", ")));
   }
@@ -105,7 +106,7 @@ ScalingStudy study_of(const Record& run, const std::vector<Record>& records,
   const Scaling scaling = arguments.scaling == "weak" ? Scaling::weak : Scaling::strong;
   const std::optional<Link> measured = measured_link(records, platform_of(run));
   ScalingStudy study;
-  study.workload = run.app() == "md" ? md_workload(run, scaling) : hpl_workload(run, scaling);
+  study.workload = workload_of(run, scaling);
   study.links = chosen_links(arguments, measured);
 
   const Layout own = layout_of(*study.workload);
@@ -152,7 +153,7 @@ void run_project(const ProjectArguments& arguments) {
 void add_network_commands(CLI::App& program) {
   const auto arguments = std::make_shared<ProjectArguments>();
   CLI::App* command = program.add_subcommand(
-      "project", "Models MD and HPL on more GPUs and on other interconnects");
+      "project", "Models a mini-app's run on more GPUs and on other interconnects");
   const auto add_list = [&](const char* name, auto& values, const std::string& description) {
     return command->add_option(name, values, description)->delimiter(',')->allow_extra_args(false);
   };

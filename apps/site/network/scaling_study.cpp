@@ -21,7 +21,7 @@ std::string percent(double share) { return fmt::format("{:.1f}%", 100 * share); 
 std::string text_of(const ScalingStudy& study) {
   const Workload& workload = *study.workload;
   const Record& run = workload.run;
-  const char* period = run.app() == "md" ? "step" : "solve";
+  const char* period = run.app() == "md" ? "step" : run.app() == "hpl" ? "solve" : "multiply";
   std::string text = fmt::format(
       "{} ({}) on {}\n  Measured: {} a {}, {} of it waiting for messages.\n"
       "  The rest is a model, for {} scaling.\n",

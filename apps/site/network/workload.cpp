@@ -37,6 +37,18 @@ double Workload::figure(const char* pointer, double least, double most) const {
                                run.file(), pointer, case_of(run), least, most));
 }
 
+bool has_model(const Record& run) {
+  if (run.app() == "blocksparse") {
+    return run.at("/problem/purify") != true && !run.at("/profile/operand_bytes").is_null();
+  }
+  return (run.app() == "md" || run.app() == "hpl") && !is_imported(run);
+}
+
+std::unique_ptr<Workload> workload_of(const Record& run, Scaling scaling) {
+  if (run.app() == "md") return md_workload(run, scaling);
+  return run.app() == "hpl" ? hpl_workload(run, scaling) : multiply_workload(run, scaling);
+}
+
 const char* Projection::limit() const {
   constexpr double negligible_share = 0.05;
   if (exposed.total() < negligible_share * seconds) return "neither";

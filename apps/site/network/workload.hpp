@@ -45,6 +45,12 @@ inline constexpr int most_ranks = 65536;
 
 std::unique_ptr<Workload> md_workload(const Record& run, Scaling scaling);
 std::unique_ptr<Workload> hpl_workload(const Record& run, Scaling scaling);
+std::unique_ptr<Workload> multiply_workload(const Record& run, Scaling scaling);
+
+/// Imported logs have none, nor have purifications and multiplies that omit their operands' sizes.
+bool has_model(const Record& run);
+/// The run must have a model.
+std::unique_ptr<Workload> workload_of(const Record& run, Scaling scaling);
 
 struct Projection {
   Link link;

@@ -35,6 +35,19 @@ Json hpl_run(int p, int q) {
   return run;
 }
 
+/// Each operand has 1,000 rows of 200 blocks, and a block has 100 x 100 values.
+constexpr double operand_blocks = 200'000;
+constexpr double block_bytes = 80'000;
+
+Json multiply_run() {
+  return Json::parse(R"({
+    "schema": 1, "app": "blocksparse", "case": "square", "status": "passed", "seconds": 100,
+    "rate": {"value": 100, "unit": "GFLOP/s"}, "run": {"ranks": 1},
+    "problem": {"m": 100000, "n": 100000, "k": 100000, "p": 1, "q": 1, "filter_eps": 0},
+    "profile": {"operand_bytes": {"a": 16e9, "b": 16e9}, "operand_blocks": {"a": 2e5, "b": 2e5},
+                "seconds": {"pattern": 10, "kernels": 90, "copies": 0, "messages": 0, "host": 0}}})");
+}
+
 const site::Link narrow = site::link_from_figures("narrow", 0, 1, 1e12);  // 1 GB/s, and no delay.
 const site::Link distant = site::link_from_figures("distant", 100, 1e12, 0.1);
 
@@ -42,8 +55,7 @@ site::Projection projected(const Json& json, const site::Link& link, Layout layo
                            Scaling scaling = Scaling::strong,
                            const std::optional<site::Link>& own_link = {}) {
   const site::Record run = site::checked_record(json, "run.json");
-  const auto workload = (run.app() == "md" ? site::md_workload : site::hpl_workload)(run, scaling);
-  return site::project(*workload, own_link, link, layout);
+  return site::project(*site::workload_of(run, scaling), own_link, link, layout);
 }
 
 TEST(MdModel, SendsTheShellRoundEachBrick) {
@@ -121,8 +133,47 @@ TEST(HplModel, WeakScalingKeepsEachRanksMemory) {
   EXPECT_NEAR(projected(hpl_run(1, 1), narrow, {4, 4}, Scaling::weak).seconds, 20, 1e-9);
 }
 
+double bytes_on_wire(const Json& run, Layout layout, Scaling scaling = Scaling::strong) {
+  return 1e9 * projected(run, narrow, layout, scaling).exposed.bandwidth;
+}
+
+TEST(MultiplyModel, SendsARandomPatternToTheWholeRowAndColumn) {
+  const double own = operand_blocks / 8 * (block_bytes + 8);
+  EXPECT_NEAR(bytes_on_wire(multiply_run(), {8, 1}), (3 + 1) * own, 1e3);
+  // A process row shares an adapter, which carries its four ranks' B.
+  EXPECT_NEAR(bytes_on_wire(multiply_run(), {8, 4}), 4 * own, 1e3);
+  EXPECT_EQ(bytes_on_wire(multiply_run(), {8, 8}), 0);
+}
+
+TEST(MultiplyModel, SendsABlockWithOnePartnerToOneRank) {
+  Json run = multiply_run();
+  run["profile"]["operand_blocks"] = {{"a", 1000}, {"b", 1000}};
+  run["profile"]["operand_bytes"] = {{"a", 1000 * block_bytes}, {"b", 1000 * block_bytes}};
+  const double own = 1000.0 / 16 * (block_bytes + 8);
+  EXPECT_NEAR(bytes_on_wire(run, {16, 1}), 2 * 0.75 * own, 1e3);
+}
+
+TEST(MultiplyModel, SendsOnlyTheRimsOfSlabs) {
+  Json run = multiply_run();
+  run["problem"].update({{"distribution", "spatial"}, {"molecules", 40 * 40 * 40}});
+  // Slabs are 10 layers thick, and take about two layers from each side, for each operand.
+  const double layer = operand_blocks / 16 * block_bytes / 10;
+  EXPECT_NEAR(bytes_on_wire(run, {16, 1}), 2 * 2 * 2 * layer, 0.5 * layer);
+  // Eight times the molecules on 8 ranks make slabs of 40 and 20 layers.
+  const double own = operand_blocks * block_bytes;
+  EXPECT_NEAR(bytes_on_wire(run, {8, 1}, Scaling::weak), (4.0 / 40 + 4.0 / 20) * own, 0.02 * own);
+}
+
+TEST(MultiplyModel, GivesBackTheRunOnItsOwnLink) {
+  Json run = multiply_run();
+  run["run"] = {{"ranks", 2}, {"nodes", 2}};
+  run["problem"]["q"] = 2;
+  run["profile"]["seconds"].update({{"kernels", 70}, {"messages", 15}, {"host", 5}});
+  EXPECT_NEAR(projected(run, narrow, {2, 1}, Scaling::strong, narrow).seconds, 100, 1e-9);
+}
+
 TEST(Model, AGpuHidesMessagesBehindItsWork) {
-  for (Json run : {md_run(), hpl_run(2, 4)}) {
+  for (Json run : {md_run(), hpl_run(2, 4), multiply_run()}) {
     const double on_cpu = projected(run, narrow, {8, 1}).exposed.total();
     run["device"]["uuid"] = "GPU-1";
     EXPECT_LT(projected(run, narrow, {8, 1}).exposed.total(), on_cpu / 2);
@@ -171,6 +222,22 @@ TEST_F(Project, TakesLinksByNameByProbeAndByFigures) {
   EXPECT_NEAR(rows[0]["bandwidth_seconds"], gigabytes / 0.9, 1e-6);
   EXPECT_NEAR(rows[1]["bandwidth_seconds"], gigabytes / 4, 1e-6);
   EXPECT_NEAR(rows[2]["bandwidth_seconds"], gigabytes / 10, 1e-6);
+}
+
+TEST_F(Project, TakesMultipliesButPassesOverThoseWithNoModel) {
+  Json older = multiply_run();
+  older["case"] = "older";
+  older.erase("profile");
+  Json purification = multiply_run();
+  purification["case"] = "purification";
+  purification["problem"]["purify"] = true;
+  write("multiplies.json", Json::array({multiply_run(), older, purification}).dump());
+  const Outcome outcome =
+      project("multiplies.json --gpus 8,56,1024,65521 --link ndr --json o.json");
+  EXPECT_THAT(outcome.out, HasSubstr("100 s a multiply"));
+  EXPECT_THAT(outcome.out, HasSubstr("too small to divide among 65521 GPUs"));
+  ASSERT_EQ(json("o.json").size(), 1);
+  EXPECT_EQ(json("o.json").at(0).at("projections").size(), 3);
 }
 
 TEST_F(Project, ALinkWithinANodeHasOneRowWhateverTheSharing) {
