@@ -48,8 +48,8 @@ struct Exchange {
 
   template <class T>
   void operator()(CommContext& comm, Message<const T> outgoing, Message<T> incoming) const {
+    comm.send(outgoing, to);  // First, since the peer may be waiting for it already.
     comm.receive(incoming, from);
-    comm.send(outgoing, to);
   }
 };
 

@@ -60,8 +60,8 @@ class Collective final : public Phases {
     for (int held = 1; held < ranks_; held *= 2) {
       then([this, all, held, each = own.bytes](Operations& now) {
         const std::size_t bytes = std::min(held, ranks_ - held) * each;
-        now.add(receive(all.part(held * each, bytes), rank_ + held));
         now.add(send(all.part(0, bytes), rank_ - held));
+        now.add(receive(all.part(held * each, bytes), rank_ + held));
       });
     }
     return all;

@@ -18,7 +18,7 @@ namespace {
 /// A lane is asked what has finished at least this often, which keeps buffers' lists of uses short.
 constexpr Sequence tasks_between_polls = 32;
 /// A short message arrives in less time than it takes to yield the core.
-constexpr int polls_between_yields = 8;
+constexpr int polls_between_yields = 64;
 
 std::uint64_t next_engine_id() {
   static std::atomic<std::uint64_t> count{0};
@@ -161,11 +161,19 @@ Costs Engine::costs() const {
 }
 
 void Engine::advance() {
-  for (const auto& queue : resources_->queues) queue->poll();
-  for (bool any_started = true; any_started;) {
+  // On a CPU, starting a kernel runs it to its end, so the message that awaits it can go at once.
+  if (poll_and_start()) poll_and_start();
+}
+
+bool Engine::poll_and_start() {
+  const auto& queues = resources_->queues;
+  for (const auto& queue : queues) queue->poll();
+  int rounds = 0;
+  for (bool any_started = true; any_started; ++rounds) {
     any_started = false;
-    for (const auto& queue : resources_->queues) any_started |= queue->start_ready();
+    for (const auto& queue : queues) any_started |= queue->start_ready();
   }
+  return rounds > 1;
 }
 
 Sequence Engine::progress() const {
@@ -184,6 +192,7 @@ void Engine::await(const std::vector<Dependency>& tasks) {
       advance();
       if (progress() != before || resources_->streams->make_progress()) {
         watch.note_progress();
+        idle_polls = 0;
       } else if (++idle_polls % polls_between_yields == 0) {
         if (const auto culprits = watch.check(awaits_only_messages())) report_hang(*culprits);
       }

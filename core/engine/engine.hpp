@@ -74,6 +74,8 @@ class Engine {
   Allocation allocate_anew(const Shape& shape, std::size_t bytes);
   void require_own(const Storage& storage) const;
   void advance();
+  /// Returns whether a task started.
+  bool poll_and_start();
   void await(const std::vector<Dependency>& tasks);
   Sequence progress() const;
   bool awaits_only_messages() const;

@@ -35,7 +35,7 @@ Queue::Queue(LaneKind kind, std::string name, Trace* trace)
   if (tracing()) track_ = trace_->add_track(name_);
 }
 
-void Queue::push(Task task, const std::vector<Use>& uses) {
+void Queue::push(Task&& task, const std::vector<Use>& uses) {
   // A later task can depend on the previous one without depending on this one only if some use of
   // the previous one stays live. Only then does it need an event, so a chain of tasks records none.
   const auto superseded = [&](const Use& earlier) {
@@ -45,14 +45,23 @@ void Queue::push(Task task, const std::vector<Use>& uses) {
   if (!std::all_of(latest_uses_.begin(), latest_uses_.end(), superseded)) expect(submitted());
   latest_uses_ = uses;
   tasks_.push_back(std::move(task));
+  ++submitted_;
+}
+
+const Dependency* Queue::obstacle_to(const Task& task) const {
+  for (const Dependency& need : task.needs) {
+    if (!allows_start(need)) return &need;
+  }
+  return nullptr;
 }
 
 bool Queue::start_ready() {
+  if (obstacle_ != nullptr && !allows_start(*obstacle_)) return false;
   const Sequence before = started_;
   while (started_ < submitted()) {
     Task& next = task(started_ + 1);
-    const auto allows = [this](const Dependency& need) { return allows_start(need); };
-    if (!std::all_of(next.needs.begin(), next.needs.end(), allows)) break;
+    obstacle_ = obstacle_to(next);
+    if (obstacle_ != nullptr) break;
     ++started_;
     start(next);
   }

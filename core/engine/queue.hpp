@@ -32,12 +32,12 @@ class Queue {
   LaneKind kind() const { return kind_; }
   const std::string& name() const { return name_; }
 
-  Sequence submitted() const { return finished_ + tasks_.size(); }
+  Sequence submitted() const { return submitted_; }
   Sequence started() const { return started_; }
   Sequence finished() const { return finished_; }
 
   /// Appends a task that makes these uses.
-  void push(Task task, const std::vector<Use>& uses);
+  void push(Task&& task, const std::vector<Use>& uses);
   /// Starts every task that its predecessors allow to. Returns whether there was one.
   bool start_ready();
   /// Notices the tasks that have finished, and throws their errors.
@@ -66,12 +66,18 @@ class Queue {
   double now() const { return tracing() ? trace_->now() : 0; }
 
  private:
+  /// A predecessor that keeps the task from starting, or null.
+  const Dependency* obstacle_to(const Task& task) const;
+
   LaneKind kind_;
   std::string name_;
   Trace* trace_;
   int track_ = 0;
   std::deque<Task> tasks_;
   std::vector<Use> latest_uses_;
+  /// What held the next task back at the last look. Most polls need look no further.
+  const Dependency* obstacle_ = nullptr;
+  Sequence submitted_ = 0;
   Sequence started_ = 0;
   Sequence finished_ = 0;
 };
