@@ -67,7 +67,8 @@ class DeviceContext {
   template <class Kernel>
   void for_each(const char* label, Index count, const Kernel& kernel) const {
     if constexpr (!build::has_gpu) {
-      if (runs_alone_) return loop(count, kernel);
+      // One thread with no profiler to tell gains nothing from a launch, which takes a microsecond.
+      if (one_thread_ && !Kokkos::Tools::profileLibraryLoaded()) return loop(count, kernel);
     }
     Kokkos::parallel_for(label, range(count), kernel);
   }
@@ -148,9 +149,7 @@ class DeviceContext {
   Kernels kernels_;
   ExecutionSpace space_;
   backend::DeviceLimits limits_;
-  /// One CPU thread with no profiler to tell gains nothing from a Kokkos launch, which takes a
-  /// microsecond.
-  bool runs_alone_ = space_.concurrency() == 1 && !Kokkos::Tools::profileLibraryLoaded();
+  bool one_thread_ = space_.concurrency() == 1;
   std::unique_ptr<backend::Blas> blas_;
   std::shared_ptr<void> parts_;
   mutable Index launches_ = 0;
