@@ -67,6 +67,17 @@ TEST(Misuse, OfMessagesNamesTheTask) {
               HasSubstr("rank 0 sent 3 bytes where 4 were expected"));
 }
 
+TEST(Misuse, OfSizesNeverShowsTheHeaderOfALongMessage) {
+  EXPECT_THAT(error_of_exchange({0, 0}, 8, 100'000),
+              HasSubstr("rank 0 sent 8 bytes where 100000 were expected"));
+  EXPECT_THAT(error_of_exchange({0, 0}, 8000, 100'000),
+              HasSubstr("rank 0 sent 8000 bytes where 100000 were expected"));
+  EXPECT_THAT(error_of_exchange({0, 0}, 200'000, 100'000),
+              HasSubstr("rank 0 sent 200000 bytes where 100000 were expected"));
+  EXPECT_THAT(error_of_exchange({0, 0}, 100'000, 80),
+              HasSubstr("rank 0 sent another size where 80 bytes were expected"));
+}
+
 // A test of the programs starts this one on several ranks, and watches them all end.
 TEST(Scenario, DISABLED_OneRankFails) {
   Runtime runtime;

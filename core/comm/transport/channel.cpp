@@ -6,9 +6,6 @@
 namespace runnel::internal {
 namespace {
 
-/// Up to this size, a message costs less through pinned memory than the notes of a peer copy do.
-constexpr std::size_t longest_short_message = 64 << 10;
-
 Index largest_tag() {
   int* largest = nullptr;
   int known = 0;

@@ -1,4 +1,3 @@
-#include <cstddef>
 #include <limits>
 
 #include "runnel/core/comm/transport/transfers.hpp"
@@ -10,16 +9,6 @@ namespace {
 constexpr std::size_t staged_chunk_bytes = 2 << 20;
 /// A GPU-aware MPI has a pipeline of its own, and a cost for each message.
 constexpr std::size_t gpu_aware_chunk_bytes = 32 << 20;
-
-struct Header {
-  std::size_t bytes;
-  std::size_t chunk_bytes;
-  Index first_chunk;
-  bool by_peer_copy;
-};
-
-/// Without its padding it has an odd size, which no message of numbers can be taken for.
-constexpr std::size_t header_bytes = offsetof(Header, by_peer_copy) + 1;
 
 Span note(void* data, std::size_t bytes) { return {static_cast<std::byte*>(data), bytes, {}}; }
 
@@ -147,11 +136,10 @@ class ChunkedReceive final : public Phases {
       if (header_.by_peer_copy) return std::make_unique<PeerReceive>(channel, chunk, envelopes);
       return receive_whole(channel, chunk, envelopes.forward);
     };
-    then([this, &channel, from](Operations& now) {
-      now.add(receive_whole(channel, note(&header_, header_bytes), from));
+    then([this, from, expected = span.bytes](Operations& now) {
+      now.add(receive_header(header_, from, expected));
     });
-    then([this, span, from, receive](Operations& now) {
-      require_expected_size(from.peer, header_.bytes, span.bytes);
+    then([this, span, receive](Operations& now) {
       now.add(
           std::make_unique<Pipeline>(span, header_.chunk_bytes, depth_for(span, header_), receive));
     });
