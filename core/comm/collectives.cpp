@@ -1,5 +1,7 @@
 #include "runnel/core/comm/collectives.hpp"
 
+#include <utility>
+
 namespace runnel::internal {
 namespace {
 
@@ -21,6 +23,71 @@ Parts cut_evenly(const Span& span, std::size_t count, std::size_t element_bytes)
   return parts;
 }
 
+void copy(Channel& channel, Operations& now, const Span& from, const Span& to) {
+  if (from.bytes == 0 || from.data == to.data) return;
+  now.add(channel.copier.copy(to.on_device() ? Copier::incoming : Copier::outgoing, from, to));
+}
+
+/// `terms` has a vector of the result's size from each rank, with rank 0's at place `first`.
+void combine(Channel& channel, Operations& now, const Span& terms, int first, const Span& result,
+             Operator how) {
+  if (result.bytes == 0) return;
+  const Span place = result.contiguous() ? result : terms.part(0, result.bytes);
+  const auto count = static_cast<Index>(result.bytes / how.element_bytes);
+  now.add(channel.copier.combine({how, terms.data, channel.ranks(), first, count, place.data},
+                                 result.layout.memory));
+  copy(channel, now, place, result);  // On a device it follows the sum, in the same stream.
+}
+
+/// Bruck's all-gather, in pinned memory, so that device memory crosses the bus once. It ends with
+/// `deliver(now, all)`, where `all` starts with this rank's part, and goes on round the ranks.
+/// Latency is all that counts here, so it does without the allocations of Phases.
+template <class Deliver>
+class ShortGather final : public Operation {
+ public:
+  ShortGather(Channel& channel, const Span& own, Deliver deliver)
+      : channel_(channel),
+        number_(channel.number_collectives(1)),
+        each_(own.bytes),
+        all_(channel.copier.scratch(Memory::host, each_ * channel.ranks())),
+        deliver_(deliver) {
+    copy(channel, active_, own, all_.span.part(0, each_));
+  }
+
+  bool advance() override {
+    active_.advance();
+    while (active_.size() == 0 && held_ < channel_.ranks()) start_round();
+    if (active_.size() == 0 && !std::exchange(delivered_, true)) deliver_(active_, all_.span);
+    return active_.size() == 0;
+  }
+
+ private:
+  void start_round() {
+    const int ranks = channel_.ranks();
+    const auto ahead = [&](int distance) {
+      return channel_.envelope((channel_.rank() + distance) % ranks, Channel::collective, number_);
+    };
+    const std::size_t bytes = std::min(held_, ranks - held_) * each_;
+    active_.add(channel_.send(all_.span.part(0, bytes), ahead(ranks - held_)));
+    active_.add(channel_.receive(all_.span.part(held_ * each_, bytes), ahead(held_)));
+    held_ *= 2;
+  }
+
+  Channel& channel_;
+  Index number_;
+  std::size_t each_;
+  Copier::Scratch all_;
+  Deliver deliver_;
+  int held_ = 1;  ///< The parts that this rank has once the current round is over.
+  bool delivered_ = false;
+  Operations active_;
+};
+
+template <class Deliver>
+std::unique_ptr<Operation> gather_short(Channel& channel, const Span& own, Deliver deliver) {
+  return std::make_unique<ShortGather<Deliver>>(channel, own, deliver);
+}
+
 /// The phases of one collective, or of one segment. In a phase a rank sends a peer one message at
 /// most, so they can all have one tag.
 class Collective final : public Phases {
@@ -35,9 +102,6 @@ class Collective final : public Phases {
   void then_receive(const Span& span, int from) {
     then([this, span, from](Operations& now) { now.add(receive(span, from)); });
   }
-  void then_copy(const Span& from, const Span& to) {
-    then([this, from, to](Operations& now) { now.add(copy(from, to)); });
-  }
 
   /// Each rank starts with its neighbour, so that they do not all turn to rank 0 at once.
   void then_all_to_all(Parts outgoing, Parts incoming) {
@@ -48,41 +112,17 @@ class Collective final : public Phases {
         if (incoming[from].bytes > 0) now.add(receive(incoming[from], from));
         if (outgoing[to].bytes > 0) now.add(send(outgoing[to], to));
       }
-      now.add(copy(outgoing[rank_], incoming[rank_]));
+      copy(channel_, now, outgoing[rank_], incoming[rank_]);
     });
-  }
-
-  /// Bruck's all-gather, in pinned memory, so that device memory crosses the bus once. The span
-  /// that it fills starts with this rank's part, and goes on round the ranks.
-  Span then_gather_rotated(const Span& own) {
-    const Span all = scratch(Memory::host, own.bytes * ranks_);
-    then_copy(own, all.part(0, own.bytes));
-    for (int held = 1; held < ranks_; held *= 2) {
-      then([this, all, held, each = own.bytes](Operations& now) {
-        const std::size_t bytes = std::min(held, ranks_ - held) * each;
-        now.add(send(all.part(0, bytes), rank_ - held));
-        now.add(receive(all.part(held * each, bytes), rank_ + held));
-      });
-    }
-    return all;
-  }
-
-  /// `terms` has a vector of the result's size from each rank, with rank 0's at place `first`.
-  void then_combine(const Span& terms, int first, const Span& result, Operator how) {
-    if (result.bytes == 0) return;
-    const Span place = result.contiguous() ? result : terms.part(0, result.bytes);
-    const auto count = static_cast<Index>(result.bytes / how.element_bytes);
-    const Combination combination{how, terms.data, ranks_, first, count, place.data};
-    then([this, combination, where = result.layout.memory](Operations& now) {
-      now.add(channel_.copier.combine(combination, where));
-    });
-    if (!result.contiguous()) then_copy(place, result);
   }
 
   void then_reduce_scatter(const Parts& terms, const Span& result, Operator how) {
-    const Span received = scratch(result.layout.memory, result.bytes * ranks_);
+    scratch_ = channel_.copier.scratch(result.layout.memory, result.bytes * ranks_);
+    const Span received = scratch_.span;
     then_all_to_all(terms, cut_evenly(received, ranks_, 1));
-    then_combine(received, 0, result, how);
+    then([this, received, result, how](Operations& now) {
+      combine(channel_, now, received, 0, result, how);
+    });
   }
 
  private:
@@ -96,16 +136,6 @@ class Collective final : public Phases {
   }
   std::unique_ptr<Operation> receive(const Span& span, int from) {
     return channel_.receive(span, envelope(from));
-  }
-  std::unique_ptr<Operation> copy(const Span& from, const Span& to) {
-    if (from.bytes == 0 || from.data == to.data) return nullptr;
-    return channel_.copier.copy(to.on_device() ? Copier::incoming : Copier::outgoing, from, to);
-  }
-
-  /// There is one piece for a collective, which keeps it to its end.
-  Span scratch(Memory memory, std::size_t bytes) {
-    scratch_ = channel_.copier.scratch(memory, bytes);
-    return scratch_.span;
   }
 
   Channel& channel_;
@@ -183,9 +213,11 @@ std::unique_ptr<Operation> all_reduce(Channel& channel, const Span& span, Operat
   const int ranks = channel.ranks();
   if (ranks == 1 || span.bytes == 0) return nullptr;
   if (is_latency_bound(channel, span.bytes * ranks)) {
-    auto whole = std::make_unique<Collective>(channel);
-    whole->then_combine(whole->then_gather_rotated(span), (ranks - rank) % ranks, span, how);
-    return whole;
+    const int first = (ranks - rank) % ranks;
+    return gather_short(channel, span,
+                        [&channel, first, span, how](Operations& now, const Span& terms) {
+                          combine(channel, now, terms, first, span, how);
+                        });
   }
   // The margin keeps the ranks' uneven parts within the longest segment.
   const std::size_t bytes = longest_segment - ranks * how.element_bytes;
@@ -214,12 +246,11 @@ std::unique_ptr<Operation> all_gather(Channel& channel, const Span& own, const S
   if (!is_latency_bound(channel, all.bytes)) {
     return all_to_all(channel, Parts(channel.ranks(), own), cut_evenly(all, channel.ranks(), 1));
   }
-  auto collective = std::make_unique<Collective>(channel);
-  const Span rotated = collective->then_gather_rotated(own);
   const std::size_t before = channel.rank() * own.bytes;
-  collective->then_copy(rotated.part(0, all.bytes - before), all.from(before));
-  collective->then_copy(rotated.from(all.bytes - before), all.part(0, before));
-  return collective;
+  return gather_short(channel, own, [&channel, all, before](Operations& now, const Span& rotated) {
+    copy(channel, now, rotated.part(0, all.bytes - before), all.from(before));
+    copy(channel, now, rotated.from(all.bytes - before), all.part(0, before));
+  });
 }
 
 }  // namespace runnel::internal
