@@ -51,6 +51,8 @@ class Streams {
   virtual std::unique_ptr<Event> make_event(bool timed) = 0;
   /// Called while the program is blocked. Returns whether it did work; a GPU needs no such help.
   virtual bool make_progress() { return false; }
+  /// Whether work has ended by the time that the call which gave it returns.
+  virtual bool finishes_at_once() const { return false; }
 };
 
 /// When the host back end runs the work in its streams. A correct program cannot tell.

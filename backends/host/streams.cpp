@@ -46,6 +46,7 @@ class EagerStreams final : public Streams {
   std::unique_ptr<Event> make_event(bool timed) override {
     return std::make_unique<EagerEvent>(timed);
   }
+  bool finishes_at_once() const override { return true; }
 
  private:
   struct EagerEvent final : Event {

@@ -31,6 +31,7 @@ void DeviceQueue::start(Task& task) {
   }
   auto begin = tracing() ? record_event() : nullptr;
   stream_->run(take_body(task));
+  if (streams_.finishes_at_once() && !tracing()) return finish_next();
   if (task.expected || tracing()) markers_.push_back({started(), record_event(), std::move(begin)});
 }
 

@@ -84,25 +84,28 @@ void Engine::stopping_on_error(Action action) {
 void Engine::submit(Queue& queue, const TaskLabel& label, const std::vector<Use>& uses,
                     std::function<void()> body) {
   require_usable();
-  Task task{std::string(label.name), std::string(label.phase), std::move(body), {}};
-  task.needs.reserve(2);
+  needs_.clear();
   for (const Use& use : uses) {
     require_own(*use.storage);
-    use.storage->uses.find_conflicts(use.area, use.mode, task.needs);
+    use.storage->uses.find_conflicts(use.area, use.mode, needs_);
   }
-  if (options_.one_lane && latest_task_) task.needs = {*latest_task_};
+  if (options_.one_lane && latest_task_) needs_ = {*latest_task_};
 
   stopping_on_error([&] {
     const Dependency self{&queue, queue.submitted() + 1};
-    for (const Use& use : uses) use.storage->uses.add(use.area, use.mode, self);
-    for (const Dependency& need : task.needs) {
+    for (const Dependency& need : needs_) {
       if (need.queue != &queue) need.queue->expect(need.sequence);
     }
     const bool time_to_poll = self.sequence % tasks_between_polls == 0;
-    task.expected = time_to_poll;
     latest_task_ = self;
-    queue.push(std::move(task), uses);
+    queue.push(
+        {std::string(label.name), std::string(label.phase), std::move(body), needs_, time_to_poll},
+        uses);
     queue.start_ready();
+    // This is done while the task's work is under way, and not at all if that has ended.
+    if (queue.finished() < self.sequence) {
+      for (const Use& use : uses) use.storage->uses.add(use.area, use.mode, self);
+    }
 
     // Asking a device costs as much as the rest of `submit`, so it is done only when it can help.
     const auto needs_driving = [](const std::unique_ptr<Queue>& lane) {
@@ -161,19 +164,11 @@ Costs Engine::costs() const {
 }
 
 void Engine::advance() {
-  // On a CPU, starting a kernel runs it to its end, so the message that awaits it can go at once.
-  if (poll_and_start()) poll_and_start();
-}
-
-bool Engine::poll_and_start() {
-  const auto& queues = resources_->queues;
-  for (const auto& queue : queues) queue->poll();
-  int rounds = 0;
-  for (bool any_started = true; any_started; ++rounds) {
+  for (const auto& queue : resources_->queues) queue->poll();
+  for (bool any_started = true; any_started;) {
     any_started = false;
-    for (const auto& queue : queues) any_started |= queue->start_ready();
+    for (const auto& queue : resources_->queues) any_started |= queue->start_ready();
   }
-  return rounds > 1;
 }
 
 Sequence Engine::progress() const {

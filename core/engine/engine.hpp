@@ -74,8 +74,6 @@ class Engine {
   Allocation allocate_anew(const Shape& shape, std::size_t bytes);
   void require_own(const Storage& storage) const;
   void advance();
-  /// Returns whether a task started.
-  bool poll_and_start();
   void await(const std::vector<Dependency>& tasks);
   Sequence progress() const;
   bool awaits_only_messages() const;
@@ -86,6 +84,7 @@ class Engine {
   std::uint64_t id_;
   std::thread::id thread_ = std::this_thread::get_id();
   std::optional<Dependency> latest_task_;
+  std::vector<Dependency> needs_;  ///< Of the task being submitted. It keeps its memory.
   std::exception_ptr failure_;
   std::array<std::size_t, 2> bytes_not_recycled_{};  ///< For each Memory.
   Index host_waits_ = 0;

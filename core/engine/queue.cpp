@@ -42,7 +42,10 @@ void Queue::push(Task&& task, const std::vector<Use>& uses) {
     return std::any_of(uses.begin(), uses.end(),
                        [&](const Use& use) { return use.supersedes(earlier); });
   };
-  if (!std::all_of(latest_uses_.begin(), latest_uses_.end(), superseded)) expect(submitted());
+  if (finished_ < submitted_ &&
+      !std::all_of(latest_uses_.begin(), latest_uses_.end(), superseded)) {
+    expect(submitted_);
+  }
   latest_uses_ = uses;
   tasks_.push_back(std::move(task));
   ++submitted_;
