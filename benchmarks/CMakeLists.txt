@@ -16,6 +16,10 @@ endif()
 add_executable(multiply_against_dense multiply_against_dense.cpp)
 target_link_libraries(multiply_against_dense PRIVATE Runnel::blocksparse fmt::fmt)
 
+add_executable(multiply_banded)
+runnel_plain_sources(multiply_banded multiply_banded.cpp)
+target_link_libraries(multiply_banded PRIVATE Runnel::blocksparse)
+
 set(RUNNEL_DBCSR "" CACHE PATH "An installed DBCSR with its C interface, to time beside Runnel")
 set(RUNNEL_DBCSR_SOURCE "" CACHE PATH "The source of a GPU build of it, to time its kernels too")
 if(RUNNEL_DBCSR)

@@ -1,133 +1,83 @@
-// The multiply's whole schedule: SUMMA across the ranks, and batches of stacks on each.
+// The multiply's schedule across the ranks. local_multiply.cpp has each rank's part.
 #include "runnel/blocksparse/multiply.hpp"
 
 #include <cmath>
 #include <cstdint>
 
 #include "runnel/backends/devices.hpp"
-#include "runnel/blocksparse/dense/dense.hpp"
 #include "runnel/blocksparse/distribution/exchange.hpp"
-#include "runnel/blocksparse/distribution/panels.hpp"
-#include "runnel/blocksparse/kernels/packing.hpp"
 #include "runnel/blocksparse/matrix/algebra.hpp"
-#include "runnel/blocksparse/symbolic/pattern.hpp"
-#include "runnel/blocksparse/symbolic/stacks.hpp"
+#include "runnel/blocksparse/plan.hpp"
 
 namespace runnel::blocksparse {
 using namespace internal;
 namespace {
 
-/// Room for any one batch, and the lane that runs it.
-struct BatchBuffers {
-  DeviceLane lane;
-  Vector<Product> products;
-  Vector<Tile> tiles;
-  Vector<int> buckets;
-};
-
-std::vector<BatchBuffers> make_batch_buffers(Runtime& runtime, const std::vector<Batch>& batches) {
-  Index products = 0;
-  Index tiles = 0;
-  Index buckets = 0;
-  for (const Batch& batch : batches) {
-    products = larger(products, batch.products);
-    tiles = larger(tiles, batch.tiles());
-    buckets = larger(buckets, batch.buckets());
-  }
-  std::vector<BatchBuffers> buffers;
-  for (const char* lane : {"blocksparse: stacks 1", "blocksparse: stacks 2"}) {
-    if (buffers.size() == batches.size()) break;
-    buffers.push_back({runtime.device_lane(lane), runtime.vector<Product>("products", products),
-                       runtime.vector<Tile>("tiles", tiles),
-                       runtime.vector<int>("buckets", buckets)});
-  }
-  return buffers;
-}
-
-MultiplyResult multiply_by_stacks(Runtime& runtime, Factors factors, const BlockMatrix& old_c,
-                                  const MultiplyOptions& options) {
-  auto index = index_lane(runtime);
-  const bool keep_old = options.beta != 0;
-
-  // The symbolic phase finds which blocks the result has, and how much work each is.
-  const BlockMatrix c = with_pattern(
-      runtime, old_c.row_blocking, old_c.column_blocking,
-      options.retain_sparsity ? old_c.pattern : product_pattern(runtime, factors, old_c, keep_old));
-  const auto counts = runtime.vector<int>("product counts", c.blocks());
-  const auto starts = runtime.vector<Index>("product starts", c.blocks() + 1);
-  const auto work = runtime.vector<RowWork>("row work", c.row_blocking.count());
-  const auto histogram = runtime.vector<Index>("histogram", size_kinds * size_kinds * size_kinds);
-  index.fill(counts, 0);
-  index.fill(histogram, 0);
-  index.submit("count products", count_products, operands_of(factors), structure_of(c),
-               inout(counts), out(starts), out(work),
-               bundle<SizeHistogram>(in(c.row_blocking.kinds), in(c.column_blocking.kinds),
-                                     in(factors.a.column_blocking.kinds), inout(histogram)));
-  const std::vector<RowWork> rows = index.download(work);
-  const std::vector<Batch> batches =
-      plan_batches(rows, c.row_blocking.host_sizes, options.batch_bytes);
-  const Statistics statistics = statistics_of(factors, index.download(histogram), rows, batches);
-  const bool packs = packing_pays(runtime, factors, statistics.products, options);
-  if (packs) factors = packed(runtime, factors);
-
-  // One batch's stacks are built while the previous one's run.
-  std::vector<BatchBuffers> buffers = make_batch_buffers(runtime, batches);
-  for (std::size_t i = 0; i < batches.size(); ++i) {
-    const Batch& batch = batches[i];
-    auto& [lane, products, tiles, all_buckets] = buffers[i % buffers.size()];
-    const auto buckets = all_buckets.slice({0, batch.buckets()});
-    index.submit("list products", list_products, operands_of(factors), structure_of(c), batch,
-                 in(starts), inout(counts.slice(batch.blocks)), out(products));
-    index.fill(buckets, 0);
-    index.submit("sort tiles", sort_tiles, structure_of(c), structure_of(old_c), keep_old, batch,
-                 in(starts), inout(buckets), out(tiles));
-
-    Range stack;
-    for (int shape = 0; shape < shapes; ++shape) {
-      stack = stack.next(batch.tiles_by_shape[shape]);
-      if (stack.empty()) continue;
-      lane.submit(
-          "stack", run_stack, shape, options.matrix_instructions,
-          bundle<Stack>(in(tiles.slice(stack)), in(products), in(factors.a.values),
-                        in(factors.b.values), in(old_c.values), inout(c.values.slice(batch.values)),
-                        options.alpha, options.beta, packs));
-    }
-  }
-  return {c, statistics};
-}
-
+/// A and B have both their triangles. A's rows are distributed as C's, and so are B's columns.
 MultiplyResult multiply_as_stored(const ProcessGrid& grid, const BlockMatrix& a,
                                   const BlockMatrix& b, const BlockMatrix& c,
-                                  MultiplyOptions options) {
-  require_equal(a.column_blocking, b.row_blocking, "the columns of op(A) and the rows of op(B)");
-  require_equal(a.row_blocking, c.row_blocking, "the rows of op(A) and of C");
-  require_equal(b.column_blocking, c.column_blocking, "the columns of op(B) and of C");
-  if (options.copy_bytes == 0) options.copy_bytes = usual_copy_bytes();
+                                  const MultiplyOptions& options, Plan& plan) {
   Runtime& runtime = grid.runtime();
-  const Vector<float> thresholds = row_thresholds(grid, a, options.filter_eps);
-  Panels of_a(grid, Side::left, a);
-  Panels of_b(grid, Side::right, b);
+  const Panels& panels = plan.panels;
+  const Factors index = panels.index(a, b, options);
+  const BlockMatrix old_c = panels.to_local(c);
+  if (options.filter_eps > 0) plan.local = {};  // The products then depend on the values.
 
   // The next stage's panels travel while this one's are multiplied.
-  MultiplyResult total{c, statistics_before_multiply(grid, a, b)};
-  std::pair next{of_a.fetch(0), of_b.fetch(0)};
-  for (int stage = 0; stage < of_a.stages(); ++stage) {
-    const auto [left, right] = next;
-    if (stage + 1 < of_a.stages()) next = {of_a.fetch(stage + 1), of_b.fetch(stage + 1)};
+  LocalMultiply sum(runtime, index, old_c, options, plan.local);
+  Factors next = panels.fetch(0, index, a, b);
+  for (int stage = 0; stage < panels.stages(); ++stage) {
+    const Factors now = std::exchange(next, {});
+    if (stage + 1 < panels.stages()) next = panels.fetch(stage + 1, index, a, b);
+    sum.add(stage, now);
+  }
 
-    std::optional<MultiplyResult> part = multiply_densely(runtime, left, right, total.c, options);
-    if (!part) {
-      const Factors factors = make_factors(runtime, left, right, options.alpha, thresholds);
-      part = multiply_by_stacks(runtime, factors, total.c, options);
-    }
-    total.c = part->c;
-    total.statistics += part->statistics;
-    options.beta = 1;
-  }
+  auto [local_c, statistics] = sum.result();
   if (options.filter_eps > 0 && !options.retain_sparsity) {
-    total.c = filtered(runtime, total.c, options.filter_eps);
+    local_c = filtered(runtime, local_c, options.filter_eps);
   }
-  return total;
+  statistics += statistics_before_multiply(grid, a, b);
+  return {panels.to_global(local_c, c), statistics};
+}
+
+const Blocking& rows_after(Op op, const BlockMatrix& matrix) {
+  return op == Op::none ? matrix.row_blocking : matrix.column_blocking;
+}
+
+const Blocking& columns_after(Op op, const BlockMatrix& matrix) {
+  return op == Op::none ? matrix.column_blocking : matrix.row_blocking;
+}
+
+/// The rows or the columns of op(matrix), with the owners that they have after `transposed`.
+Blocking outer_blocking(Op op, const BlockMatrix& matrix, Side side) {
+  const Blocking& own = side == Side::left ? matrix.row_blocking : matrix.column_blocking;
+  const Blocking& other = side == Side::left ? matrix.column_blocking : matrix.row_blocking;
+  return op == Op::none || own.host_sizes == other.host_sizes ? own : owned_by(other, {});
+}
+
+/// op(matrix) as a factor on that side of C. It is nothing if the matrix serves as it is.
+std::optional<BlockMatrix> rearranged(const ProcessGrid& grid, Op op, const BlockMatrix& matrix,
+                                      Side side, const BlockMatrix& c) {
+  const bool is_left = side == Side::left;
+  const bool lines_up = is_left ? have_same_owners(matrix.row_blocking, c.row_blocking)
+                                : have_same_owners(matrix.column_blocking, c.column_blocking);
+  if (op == Op::none && matrix.symmetry == Symmetry::none && lines_up) return std::nullopt;
+  const Blocking k = outer_blocking(op, matrix, is_left ? Side::right : Side::left);
+  return arranged(grid, op, matrix, is_left ? c.row_blocking : k, is_left ? k : c.column_blocking);
+}
+
+void require_valid(const BlockMatrix& a, const BlockMatrix& b, const BlockMatrix& c,
+                   const MultiplyOptions& options) {
+  if (options.batch_bytes < 1 || options.copy_bytes < 0) {
+    throw UsageError("batch_bytes must be positive, and copy_bytes zero or positive");
+  }
+  if (!std::isfinite(options.filter_eps) || options.filter_eps < 0) {
+    throw UsageError("filter_eps must be zero or positive");
+  }
+  require_equal(columns_after(options.op_a, a), rows_after(options.op_b, b),
+                "the columns of op(A) and the rows of op(B)");
+  require_equal(rows_after(options.op_a, a), c.row_blocking, "the rows of op(A) and of C");
+  require_equal(columns_after(options.op_b, b), c.column_blocking, "the columns of op(B) and of C");
 }
 
 }  // namespace
@@ -145,26 +95,35 @@ Index usual_copy_bytes() {
 }
 
 MultiplyResult multiply(const ProcessGrid& grid, const BlockMatrix& a, const BlockMatrix& b,
-                        const BlockMatrix& c, const MultiplyOptions& options) {
-  if (options.batch_bytes < 1 || options.copy_bytes < 0) {
-    throw UsageError("batch_bytes must be positive, and copy_bytes zero or positive");
+                        const BlockMatrix& c, const MultiplyOptions& given) {
+  require_valid(a, b, c, given);
+  MultiplyOptions options = given;
+  if (options.copy_bytes == 0) options.copy_bytes = usual_copy_bytes();
+  const auto moved_a = rearranged(grid, options.op_a, a, Side::left, c);
+  const auto moved_b = rearranged(grid, options.op_b, b, Side::right, c);
+  const BlockMatrix& left = moved_a ? *moved_a : a;
+  const BlockMatrix& right = moved_b ? *moved_b : b;
+
+  if (options.plan == nullptr) {
+    Plan plan{Panels(grid, left, right, c, options.copy_bytes)};
+    return multiply_as_stored(grid, left, right, c, options, plan);
   }
-  if (!std::isfinite(options.filter_eps) || options.filter_eps < 0) {
-    throw UsageError("filter_eps must be zero or positive");
+  std::shared_ptr<KeptPlan>& kept = options.plan->kept_;
+  const bool is_reused = KeptPlan::serves(kept.get(), grid, left, right, c, options);
+  if (!is_reused) {
+    kept.reset();  // Its memory serves the new one.
+    kept = std::make_shared<KeptPlan>(grid, left, right, c, options);
   }
-  for (const BlockMatrix* matrix : {&a, &b, &c}) require_own_blocks(grid, *matrix);
-  const auto apply = [&](Op op, const BlockMatrix& matrix) {
-    return op == Op::none ? matrix : transposed(grid, matrix);
-  };
-  const BlockMatrix left = apply(options.op_a, a);  // Ranks must all transpose A first.
-  return multiply_as_stored(grid, left, apply(options.op_b, b), c, options);
+  MultiplyResult result = multiply_as_stored(grid, left, right, c, options, kept->plan);
+  result.statistics.reused_plans = is_reused ? 1 : 0;
+  return result;
 }
 
 MultiplyResult multiply(const ProcessGrid& grid, const BlockMatrix& a, const BlockMatrix& b,
                         const MultiplyOptions& options) {
   const BlockMatrix none =
-      without_blocks(grid.runtime(), options.op_a == Op::none ? a.row_blocking : a.column_blocking,
-                     options.op_b == Op::none ? b.column_blocking : b.row_blocking);
+      without_blocks(grid.runtime(), outer_blocking(options.op_a, a, Side::left),
+                     outer_blocking(options.op_b, b, Side::right));
   return multiply(grid, a, b, none, options);
 }
 

@@ -20,6 +20,7 @@ MultiplyOptions product_options(MultiplyOptions options, double alpha = 1, doubl
   options.beta = beta;
   options.op_a = options.op_b = Op::none;
   options.retain_sparsity = false;
+  options.plan = nullptr;
   return options;
 }
 
@@ -29,13 +30,17 @@ Purified purify(const ProcessGrid& grid, const BlockMatrix& hamiltonian,
                 const PurifyOptions& options) {
   Runtime& runtime = grid.runtime();
   const std::vector<int>& sizes = hamiltonian.row_blocking.host_sizes;
-  const BlockMatrix identity = upload(runtime, identity_part(grid, sizes));
+  const BlockMatrix identity = upper_triangle(
+      runtime, upload(runtime, identity_part(grid, sizes, hamiltonian.distribution())));
   const double rows = std::max(static_cast<double>(extent_of(sizes)), 1.0);
   const double accuracy = std::max(options.multiply.filter_eps, finest_accuracy);
 
-  // With its spectrum within [-1, 1], X + X (I - X X) / 2 takes X towards its sign.
-  BlockMatrix x = add(runtime, 1, hamiltonian, -options.chemical_potential, identity);
+  // With its spectrum within [-1, 1], X + X (I - X X) / 2 takes X towards its sign. Every product
+  // is symmetric, so only its upper triangle is computed.
+  BlockMatrix x =
+      add(runtime, 1, upper_triangle(runtime, hamiltonian), -options.chemical_potential, identity);
   if (const double bound = infinity_norm(grid, x); bound > 0) x = scaled(runtime, 1 / bound, x);
+  BlockMatrix whole_x = desymmetrized(grid, x);
   Purified result;
   const auto counted = [&](const MultiplyResult& product) {
     result.statistics += product.statistics;
@@ -43,19 +48,24 @@ Purified purify(const ProcessGrid& grid, const BlockMatrix& hamiltonian,
   };
   double earlier_error = std::numeric_limits<double>::infinity();
   while (result.iterations < options.most_iterations) {
-    const BlockMatrix defect =
-        counted(multiply(grid, x, x, identity, product_options(options.multiply, -1, 1)));
-    x = counted(multiply(grid, x, defect, x, product_options(options.multiply, 0.5, 1)));
+    const BlockMatrix defect = counted(
+        multiply(grid, whole_x, whole_x, identity, product_options(options.multiply, -1, 1)));
+    x = counted(multiply(grid, whole_x, defect, x, product_options(options.multiply, 0.5, 1)));
+    whole_x = {};  // Its memory serves the next.
+    whole_x = desymmetrized(grid, x);
     const double error = frobenius_norm(grid, defect) / std::sqrt(rows);
-    const PurifyStep step{++result.iterations, error, occupancy(grid, x)};
+    const PurifyStep step{++result.iterations, error, occupancy(grid, whole_x)};
     if (options.on_step) options.on_step(step);
     // The step squared the error of each state, and one state alone could hold all of it.
     const bool converged = error * error * std::sqrt(rows) <= accuracy;
     if (converged || !(error < earlier_error)) break;
     earlier_error = error;
   }
-  const BlockMatrix symmetric = add(runtime, 0.5, x, 0.5, transposed(grid, x));
-  result.density = add(runtime, 0.5, identity, -0.5, symmetric);
+
+  // The diagonal blocks are computed whole, and so are symmetric only to within the filter.
+  x = add(runtime, 0.5, x, 0.5, upper_triangle(runtime, transposed(grid, whole_x)));
+  result.density = add(runtime, 0.5, identity, -0.5, x);
+  if (hamiltonian.symmetry == Symmetry::none) result.density = desymmetrized(grid, result.density);
   return result;
 }
 
@@ -75,12 +85,12 @@ DensityCheck check_density(const ProcessGrid& grid, const BlockMatrix& hamiltoni
   };
   DensityCheck check{};
   check.tolerance = 100 * options.filter_eps + 1e-10;
-  check.idempotency =
-      difference(multiply(grid, density, density, product_options(options)).c, density);
+  const BlockMatrix whole = desymmetrized(grid, density);
+  check.idempotency = difference(multiply(grid, whole, whole, product_options(options)).c, whole);
 
   const double bound = std::max(infinity_norm(grid, hamiltonian), finest_accuracy);
   const BlockMatrix product =
-      multiply(grid, hamiltonian, density, product_options(options, 1 / bound)).c;
+      multiply(grid, hamiltonian, whole, product_options(options, 1 / bound)).c;
   check.commutator = difference(product, transposed(grid, product));
   check.band_energy = trace(grid, product) * bound;
   check.trace = trace(grid, density);

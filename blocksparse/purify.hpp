@@ -29,7 +29,9 @@ struct Purified {
 };
 
 /// The projector onto the symmetric matrix's states below the chemical potential, by the
-/// Newton-Schulz sign iteration. Collective. `check_density` tells whether it converged.
+/// Newton-Schulz sign iteration. Collective. It reads the upper triangle alone. The density has the
+/// Hamiltonian's distribution, and stores a triangle if that does. `check_density` tells whether it
+/// converged.
 Purified purify(const ProcessGrid& grid, const BlockMatrix& hamiltonian,
                 const PurifyOptions& options);
 

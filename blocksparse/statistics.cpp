@@ -73,6 +73,7 @@ std::string message_rows(const CommStatistics& sent) {
 
 Statistics& Statistics::operator+=(const Statistics& other) {
   multiplications += other.multiplications;
+  reused_plans += other.reused_plans;
   marketing_flops += other.marketing_flops;
   for (const auto counter : counters) this->*counter += other.*counter;
   for (const auto& [sizes, count] : other.products_by_sizes) products_by_sizes[sizes] += count;
@@ -82,7 +83,10 @@ Statistics& Statistics::operator+=(const Statistics& other) {
 Statistics statistics_before_multiply(const ProcessGrid& grid, const BlockMatrix& a,
                                       const BlockMatrix& b) {
   const auto extent = [](const Blocking& blocking) {
-    return static_cast<double>(extent_of(blocking.host_sizes));
+    double sum = 0;
+    for (const auto& [size, count] : blocking.counts_by_size)
+      sum += static_cast<double>(size * count);
+    return sum;
   };
   Statistics statistics;
   statistics.multiplications = 1;

@@ -24,6 +24,8 @@ struct Statistics {
   Index dense_gemms = 0;
   Index dense_flops = 0;  ///< The part of `flops` that they covered.
 
+  Index reused_plans = 0;  ///< The multiplications that needed no new plan.
+
   Statistics& operator+=(const Statistics& other);
 };
 

@@ -6,5 +6,5 @@ runnel_library(core
         comm/transport/routes.cpp comm/transport/whole_messages.cpp comm/transport/window.cpp
         device/device_queue.cpp engine/engine.cpp engine/engine_storage.cpp engine/host_queue.cpp
         engine/lane_handles.cpp engine/queue.cpp engine/regions.cpp job/job.cpp job/mpi_session.cpp
-        job/placement.cpp job/watchdog.cpp trace/trace.cpp
+        job/placement.cpp job/watchdog.cpp trace/exposure.cpp trace/trace.cpp
   LINKS runnel_backend runnel_support Kokkos::kokkos Kokkos::kokkoskernels)

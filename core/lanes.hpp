@@ -18,6 +18,13 @@ class DeviceLane : public internal::DeviceHandle {
  public:
   using DeviceHandle::DeviceHandle;
 
+  /// A handle to the same lane, whose tasks belong to this phase unless they name another.
+  DeviceLane in_phase(std::string_view phase) const {
+    DeviceLane handle = *this;
+    handle.set_phase(phase);
+    return handle;
+  }
+
   template <class Body, class... Arguments>
   void submit(const TaskLabel& label, Body body, const Arguments&... arguments) {
     std::vector<internal::Use>& uses = no_uses();

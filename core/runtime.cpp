@@ -122,6 +122,12 @@ std::vector<TaskSpan> Runtime::timeline(double seconds) {
   return trace != nullptr ? trace->spans_since(since) : std::vector<TaskSpan>();
 }
 
+std::vector<TaskSpan> Runtime::timeline_so_far(double seconds) const {
+  engine_->require_usable();
+  const internal::Trace* trace = engine_->trace();
+  return trace != nullptr ? trace->spans_since(trace->now() - seconds) : std::vector<TaskSpan>();
+}
+
 Costs Runtime::costs() const { return engine_->costs(); }
 
 std::size_t Runtime::free_device_bytes() {

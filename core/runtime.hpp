@@ -90,6 +90,8 @@ class Runtime {
 
   /// Drains, and gives the tasks that ran in the last so many seconds. Empty unless times are kept.
   std::vector<TaskSpan> timeline(double seconds);
+  /// The same for the tasks that are known to have finished. It neither waits nor frees.
+  std::vector<TaskSpan> timeline_so_far(double seconds) const;
 
   /// Of the tasks that have begun, so wait for those that are to count.
   Costs costs() const;

@@ -32,7 +32,7 @@ void print_problem(const BlocksparseInput& input) {
 }
 
 Outcome run_multiply(const ProcessGrid& grid, const BlocksparseInput& input, const Problem& problem,
-                     bool host_to_host, Meter& meter) {
+                     const BlocksparseArguments& arguments, Meter& meter) {
   Checksums sums;
   double difference = 0;
   const auto check = [&](const BlockMatrix& c) {
@@ -42,14 +42,17 @@ Outcome run_multiply(const ProcessGrid& grid, const BlocksparseInput& input, con
     difference = vector_test(grid, problem, c);
     return difference <= 1 ? Status::passed : Status::failed;
   };
-  const Timing timing{input.repetitions, host_to_host};
+  const Timing timing{input.repetitions, arguments.host_to_host};
+  std::optional<Result> reused;
+  if (arguments.reuse_plan) reused = time_reused_plan(grid, problem, timing, check);
   Stopwatch since_check;
-  const Result result = time_multiply(grid, problem, timing, [&](const BlockMatrix& c) {
+  Result result = time_multiply(grid, problem, timing, [&](const BlockMatrix& c) {
     meter.worked_for(since_check.seconds());
     const Status status = check(c);
     since_check = Stopwatch();
     return status;
   });
+  if (reused && reused->status == Status::failed) result.status = Status::failed;
 
   const auto checksum = [&](const char* label, double Checksums::*which) {
     const auto reference = input.perf ? input.perf->reference : std::nullopt;
@@ -60,7 +63,12 @@ Outcome run_multiply(const ProcessGrid& grid, const BlocksparseInput& input, con
   checksum("position checksum", &Checksums::position);
   if (!input.perf) row("vector test", fmt::format("{:.2g} of the error allowed", difference));
 
-  return {multiply_record(grid, input, problem, timing, result, sums), result.totals, result.c};
+  Record record = multiply_record(grid, input, problem, timing, result, sums);
+  if (reused) {
+    record["profile"]["reused_plan"] = {{"seconds", reused->best_seconds()},
+                                        {"gflops", reused->gflops()}};
+  }
+  return {record, result.totals, result.c};
 }
 
 void require_symmetric(const ProcessGrid& grid, const BlockMatrix& h, const std::string& name) {
@@ -80,11 +88,15 @@ Outcome run_purify(const ProcessGrid& grid, const BlocksparseInput& input, const
                                       step.error, 100 * step.occupancy));
   };
   const CommStatistics messages_before = grid.messages();
+  const Costs costs_before = grid.runtime().costs();
   const Stopwatch clock;
   const Purified purified = purify(grid, problem.a, options);
   grid.runtime().wait(purified.density.values);
-  meter.worked_for(clock.seconds());
-  const double seconds = grid.reduce(clock.seconds(), Reduction::max);
+  const double own_seconds = clock.seconds();
+  const Costs costs = grid.runtime().costs().since(costs_before);
+  const TimeSplit split = split_of_last(grid, own_seconds);
+  meter.worked_for(own_seconds);
+  const double seconds = grid.reduce(own_seconds, Reduction::max);
   const Totals totals =
       totals_over(grid, purified.statistics, grid.messages().since(messages_before));
 
@@ -99,7 +111,8 @@ Outcome run_purify(const ProcessGrid& grid, const BlocksparseInput& input, const
   const auto flops = static_cast<double>(totals.statistics.flops);
   record.set_rate({flops / seconds * 1e-9, "GFLOP/s"});
   record["seconds"] = seconds;
-  record["problem"] = {{"purify", true}, {"chemical_potential", chemical_potential}};
+  record["problem"] = {
+      {"purify", true}, {"one_triangle", true}, {"chemical_potential", chemical_potential}};
   record["answer"] = {{"trace", check.trace},
                       {"band_energy", check.band_energy},
                       {"idempotency", check.idempotency},
@@ -109,6 +122,8 @@ Outcome run_purify(const ProcessGrid& grid, const BlocksparseInput& input, const
       {{"trace", check.trace, allowed},
        {"band_energy", check.band_energy, allowed * infinity_norm(grid, problem.a)}});
   describe_result(grid, input, totals, purified.density, record);
+  record["profile"]["per_step"] = per_step(grid.most_of(costs), purified.iterations);
+  record["profile"]["seconds"] = to_json(split);
   // Each multiply reads two matrices about as full as the density matrix, and writes a third.
   const auto matrices = 3 * static_cast<double>(totals.statistics.multiplications);
   record.set_work({flops, matrices * stored_bytes(grid, purified.density)});
@@ -124,10 +139,20 @@ void report(const Outcome& outcome) {
   row("check", record.passed() ? "PASSED" : "turned off by the file");
   Session::say(statistics_table(outcome.totals));
   row("time", fmt::format("{:.6f} s", record.at("/seconds").get<double>()));
+  for (const auto& [key, label] : {std::pair{"pattern", "  finding patterns"},
+                                   {"kernels", "  kernels"},
+                                   {"copies", "  copies"},
+                                   {"messages", "  exposed messages"},
+                                   {"host", "  host alone"}}) {
+    row(label, fmt::format("{:.6f} s", record.at("/profile/seconds").at(key).get<double>()));
+  }
   row("rate",
       fmt::format("{:.1f} GFLOP/s, {}", record.rate().value(),
                   record.at("/problem/host_to_host") == true ? "host to host"
                                                              : "with the operands resident"));
+  if (const auto reused = record.number("/profile/reused_plan/gflops")) {
+    row("with a reused plan", fmt::format("{:.1f} GFLOP/s", *reused));
+  }
 }
 
 }  // namespace
@@ -148,7 +173,9 @@ void run_blocksparse(Session& session, const BlocksparseArguments& arguments) {
         fmt::format("{} asks for a grid of {} columns, which {} rank(s) cannot fill",
                     arguments.file, q, world_size()));
   }
-  Runtime& runtime = session.start();
+  RuntimeOptions options = session.runtime_options();
+  options.keep_timeline = true;  // For the split of the time.
+  Runtime& runtime = session.start(options);
   const ProcessGrid grid(runtime, world_size() / q, q);
   Session::say(session.placement());
   print_problem(input);
@@ -161,10 +188,9 @@ void run_blocksparse(Session& session, const BlocksparseArguments& arguments) {
   if (arguments.purify && !arguments.a.empty()) {
     session.on_every_rank([&] { require_symmetric(grid, problem.a, arguments.a); });
   }
-  const Outcome outcome =
-      arguments.purify
-          ? run_purify(grid, input, problem, arguments.mu, session.meter())
-          : run_multiply(grid, input, problem, arguments.host_to_host, session.meter());
+  const Outcome outcome = arguments.purify
+                              ? run_purify(grid, input, problem, arguments.mu, session.meter())
+                              : run_multiply(grid, input, problem, arguments, session.meter());
   report(outcome);
   session.add(grid, outcome.record);
 

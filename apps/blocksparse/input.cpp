@@ -26,8 +26,10 @@ BlocksparseInput from_perf(const std::string& file) {
 }
 
 BlocksparseInput from_preset(const BlocksparseArguments& arguments) {
-  const Preset preset = find_preset(arguments.preset, arguments.molecules);
+  Preset preset = find_preset(arguments.preset, arguments.molecules);
+  preset.is_spatial = arguments.distribution == "spatial";
   BlocksparseInput input;
+  input.distribution = arguments.distribution;
   input.source = {{"preset", arguments.preset}, {"molecules", preset.molecules}};
   input.m_sizes = input.n_sizes = input.k_sizes = preset.block_sizes();
   input.options.filter_eps = arguments.filter_eps.value_or(Preset::usual_filter_eps);
@@ -37,7 +39,11 @@ BlocksparseInput from_preset(const BlocksparseArguments& arguments) {
   input.load = [preset](const ProcessGrid& grid) {
     const BlockMatrix h = upload(grid.runtime(), hamiltonian_part(grid, preset));
     const std::vector<int>& sizes = h.row_blocking.host_sizes;
-    return Problem{h, h, upload(grid.runtime(), zero_matrix(sizes, sizes)), {}};
+    return Problem{
+        h,
+        h,
+        upload(grid.runtime(), zero_matrix(sizes, sizes, Symmetry::none, h.distribution())),
+        {}};
   };
   return input;
 }
@@ -85,9 +91,10 @@ Footprint footprint_on_rank_0(const HostBlockMatrix& a, const HostBlockMatrix& b
                               const MultiplyOptions& options) {
   const Json parts = Json::parse(Session::from_rank_0([&] {
     const Footprint need = footprint_of(a, b, options);
-    return Json{need.a, need.b, need.old_c, need.c, need.products}.dump();
+    return Json{need.a, need.b, need.old_c, need.c, need.products, need.factor_blocks, need.lines}
+        .dump();
   }));
-  return {parts[0], parts[1], parts[2], parts[3], parts[4]};
+  return {parts[0], parts[1], parts[2], parts[3], parts[4], parts[5], parts[6]};
 }
 
 BlocksparseInput from_matrix_market(const BlocksparseArguments& arguments) {

@@ -24,6 +24,7 @@ struct BlocksparseInput {
   std::optional<Index> occupied_states;
   /// Makes this rank's parts of A, B and C. Every rank of the grid must call it.
   std::function<MultiplyProblem(const ProcessGrid&)> load;
+  std::string distribution = "cyclic";
 };
 
 BlocksparseInput read_blocksparse_input(const BlocksparseArguments& arguments);

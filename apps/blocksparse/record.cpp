@@ -22,6 +22,14 @@ Fingerprint fingerprint_of(const Checksums& sums, const BlocksparseInput& input,
 
 }  // namespace
 
+Json to_json(const TimeSplit& split) {
+  return {{"pattern", split.pattern},
+          {"kernels", split.kernels},
+          {"copies", split.copies},
+          {"messages", split.messages},
+          {"host", split.host}};
+}
+
 double stored_bytes(const ProcessGrid& grid, const BlockMatrix& matrix) {
   return sizeof(double) * grid.reduce(static_cast<double>(matrix.values.size()), Reduction::sum);
 }
@@ -35,7 +43,13 @@ Record multiply_record(const ProcessGrid& grid, const BlocksparseInput& input,
   record["problem"] = {{"repetitions", timing.repetitions}, {"host_to_host", timing.host_to_host}};
   record["answer"] = {{"checksum", sums.plain}, {"position_checksum", sums.position}};
   describe_result(grid, input, result.totals, result.c, record);
-  record["profile"]["per_step"] = per_step(result.costs, 1);
+  Json& profile = record["profile"];
+  profile["per_step"] = per_step(result.costs, 1);
+  if (result.split) profile["seconds"] = to_json(*result.split);
+  profile["operand_bytes"] = {{"a", stored_bytes(grid, problem.a)},
+                              {"b", stored_bytes(grid, problem.b)}};
+  profile["operand_blocks"] = {{"a", total_blocks(grid, problem.a)},
+                               {"b", total_blocks(grid, problem.b)}};
 
   double bytes = stored_bytes(grid, result.c);
   record.set_fingerprint(fingerprint_of(sums, input, bytes / sizeof(double)));
@@ -62,6 +76,7 @@ void describe_result(const ProcessGrid& grid, const BlocksparseInput& input, con
   if (input.options.dense == Dense::never) tuning.emplace_back("--dense=off");
   if (!input.options.matrix_instructions) tuning.emplace_back("--no-matrix-instructions");
   record["run"]["tuning"] = tuning;
+  record["run"]["distribution"] = input.distribution;
   record["answer"].update(
       {{"blocks", total_blocks(grid, result)}, {"occupancy", occupancy(grid, result)}});
   record["profile"] = {{"stacks", statistics.stacks},

@@ -4,6 +4,8 @@
 
 namespace runnel::apps {
 
+Json to_json(const blocksparse::internal::TimeSplit& split);
+
 // Every rank of the grid must call each of these.
 
 /// The record's rate is that of the fastest repetition.

@@ -118,6 +118,10 @@ void add_blocksparse_options(CLI::App& app, BlocksparseArguments& arguments) {
   app.add_option("--molecules", arguments.molecules, "In that box")
       ->needs(preset)
       ->capture_default_str();
+  app.add_option("--distribution", arguments.distribution, "How the ranks share the molecules")
+      ->check(CLI::IsMember({"spatial", "cyclic"}))
+      ->needs(preset)
+      ->capture_default_str();
 
   auto* a = app.add_option("--a", arguments.a, "A Matrix Market file")
                 ->type_name("FILE")
@@ -151,10 +155,13 @@ void add_blocksparse_options(CLI::App& app, BlocksparseArguments& arguments) {
                "Use the stack kernel of cards that have none");
   auto* host_to_host = app.add_flag("--host-to-host", arguments.host_to_host,
                                     "Include the copies to and from the device in the time");
+  auto* reuse_plan = app.add_flag("--reuse-plan", arguments.reuse_plan,
+                                  "Also time multiplies that reuse the plan of an earlier one");
 
   auto* purify =
       app.add_flag("--purify", arguments.purify, "Compute the density matrix of the preset or of A")
-          ->excludes(file, b, transpose_a, transpose_b, alpha, repetitions, host_to_host);
+          ->excludes(file, b, transpose_a, transpose_b, alpha, repetitions, host_to_host,
+                     reuse_plan);
   app.add_option("--mu", arguments.mu, "The chemical potential")
       ->check(finite)
       ->needs(purify)

@@ -26,6 +26,7 @@ struct BlocksparseArguments {
   std::string file;
   std::string preset;
   Index molecules = 512;
+  std::string distribution = "spatial";
   std::string a;
   std::string b;
   std::string block_sizes;
@@ -39,6 +40,7 @@ struct BlocksparseArguments {
   std::string dense = "auto";
   bool no_matrix_instructions = false;
   bool host_to_host = false;
+  bool reuse_plan = false;
 
   bool purify = false;
   double mu = 0;

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "runnel/blocksparse/distribution/exchange.hpp"
 #include "runnel/blocksparse/matrix/measures.hpp"
+#include "runnel/blocksparse/phases.hpp"
+#include "runnel/core/trace/exposure.hpp"
 #include "runnel/support/hash.hpp"
 #include "runnel/support/stopwatch.hpp"
 
@@ -15,6 +18,15 @@ double Result::best_seconds() const { return *std::min_element(seconds.begin(), 
 
 double Result::gflops() const {
   return static_cast<double>(totals.statistics.flops) / best_seconds() * 1e-9;
+}
+
+TimeSplit split_of_last(const ProcessGrid& grid, double seconds) {
+  std::vector<double> parts = runnel::internal::exposed_seconds(
+      grid.runtime().timeline_so_far(seconds), {phase::kernels, phase::pattern, phase::copies});
+  parts.push_back(std::max(seconds - std::accumulate(parts.begin(), parts.end(), 0.0), 0.0));
+  parts = grid.reduce(parts, Reduction::sum);
+  for (double& part : parts) part /= grid.ranks();
+  return {parts[0], parts[1], parts[2], parts[3], parts[4]};
 }
 
 Result time_multiply(const ProcessGrid& grid, const Problem& problem, const Timing& timing,
@@ -47,14 +59,28 @@ Result time_multiply(const ProcessGrid& grid, const Problem& problem, const Timi
     runtime.wait(product.c.values);  // Also for the copy that reads them.
     const double seconds = clock.seconds();
     const CommStatistics messages = grid.messages().since(messages_before);
-    result.costs = grid.most_of(runtime.costs().since(costs_before));
+    const Costs costs = runtime.costs().since(costs_before);
+    std::optional<TimeSplit> split;
+    if (runtime.options().keep_timeline) split = split_of_last(grid, seconds);
 
+    result.costs = grid.most_of(costs);
     result.seconds.push_back(grid.reduce(seconds, Reduction::max));
+    if (result.seconds.back() == result.best_seconds()) result.split = split;
     result.totals = totals_over(grid, product.statistics, messages);
     if (timing.host_to_host) product.c = {};  // The check is of what arrived.
     result.c = timing.host_to_host ? to_device(runtime, brought_home) : product.c;
     result.status = check(result.c);
   }
+  return result;
+}
+
+Result time_reused_plan(const ProcessGrid& grid, Problem problem, const Timing& timing,
+                        const std::function<Status(const BlockMatrix&)>& check) {
+  MultiplyPlan plan;
+  problem.options.plan = &plan;
+  grid.runtime().wait(multiply(grid, problem.a, problem.b, problem.c, problem.options).c.values);
+  Result result = time_multiply(grid, problem, timing, check);
+  result.c = {};
   return result;
 }
 

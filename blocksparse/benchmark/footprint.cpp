@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "runnel/blocksparse/distribution/stage_size.hpp"
+#include "runnel/support/grid.hpp"
 #include "runnel/support/hash.hpp"
 #include "runnel/support/text.hpp"
 
@@ -40,9 +42,21 @@ double Footprint::bytes_on_each_of(int ranks) const {
   constexpr double bytes_per_product = 48;
   const double stacks = std::min(products * bytes_per_product / ranks,
                                  2 * static_cast<double>(MultiplyOptions().batch_bytes));
-  if (ranks == 1) return a + b + old_c + c + stacks;
-  // A rank also holds its own panels, two stages' from others, and C from the stage before.
-  return (4 * (a + b) + old_c + 2 * c) / ranks + stacks;
+  const double bytes_per_line = ranks == 1 ? 24 : 48;
+  const double own = (a + b + old_c + c) / ranks + lines * bytes_per_line;
+  if (ranks == 1) return own + stacks;
+
+  // A rank gets the blocks of its process row and column, or only a rim of them. It has the index
+  // of them all, and the values of three stages, two of which it may still be sending.
+  const int p = squarest_rows(ranks);
+  const double in_lines = (p + ranks / static_cast<double>(p)) / 2;
+  const double share = (keeps_neighbours_together ? std::min(in_lines, 3.0) : in_lines) / ranks;
+  const double factors = b_is_a ? 2 * a : a + b;
+  const auto stage = static_cast<double>(
+      bytes_per_stage(static_cast<Index>(std::min(factors / ranks, 0x1p60)), INT64_MAX));
+  constexpr double index_bytes_per_block = 80;
+  return own + stacks + std::min(2 * share * factors, 5 * stage) +
+         share * factor_blocks * index_bytes_per_block;
 }
 
 Index Footprint::copy_bytes_within(double free_bytes, int ranks) const {
@@ -72,6 +86,9 @@ void require_room(const Footprint& need, int ranks, double device_bytes, double 
 Footprint footprint_of(const HostBlockMatrix& a, const HostBlockMatrix& b,
                        const MultiplyOptions& options) {
   Footprint need{bytes_of(a, options.op_a), bytes_of(b, options.op_b)};
+  need.factor_blocks = static_cast<double>(a.columns.size() + b.columns.size());
+  need.lines =
+      static_cast<double>(a.row_sizes.size() + a.column_sizes.size() + b.column_sizes.size());
   if (options.filter_eps > 0) return need;
   const Rows left = pattern_of(a, options.op_a);
   const Rows right = pattern_of(b, options.op_b);

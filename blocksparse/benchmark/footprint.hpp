@@ -13,6 +13,10 @@ struct Footprint {
   double old_c = 0;
   double c = 0;
   double products = 0;  ///< The number of block products, from which the stacks' memory follows.
+  double factor_blocks = 0;  ///< Those of A and B together.
+  double lines = 0;          ///< The block rows and columns along M, N and K.
+  bool b_is_a = false;       ///< B then takes no memory of its own, but its blocks still travel.
+  bool keeps_neighbours_together = false;
 
   double bytes_on_each_of(int ranks) const;
   /// The `copy_bytes` for a rank that had `free_bytes` on its device before the operands came.

@@ -113,6 +113,9 @@ Footprint footprint_of(const PerfCase& perf) {
       copies(options.op_b) * in_b * bytes_if_full(perf.k_sizes, perf.n_sizes),
       (1 - perf.sparsity_c) * full_c, share_in_result(perf, meeting) * full_c,
       meeting * count_of(perf.m_sizes) * count_of(perf.n_sizes) * count_of(perf.k_sizes)};
+  need.factor_blocks =
+      (in_a * count_of(perf.m_sizes) + in_b * count_of(perf.n_sizes)) * count_of(perf.k_sizes);
+  need.lines = count_of(perf.m_sizes) + count_of(perf.n_sizes) + count_of(perf.k_sizes);
   if (perf.b == MatrixB::independent) return need;
 
   // On C's diagonal, each block of A meets its own copy.

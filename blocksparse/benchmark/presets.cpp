@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include "runnel/blocksparse/distribution/ownership.hpp"
 #include "runnel/support/hash.hpp"
@@ -79,6 +80,20 @@ class Box {
     return found;
   }
 
+  /// Cuts the box across that axis into slabs of equally many molecules, and gives each block's.
+  std::vector<int> slabs(int axis, int count) const {
+    std::vector<Index> first_in_layer(side_ + 1);
+    for (Index molecule = 0; molecule < molecules_; ++molecule)
+      ++first_in_layer[cell_of(molecule)[axis] + 1];
+    std::partial_sum(first_in_layer.begin(), first_in_layer.end(), first_in_layer.begin());
+    std::vector<int> slab_of;
+    for (Index molecule = 0; molecule < molecules_; ++molecule) {
+      const Index place = first_in_layer[cell_of(molecule)[axis]]++;
+      slab_of.insert(slab_of.end(), sites_, static_cast<int>(place * count / molecules_));
+    }
+    return slab_of;
+  }
+
  private:
   std::array<Index, 3> cell_of(Index molecule) const {
     return {molecule % side_, molecule / side_ % side_, molecule / side_ / side_};
@@ -131,8 +146,13 @@ Preset find_preset(const std::string& name, Index molecules) {
 HostBlockMatrix hamiltonian_part(const ProcessGrid& grid, const Preset& preset) {
   const Box box(preset);
   const std::vector<int> sizes = preset.block_sizes();
-  const Ownership own = own_blocks(grid, sizes, sizes);
-  HostBlockMatrix matrix = zero_matrix(sizes, sizes);
+  // Blocks join neighbours, so with rows and columns cut across two axes, each rank has a column of
+  // the box. Across one axis, only the ranks on the grid's diagonal would have work.
+  Distribution distribution;
+  if (preset.is_spatial && grid.ranks() > 1)
+    distribution = {box.slabs(2, grid.p()), box.slabs(1, grid.q())};
+  const Ownership own = own_blocks(grid, sizes, sizes, distribution);
+  HostBlockMatrix matrix = zero_matrix(sizes, sizes, Symmetry::none, distribution);
   Index values = 0;
   for (Index row = 0; row < static_cast<Index>(sizes.size()); ++row) {
     for (const int column : own.rows[row] != 0 ? box.neighbours(row) : std::vector<int>()) {
@@ -174,8 +194,15 @@ Footprint footprint_of(const Preset& preset, double filter_eps) {
       std::clamp(std::log(blocks_in_row / 3 / filter_eps) / decay, cutoff, 2 * cutoff);
   const double filtered_copy =
       filter_eps > 0 ? bytes_within(reach - std::log(blocks_in_row) / decay / 2) : 0;
-  return {bytes_within(cutoff), 0, 0, bytes_within(reach) + filtered_copy,
-          molecules * sites * blocks_in_row * blocks_in_row};
+  return {bytes_within(cutoff),
+          0,
+          0,
+          bytes_within(reach) + filtered_copy,
+          molecules * sites * blocks_in_row * blocks_in_row,
+          2 * molecules * sites * blocks_in_row,
+          3 * molecules * sites,
+          true,
+          preset.is_spatial};
 }
 
 }  // namespace runnel::blocksparse::internal

@@ -17,6 +17,8 @@ struct Preset {
 
   std::vector<int> block_sizes_of_molecule;
   Index molecules;
+  /// Whether ranks get neighbouring molecules, and not the library's own distribution.
+  bool is_spatial = true;
 
   std::vector<int> block_sizes() const;
 };

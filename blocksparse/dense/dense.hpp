@@ -1,6 +1,7 @@
 // The multiply as dense GEMMs, for operands so full that it is faster to multiply their zeros too.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "runnel/blocksparse/multiply.hpp"
@@ -34,13 +35,26 @@ struct Coverage {
 };
 
 /// Returns nothing where the stacks should do the work. `options.copy_bytes` must be positive.
+/// For a symmetric result they would compute one triangle, and the GEMM computes both.
 std::optional<DensePlan> plan_dense(const Coverage& a, const Coverage& b,
-                                    const MultiplyOptions& options, bool has_matrix_unit);
+                                    const MultiplyOptions& options, bool has_matrix_unit,
+                                    Symmetry of_result = Symmetry::none);
 
-/// Computes alpha A B + beta C on this rank, with the blocks that stacks would give it. Returns
-/// nothing if the options or the operands call for stacks.
-std::optional<MultiplyResult> multiply_densely(Runtime& runtime, const BlockMatrix& a,
-                                               const BlockMatrix& b, const BlockMatrix& old_c,
-                                               const MultiplyOptions& options);
+/// The same for this rank's factors, which may be loose. It waits, unless they are nearly empty.
+std::optional<DensePlan> plan_dense(Runtime& runtime, const BlockMatrix& a, const BlockMatrix& b,
+                                    const MultiplyOptions& options, Symmetry of_result);
+
+/// The matrix that a dense product goes to.
+struct DenseTarget {
+  const BlockMatrix& c;
+  const std::vector<Index>& row_starts;  ///< Those of C, on the host.
+  double beta;
+  const BlockMatrix& old_c;  ///< It may be C itself.
+};
+
+/// Sets C to alpha A B + beta old C, and returns the number of GEMMs. It asks for the target only
+/// once the device has work, so that C's blocks can be found meanwhile.
+Index multiply_densely(Runtime& runtime, const DensePlan& plan, double alpha, const BlockMatrix& a,
+                       const BlockMatrix& b, const std::function<DenseTarget()>& target);
 
 }  // namespace runnel::blocksparse::internal

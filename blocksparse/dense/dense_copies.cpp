@@ -96,7 +96,8 @@ void gather_blocks(DeviceContext& device, double alpha, MatrixView<const double>
                    Strip rows, Strip columns, Range blocks, OldC old, Structure c,
                    VectorView<double> values) {
   for_each_share(
-      device, "gather blocks", c, rows_of(values), blocks, KOKKOS_LAMBDA(Index block, Share share) {
+      device, "gather blocks", c.blocks(), rows_of(values), blocks,
+      KOKKOS_LAMBDA(Index block, Share share) {
         const int row = c.rows(block);
         const int column = c.columns(block);
         if (column < columns.blocks.begin || column >= columns.blocks.end) return;

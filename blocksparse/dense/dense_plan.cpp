@@ -73,7 +73,8 @@ Index DenseAxis::widest_strip() const {
 }
 
 std::optional<DensePlan> plan_dense(const Coverage& a, const Coverage& b,
-                                    const MultiplyOptions& options, bool has_matrix_unit) {
+                                    const MultiplyOptions& options, bool has_matrix_unit,
+                                    Symmetry of_result) {
   const std::vector<int>& k_sizes = a.columns.sizes;
   double stack_flops = 0;
   for (std::size_t k = 0; k < k_sizes.size(); ++k) {
@@ -95,6 +96,7 @@ std::optional<DensePlan> plan_dense(const Coverage& a, const Coverage& b,
   plan.m = make_axis(a.rows.sizes, strip, [&](std::size_t row) { return a.rows.covered[row] > 0; });
   plan.n = make_axis(b.columns.sizes, strip,
                      [&](std::size_t column) { return b.columns.covered[column] > 0; });
+  if (of_result != Symmetry::none) stack_flops /= 2;
   const Costs& costs = has_matrix_unit ? with_matrix_unit : without_matrix_unit;
   if (options.dense == Dense::always || dense_wins(plan, stack_flops, options.batch_bytes, costs)) {
     return plan;

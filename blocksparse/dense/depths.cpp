@@ -1,7 +1,5 @@
 #include "runnel/blocksparse/dense/depths.hpp"
 
-#include <algorithm>
-
 namespace runnel::blocksparse::internal {
 namespace {
 
@@ -24,8 +22,8 @@ void multiply_marks(DeviceContext& device, Rounding rounding, MatrixView<const f
 }
 
 /// TF32 is faster, and holds whole numbers up to 2^11 exactly.
-Rounding exact_for(const std::vector<int>& sizes) {
-  return *std::max_element(sizes.begin(), sizes.end()) <= 2048 ? Rounding::tf32 : Rounding::none;
+Rounding exact_for(const Blocking& blocking) {
+  return blocking.counts_by_size.rbegin()->first <= 2048 ? Rounding::tf32 : Rounding::none;
 }
 
 void count_flops(DeviceContext& device, Depths depths, Structure c, VectorView<Index> flops) {
@@ -55,7 +53,7 @@ DepthTable depth_table(Runtime& runtime, const BlockMatrix& a, const BlockMatrix
                 bundle<Places>(in(columns)), weighted, inout(marks));
     return in(marks);
   };
-  lane.submit("depths", multiply_marks, exact_for(a.column_blocking.host_sizes),
+  lane.submit("depths", multiply_marks, exact_for(a.column_blocking),
               mark(b, k_places, depths.column_places, false, table(plan.k, plan.n)),
               mark(a, depths.row_places, k_places, true, table(plan.m, plan.k)),
               out(depths.by_column_and_row));

@@ -1,58 +1,69 @@
 #include "runnel/blocksparse/distribution/panels.hpp"
 
-#include <utility>
+#include "runnel/blocksparse/distribution/routing.hpp"
+#include "runnel/blocksparse/matrix/indexing.hpp"
 
 namespace runnel::blocksparse::internal {
 
-Panels::Panels(const ProcessGrid& grid, Side side, const BlockMatrix& matrix)
-    : grid_(grid),
-      matrix_(matrix),
-      lane_(side == Side::left ? grid.lanes().row : grid.lanes().column),
-      peers_(side == Side::left ? grid.q() : grid.p()),
-      place_(side == Side::left ? grid.column() : grid.row()) {
-  if (grid.ranks() == 1) {
-    own_ = {matrix};
-    return;
-  }
+Panels::Panels(const ProcessGrid& grid, const BlockMatrix& a, const BlockMatrix& b,
+               const BlockMatrix& c, Index copy_bytes)
+    : grid_(grid), first_columns_(grid.runtime().vector<int>("first columns", 0)) {
   Runtime& runtime = grid.runtime();
-  const Blocking& inner = side == Side::left ? matrix.column_blocking : matrix.row_blocking;
-  const Blocking& outer = side == Side::left ? matrix.row_blocking : matrix.column_blocking;
-  const BlockPartition partition(grid, inner.host_sizes);
-  const Flags all(outer.count(), 1);
-  own_.resize(partition.parts());
-
-  const auto sizes = runtime.host_matrix<Index>("panel sizes", 2, stages());
-  for (int stage = 0; stage < stages(); ++stage) {
-    auto& panel = own_[stage];
-    if (root_of(stage) == place_) {
-      panel = side == Side::left ? blocks_within(runtime, matrix, all, partition.in_part(stage))
-                                 : blocks_within(runtime, matrix, partition.in_part(stage), all);
-    }
-    sizes(0, stage) = panel ? panel->blocks() : 0;
-    sizes(1, stage) = panel ? panel->values.size() : 0;
+  if (c.symmetry != Symmetry::none) {
+    const Numbering& rows = rows_on(grid, c.row_blocking).own;
+    first_columns_ = picked(runtime, columns_on(grid, c.column_blocking).own.local, rows.global);
   }
-  lane_.all_reduce("panel sizes", sizes);
-  runtime.wait(sizes);
-  for (int stage = 0; stage < stages(); ++stage)
-    sizes_.push_back({sizes(0, stage), sizes(1, stage)});
-}
-
-BlockMatrix Panels::fetch(int stage) {
-  BlockMatrix panel = own_[stage] ? *std::exchange(own_[stage], std::nullopt)
-                                  : room_for(grid_.runtime(), sizes_[stage], matrix_);
-  for_each_buffer([&](const auto& buffer) { lane_.broadcast("panel", buffer, root_of(stage)); },
-                  panel);
-  return panel;
-}
-
-void require_own_blocks(const ProcessGrid& grid, const BlockMatrix& matrix) {
   if (grid.ranks() == 1) return;
-  const Ownership own =
-      own_blocks(grid, matrix.row_blocking.host_sizes, matrix.column_blocking.host_sizes);
-  if (blocks_within(grid.runtime(), matrix, own.rows, own.columns).blocks() < matrix.blocks()) {
-    throw UsageError(
-        "a rank has blocks that belong to another; pass the matrix through distributed()");
-  }
+  rows_ = rows_on(grid, c.row_blocking).own;
+  columns_ = columns_on(grid, c.column_blocking).own;
+  const auto [of_a, of_b, k] = route_blocks(grid, a, b, c, copy_bytes);
+  // Both indices are sent before the index lane waits for either.
+  a_.emplace(runtime, grid.lanes().row, of_a, a);
+  b_.emplace(runtime, grid.lanes().column, of_b, b);
+  a_->merge(a, *rows_, k);
+  b_->merge(b, k, *columns_);
+}
+
+Factors Panels::index(const BlockMatrix& a, const BlockMatrix& b,
+                      const MultiplyOptions& options) const {
+  Runtime& runtime = grid_.runtime();
+  const auto none = runtime.vector<float>("no filter", 0);
+  Factors all{a_ ? a_->index() : on_device_only(a),
+              b_ ? b_->index() : on_device_only(b),
+              none,
+              none,
+              none,
+              first_columns_};
+  if (options.filter_eps == 0) return all;
+  const Vector<Index>& row_starts = a.pattern.row_starts;
+  all.row_thresholds = row_thresholds(
+      grid_, rows_ ? picked(runtime, row_starts, rows_->global) : row_starts, options.filter_eps);
+  const auto [a_norms, b_norms] = squared_norms(runtime, a, b, options.alpha);
+  all.a_norms = a_ ? a_->norms(a_norms) : a_norms;
+  all.b_norms = b_ ? b_->norms(b_norms) : b_norms;
+  return all;
+}
+
+Factors Panels::fetch(int stage, const Factors& index, const BlockMatrix& a,
+                      const BlockMatrix& b) const {
+  Factors panels = index;
+  if (a_) std::tie(panels.a, panels.a_norms) = a_->fetch(stage, a, index.a_norms);
+  if (b_) std::tie(panels.b, panels.b_norms) = b_->fetch(stage, b, index.b_norms);
+  return panels;
+}
+
+BlockMatrix Panels::to_local(const BlockMatrix& c) const {
+  return rows_ ? numbered_locally(grid_.runtime(), c, *rows_, *columns_) : on_device_only(c);
+}
+
+BlockMatrix Panels::to_global(const BlockMatrix& local, const BlockMatrix& like) const {
+  return {
+      like.row_blocking,
+      like.column_blocking,
+      rows_ ? numbered_globally(grid_.runtime(), local.pattern, *rows_, *columns_) : local.pattern,
+      local.offsets,
+      local.values,
+      like.symmetry};
 }
 
 }  // namespace runnel::blocksparse::internal

@@ -1,37 +1,40 @@
-// One factor of a distributed multiply, cut along k into a panel for each stage.
+// The factors of one rank's part of a multiply, cut along k into a panel for each stage.
 #pragma once
 
 #include <optional>
 
-#include "runnel/blocksparse/distribution/matrix_message.hpp"
-#include "runnel/blocksparse/distribution/ownership.hpp"
+#include "runnel/blocksparse/distribution/incoming_factor.hpp"
+#include "runnel/blocksparse/multiply.hpp"
+#include "runnel/blocksparse/symbolic/factors.hpp"
 
 namespace runnel::blocksparse::internal {
 
-/// A's panels travel along the grid's rows, and B's along its columns.
+/// It depends on the patterns alone, so it serves any matrices that have them. All its functions
+/// are collective. One rank has one stage, and keeps the matrices' own numbering.
 class Panels {
  public:
-  /// Collective.
-  Panels(const ProcessGrid& grid, Side side, const BlockMatrix& matrix);
+  Panels(const ProcessGrid& grid, const BlockMatrix& a, const BlockMatrix& b, const BlockMatrix& c,
+         Index copy_bytes);
 
-  int stages() const { return static_cast<int>(own_.size()); }
+  int stages() const { return a_ ? a_->stages() : 1; }
 
-  /// Submits the panel's broadcast. Each stage's can be fetched once.
-  BlockMatrix fetch(int stage);
+  /// The index of all the stages' blocks, with what the filter needs.
+  Factors index(const BlockMatrix& a, const BlockMatrix& b, const MultiplyOptions& options) const;
+
+  /// Submits the stage's messages.
+  Factors fetch(int stage, const Factors& index, const BlockMatrix& a, const BlockMatrix& b) const;
+
+  BlockMatrix to_local(const BlockMatrix& c) const;
+  /// The result has the blockings and the symmetry of `like`.
+  BlockMatrix to_global(const BlockMatrix& local, const BlockMatrix& like) const;
 
  private:
-  int root_of(int stage) const { return stage % peers_; }
-
-  const ProcessGrid& grid_;
-  const BlockMatrix& matrix_;
-  Ranks& lane_;
-  int peers_;
-  int place_;
-  std::vector<std::optional<BlockMatrix>> own_;
-  std::vector<MatrixSize> sizes_;
+  ProcessGrid grid_;
+  std::optional<Numbering> rows_;
+  std::optional<Numbering> columns_;
+  std::optional<IncomingFactor> a_;
+  std::optional<IncomingFactor> b_;
+  Vector<int> first_columns_;
 };
-
-/// Throws UsageError if this rank has blocks that are another's.
-void require_own_blocks(const ProcessGrid& grid, const BlockMatrix& matrix);
 
 }  // namespace runnel::blocksparse::internal

@@ -195,7 +195,9 @@ HostBlockMatrix cut_into_blocks(const MarketMatrix& matrix, const std::vector<in
 }
 
 std::string to_matrix_market(const HostBlockMatrix& matrix) {
-  const bool symmetric = is_symmetric(matrix);
+  const bool is_triangle = matrix.symmetry != Symmetry::none;
+  const bool skew = matrix.symmetry == Symmetry::antisymmetric;
+  const bool symmetric = is_triangle || is_symmetric(matrix);
   const std::vector<Index> tops = corners_of(matrix.row_sizes);
   const std::vector<Index> lefts = corners_of(matrix.column_sizes);
   std::string text;
@@ -203,15 +205,19 @@ std::string to_matrix_market(const HostBlockMatrix& matrix) {
   for_each_block(matrix, [&](int row, int column, const double* value) {
     for (Index j = lefts[column]; j < lefts[column + 1]; ++j) {
       for (Index i = tops[row]; i < tops[row + 1]; ++i, ++value) {
-        if (symmetric && i < j) continue;
-        fmt::format_to(std::back_inserter(text), "{} {} {}\n", i + 1, j + 1, *value);
+        if (is_triangle ? i > j || (skew && i == j) : symmetric && i < j) continue;
+        // The format has the lower triangle, where a matrix stores the upper.
+        fmt::format_to(std::back_inserter(text), "{} {} {}\n", (is_triangle ? j : i) + 1,
+                       (is_triangle ? i : j) + 1, skew ? -*value : *value);
         ++count;
       }
     }
   });
-  text.insert(0,
-              fmt::format("%%MatrixMarket matrix coordinate real {}\n{} {} {}\n",
-                          symmetric ? "symmetric" : "general", tops.back(), lefts.back(), count));
+  text.insert(0, fmt::format("%%MatrixMarket matrix coordinate real {}\n{} {} {}\n",
+                             skew        ? "skew-symmetric"
+                             : symmetric ? "symmetric"
+                                         : "general",
+                             tops.back(), lefts.back(), count));
   return text;
 }
 

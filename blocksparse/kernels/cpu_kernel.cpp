@@ -9,18 +9,20 @@ namespace {
 struct CpuKernel : TileKernel<1> {
   static constexpr int width = 4;
 
-  /// Where sizes do not divide, the last piece overlaps the one before and stores the same values.
+  /// Where sizes do not divide, the last piece overlaps the one before, and stores only its own
+  /// rows.
   template <int Height>
   void multiply_in_pieces(const Tile& tile) const {
     for (int left = 0; left < tile.columns; left += width) {
       for (int row = 0; row < tile.rows; row += Height) {
-        multiply_piece<Height>(tile, smaller(row, tile.rows - Height), left);
+        multiply_piece<Height>(tile, row, left);
       }
     }
   }
 
   template <int Height>
-  void multiply_piece(const Tile& tile, int top, int left) const {
+  void multiply_piece(const Tile& tile, int row, int left) const {
+    const int top = smaller(row, tile.rows - Height);
     double sums[width][Height] = {};
     for (int p = 0; p < tile.products; ++p) {
       const Product& product = products(tile.first_product + p);
@@ -39,7 +41,9 @@ struct CpuKernel : TileKernel<1> {
       }
     }
     for (int j = 0; j < width; ++j) {
-      for (int i = 0; i < Height; ++i) store(tile, top + i, left + j, sums[j][i]);
+      for (int i = 0; i < Height; ++i) {
+        if (top + i >= row) store(tile, top + i, left + j, sums[j][i]);
+      }
     }
   }
 

@@ -37,7 +37,8 @@ void lay_out_packed(DeviceContext& device, Structure matrix, Side side, VectorVi
 void pack_values(DeviceContext& device, Structure matrix, VectorView<const double> values,
                  Side side, VectorView<const Index> offsets, VectorView<double> packed_values) {
   for_each_share(
-      device, "pack blocks", matrix, rows_of(values), KOKKOS_LAMBDA(Index block, Share share) {
+      device, "pack blocks", matrix.blocks(), rows_of(packed_values),
+      KOKKOS_LAMBDA(Index block, Share share) {
         const PackedShape shape(matrix, side, block);
         const double* source = &values(matrix.offsets(block));
         double* target = &packed_values(offsets(block));
@@ -55,43 +56,57 @@ void pack_values(DeviceContext& device, Structure matrix, VectorView<const doubl
       });
 }
 
-BlockMatrix packed_matrix(Runtime& runtime, const BlockMatrix& matrix, Side side) {
-  auto lane = index_lane(runtime);
-  BlockMatrix result = matrix;
-  result.offsets = runtime.vector<Index>("packed offsets", matrix.blocks() + 1);
-  lane.submit("lay out", lay_out_packed, structure_of(matrix), side, out(result.offsets));
-  result.values = runtime.vector<double>("packed values", lane.download_last(result.offsets));
-  lane.submit("pack blocks", pack_values, structure_of(matrix), in(matrix.values), side,
-              in(result.offsets), out(result.values));
-  return result;
+void pack(Runtime& runtime, BlockMatrix& matrix, Side side, const Vector<Index>& offsets,
+          Index size) {
+  const auto values = runtime.vector<double>("packed values", size);
+  copy_lane(runtime).submit("pack blocks", pack_values, structure_of(matrix), in(matrix.values),
+                            side, in(offsets), out(values));
+  matrix.offsets = offsets;
+  matrix.values = values;
 }
 
 double growth(const Blocking& blocking, int multiple) {
-  double padded = 0;
-  for (const int size : blocking.host_sizes) padded += round_up(size, multiple);
-  return padded / static_cast<double>(extent_of(blocking.host_sizes));
+  Index plain = 0;
+  Index padded = 0;
+  for (const auto& [size, count] : blocking.counts_by_size) {
+    plain += count * size;
+    padded += count * round_up(size, multiple);
+  }
+  return static_cast<double>(padded) / static_cast<double>(plain);
 }
 
 }  // namespace
 
-bool packing_pays(Runtime& runtime, const Factors& factors, Index products,
-                  const MultiplyOptions& options) {
+std::optional<Packing> plan_packing(Runtime& runtime, const Factors& factors, Index products,
+                                    const MultiplyOptions& options) {
   const BlockMatrix& a = factors.a;
   const BlockMatrix& b = factors.b;
   const bool uses_unit =
       Unit::available && options.matrix_instructions && runtime.options().kernels == Kernels::tuned;
-  if (!uses_unit || 2 * products <= least_uses * (a.blocks() + b.blocks())) return false;
+  if (!uses_unit || 2 * products <= least_uses * (a.blocks() + b.blocks())) return std::nullopt;
   const double worst_growth =
       growth(a.column_blocking, slice_depth) *
       larger(growth(a.row_blocking, Unit::tile), growth(b.column_blocking, Unit::tile));
-  const double bytes =
-      worst_growth * sizeof(double) * static_cast<double>(a.values.size() + b.values.size());
-  return worst_growth <= most_padding && bytes <= static_cast<double>(options.copy_bytes);
+  if (worst_growth > most_padding) return std::nullopt;
+
+  auto lane = index_lane(runtime);
+  const auto sizes = runtime.host_vector<Index>("packed sizes", 2);
+  const auto lay_out = [&](const BlockMatrix& matrix, Side side, Range size) {
+    auto offsets = runtime.vector<Index>("packed offsets", matrix.blocks() + 1);
+    lane.submit("lay out", lay_out_packed, structure_of(matrix), side, out(offsets));
+    lane.copy(offsets.slice({matrix.blocks(), offsets.size()}), sizes.slice(size));
+    return offsets;
+  };
+  const Vector<Index> a_offsets = lay_out(a, Side::left, {0, 1});
+  const Vector<Index> b_offsets = lay_out(b, Side::right, {1, 2});
+  runtime.wait(sizes);
+  if ((sizes(0) + sizes(1)) * Index{sizeof(double)} > options.copy_bytes) return std::nullopt;
+  return Packing{a_offsets, b_offsets, sizes(0), sizes(1)};
 }
 
-Factors packed(Runtime& runtime, Factors factors) {
-  factors.a = packed_matrix(runtime, factors.a, Side::left);
-  factors.b = packed_matrix(runtime, factors.b, Side::right);
+Factors packed(Runtime& runtime, Factors factors, const Packing& packing) {
+  pack(runtime, factors.a, Side::left, packing.a_offsets, packing.a_values);
+  pack(runtime, factors.b, Side::right, packing.b_offsets, packing.b_values);
   return factors;
 }
 

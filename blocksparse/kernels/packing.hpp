@@ -2,6 +2,8 @@
 // aligned run of memory, where a column-major block gives it eight short ones.
 #pragma once
 
+#include <optional>
+
 #include "runnel/blocksparse/multiply.hpp"
 #include "runnel/blocksparse/symbolic/factors.hpp"
 
@@ -16,11 +18,19 @@ struct alignas(16) MemberSlice {
   double values[steps_per_slice];
 };
 
-/// Whether the copies fit the options, and enough products will use each to pay for it.
-bool packing_pays(Runtime& runtime, const Factors& factors, Index products,
-                  const MultiplyOptions& options);
+/// Where each block of the two factors begins once they are packed.
+struct Packing {
+  Vector<Index> a_offsets;
+  Vector<Index> b_offsets;
+  Index a_values;
+  Index b_values;
+};
+
+/// Nothing unless the copies fit the options, and enough products will use each to pay for it.
+std::optional<Packing> plan_packing(Runtime& runtime, const Factors& factors, Index products,
+                                    const MultiplyOptions& options);
 
 /// Copies the values into the packed layout. The patterns are shared with the originals.
-Factors packed(Runtime& runtime, Factors factors);
+Factors packed(Runtime& runtime, Factors factors, const Packing& packing);
 
 }  // namespace runnel::blocksparse::internal

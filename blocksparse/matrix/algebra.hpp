@@ -5,7 +5,8 @@
 
 namespace runnel::blocksparse {
 
-/// alpha A + beta B, with the blocks of both. Throws UsageError if the blockings disagree.
+/// alpha A + beta B, with the blocks of both. Throws UsageError unless they have the same
+/// blockings, distribution and symmetry.
 BlockMatrix add(Runtime& runtime, double alpha, const BlockMatrix& a, double beta,
                 const BlockMatrix& b);
 
@@ -13,7 +14,7 @@ BlockMatrix scaled(Runtime& runtime, double factor, const BlockMatrix& matrix);
 
 using Flags = std::vector<std::uint8_t>;
 
-/// Keeps the blocks whose flag in `keep` is set. If that is all of them, nothing is copied.
+/// Keeps the blocks whose flag in `keep` is 1. If that is all of them, nothing is copied.
 BlockMatrix kept_blocks(Runtime& runtime, const BlockMatrix& matrix,
                         const Vector<std::uint8_t>& keep);
 
@@ -24,10 +25,18 @@ BlockMatrix blocks_within(Runtime& runtime, const BlockMatrix& matrix, const Fla
 /// Drops the blocks whose Frobenius norm is below `eps`.
 BlockMatrix filtered(Runtime& runtime, const BlockMatrix& matrix, double eps);
 
+/// Drops the blocks below the diagonal, and takes the rest to have that symmetry.
+BlockMatrix upper_triangle(Runtime& runtime, const BlockMatrix& matrix,
+                           Symmetry symmetry = Symmetry::symmetric);
+
 namespace internal {
 
-/// Leaves the transposed blocks on this rank. `transposed` also sends them to their owners.
+/// Leaves the transposed blocks on this rank. The matrix may be loose.
 BlockMatrix transposed_locally(Runtime& runtime, const BlockMatrix& matrix);
+
+/// The blocks of a triangle, and below them the mirror images of those of `others`, which is loose.
+BlockMatrix with_mirror_images(Runtime& runtime, const BlockMatrix& triangle,
+                               const BlockMatrix& others);
 
 }  // namespace internal
 }  // namespace runnel::blocksparse

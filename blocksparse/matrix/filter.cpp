@@ -29,12 +29,15 @@ void sum_squares(DeviceContext& device, Structure matrix, VectorView<const doubl
       });
 }
 
-struct StoreSquaredNorm {
-  double factor;
-  VectorView<float> norms;
+/// Stores the norms of a factor, and those of alpha times it. Either list may be empty.
+struct StoreSquaredNorms {
+  VectorView<float> plain;
+  double alpha;
+  VectorView<float> scaled;
 
   KOKKOS_INLINE_FUNCTION void operator()(Index block, double squares) const {
-    norms(block) = static_cast<float>(factor * factor * squares);
+    if (rows_of(plain) > 0) plain(block) = static_cast<float>(squares);
+    if (rows_of(scaled) > 0) scaled(block) = static_cast<float>(alpha * alpha * squares);
   }
 };
 
@@ -47,17 +50,11 @@ struct KeepFromNorm {
   }
 };
 
-Vector<float> squared_norms(Runtime& runtime, const BlockMatrix& matrix, double factor) {
-  auto norms = runtime.vector<float>("block norms", matrix.blocks());
-  index_lane(runtime).submit("block norms", sum_squares<StoreSquaredNorm>, structure_of(matrix),
-                             in(matrix.values), bundle<StoreSquaredNorm>(factor, out(norms)));
-  return norms;
-}
-
-void count_row_blocks(DeviceContext& device, Structure matrix, VectorView<Index> counts) {
+void count_row_blocks(DeviceContext& device, VectorView<const Index> row_starts,
+                      VectorView<Index> counts) {
   device.for_each(
       "blocks in rows", rows_of(counts),
-      KOKKOS_LAMBDA(Index row) { counts(row) = matrix.blocks_in_row(row).size(); });
+      KOKKOS_LAMBDA(Index row) { counts(row) = row_starts(row + 1) - row_starts(row); });
 }
 
 void divide_threshold(DeviceContext& device, float eps, VectorView<const Index> counts,
@@ -71,23 +68,38 @@ void divide_threshold(DeviceContext& device, float eps, VectorView<const Index> 
 
 }  // namespace
 
-Vector<float> internal::row_thresholds(const ProcessGrid& grid, const BlockMatrix& a, double eps) {
+Vector<float> internal::row_thresholds(const ProcessGrid& grid, const Vector<Index>& row_starts,
+                                       double eps) {
   Runtime& runtime = grid.runtime();
-  auto thresholds = runtime.vector<float>("row thresholds", eps > 0 ? a.row_blocking.count() : 0);
-  if (thresholds.size() == 0) return thresholds;
+  auto thresholds = runtime.vector<float>("row thresholds", row_starts.size() - 1);
   auto lane = index_lane(runtime);
   const auto counts = runtime.vector<Index>("blocks in rows", thresholds.size());
-  lane.submit("blocks in rows", count_row_blocks, structure_of(a), out(counts));
+  lane.submit("blocks in rows", count_row_blocks, in(row_starts), out(counts));
   grid.lanes().row.all_reduce("blocks in rows", counts);
   lane.submit("row thresholds", divide_threshold, static_cast<float>(eps), in(counts),
               out(thresholds));
   return thresholds;
 }
 
-Factors internal::make_factors(Runtime& runtime, const BlockMatrix& a, const BlockMatrix& b,
-                               double alpha, const Vector<float>& thresholds) {
-  if (thresholds.size() == 0) return {a, b, thresholds, thresholds, thresholds};
-  return {a, b, squared_norms(runtime, a, 1), squared_norms(runtime, b, alpha), thresholds};
+std::pair<Vector<float>, Vector<float>> internal::squared_norms(Runtime& runtime,
+                                                                const BlockMatrix& a,
+                                                                const BlockMatrix& b,
+                                                                double alpha) {
+  const auto of_a = runtime.vector<float>("block norms", a.blocks());
+  const auto of_b = runtime.vector<float>("block norms", b.blocks());
+  const auto measure = [&](const BlockMatrix& matrix, const Vector<float>& plain,
+                           const Vector<float>& scaled) {
+    index_lane(runtime).submit("block norms", sum_squares<StoreSquaredNorms>, structure_of(matrix),
+                               in(matrix.values),
+                               bundle<StoreSquaredNorms>(out(plain), alpha, out(scaled)));
+  };
+  if (same_buffer(a.values, b.values) && same_buffer(a.offsets, b.offsets)) {
+    measure(a, of_a, of_b);
+  } else {
+    measure(a, of_a, of_b.slice({}));
+    measure(b, of_a.slice({}), of_b);
+  }
+  return {of_a, of_b};
 }
 
 BlockMatrix filtered(Runtime& runtime, const BlockMatrix& matrix, double eps) {

@@ -20,6 +20,9 @@ std::vector<int> validated_rows(const HostBlockMatrix& matrix) {
       require(size >= 1 && size <= largest_block_size, "block sizes run from 1 to 32768");
     }
   }
+  const bool is_triangle = matrix.symmetry != Symmetry::none;
+  require(!is_triangle || matrix.row_sizes == matrix.column_sizes,
+          "symmetry needs the rows and the columns to be cut alike");
   const auto& starts = matrix.row_starts;
   require(starts.size() == matrix.row_sizes.size() + 1 && starts.front() == 0 &&
               starts.back() == static_cast<Index>(matrix.columns.size()) &&
@@ -33,6 +36,7 @@ std::vector<int> validated_rows(const HostBlockMatrix& matrix) {
       const int column = matrix.columns[block];
       require(column > previous && column < static_cast<int>(matrix.column_sizes.size()),
               "each row's columns ascend, and lie within the matrix");
+      require(!is_triangle || column >= row, "symmetry leaves no block below the diagonal");
       values += static_cast<std::size_t>(matrix.row_sizes[row]) * matrix.column_sizes[column];
       rows.push_back(row);
       previous = column;
@@ -66,7 +70,7 @@ Blocking make_blocking(Runtime& runtime, const std::vector<int>& sizes) {
   });
   auto lane = index_lane(runtime);
   return {sizes, common, runtime.vector_from("block sizes", sizes, lane),
-          runtime.vector_from("size kinds", kinds, lane)};
+          runtime.vector_from("size kinds", kinds, lane), counts};
 }
 
 template <Memory To, class T, Memory From>
@@ -79,7 +83,8 @@ Buffer<T, 1, To> copy_of(Runtime& runtime, const Buffer<T, 1, From>& from) {
   }
   // It goes in pieces, so that a product's first rows leave while its last are computed.
   constexpr Index longest = Index{1} << 24;
-  auto lane = runtime.device_lane(To == Memory::device ? "to device" : "to host");
+  auto lane =
+      runtime.device_lane(To == Memory::device ? "to device" : "to host").in_phase(phase::copies);
   for (Range piece; piece.end < from.size();) {
     piece = piece.next(smaller(longest, from.size() - piece.end));
     lane.copy(from.slice(piece), to.slice(piece));
@@ -91,11 +96,9 @@ template <Memory To, Memory From>
 BlockMatrixIn<To> copy_of(Runtime& runtime, const BlockMatrixIn<From>& matrix) {
   const auto copy = [&](const auto& buffer) { return copy_of<To>(runtime, buffer); };
   const auto& [row_starts, rows, columns] = matrix.pattern;
-  return {matrix.row_blocking,
-          matrix.column_blocking,
-          {copy(row_starts), copy(rows), copy(columns)},
-          copy(matrix.offsets),
-          copy(matrix.values)};
+  return {
+      matrix.row_blocking,  matrix.column_blocking, {copy(row_starts), copy(rows), copy(columns)},
+      copy(matrix.offsets), copy(matrix.values),    matrix.symmetry};
 }
 
 }  // namespace
@@ -105,21 +108,42 @@ Pattern internal::make_pattern(Runtime& runtime, Vector<Index> row_starts, Index
           runtime.vector<int>("block columns", blocks)};
 }
 
+Vector<Index> internal::offsets_of(Runtime& runtime, const Blocking& row_blocking,
+                                   const Blocking& column_blocking, const Vector<int>& rows,
+                                   const Vector<int>& columns) {
+  auto offsets = runtime.vector<Index>("block offsets", rows.size() + 1);
+  index_lane(runtime).submit("lay out", lay_out, in(row_blocking.sizes), in(column_blocking.sizes),
+                             in(rows), in(columns), out(offsets));
+  return offsets;
+}
+
+BlockMatrix internal::laid_out(Runtime& runtime, Blocking rows, Blocking columns, Pattern pattern) {
+  const auto offsets = offsets_of(runtime, rows, columns, pattern.rows, pattern.columns);
+  return {std::move(rows), std::move(columns), std::move(pattern), offsets, {}};
+}
+
 BlockMatrix internal::with_pattern(Runtime& runtime, Blocking rows, Blocking columns,
                                    Pattern pattern) {
-  auto lane = index_lane(runtime);
-  const auto offsets = runtime.vector<Index>("block offsets", pattern.columns.size() + 1);
-  lane.submit("lay out", lay_out, in(rows.sizes), in(columns.sizes), in(pattern.rows),
-              in(pattern.columns), out(offsets));
-  const auto values = runtime.vector<double>("block values", lane.download_last(offsets));
-  return {std::move(rows), std::move(columns), std::move(pattern), offsets, values};
+  BlockMatrix matrix = laid_out(runtime, std::move(rows), std::move(columns), std::move(pattern));
+  matrix.values =
+      runtime.vector<double>("block values", index_lane(runtime).download_last(matrix.offsets));
+  return matrix;
 }
 
 BlockMatrix internal::without_blocks(Runtime& runtime, const Blocking& rows,
                                      const Blocking& columns) {
-  const auto row_starts = runtime.vector<Index>("row starts", rows.count() + 1);
-  index_lane(runtime).fill(row_starts, 0);
-  return with_pattern(runtime, rows, columns, make_pattern(runtime, row_starts, 0));
+  const auto zeros = runtime.vector<Index>("row starts", rows.count() + 1);
+  index_lane(runtime).fill(zeros, 0);
+  return {rows, columns, make_pattern(runtime, zeros, 0), zeros.slice({0, 1}),
+          runtime.vector<double>("block values", 0)};
+}
+
+Blocking internal::owned_by(Blocking blocking, const std::vector<int>& owners) {
+  if (owners == blocking.owners->given) return blocking;
+  require(owners.empty() || static_cast<Index>(owners.size()) == blocking.count(),
+          "a distribution has an entry for each block row, and one for each block column");
+  blocking.owners = std::make_shared<Owners>(Owners{owners});
+  return blocking;
 }
 
 BlockMatrix upload(Runtime& runtime, const HostBlockMatrix& matrix) {
@@ -128,17 +152,24 @@ BlockMatrix upload(Runtime& runtime, const HostBlockMatrix& matrix) {
   pattern.rows = runtime.vector_from("block rows", validated_rows(matrix), lane);
   pattern.row_starts = runtime.vector_from("row starts", matrix.row_starts, lane);
   pattern.columns = runtime.vector_from("block columns", matrix.columns, lane);
-  BlockMatrix result = with_pattern(runtime, make_blocking(runtime, matrix.row_sizes),
-                                    make_blocking(runtime, matrix.column_sizes), pattern);
+  const auto& [process_rows, process_columns] = matrix.distribution;
+  BlockMatrix result =
+      with_pattern(runtime, owned_by(make_blocking(runtime, matrix.row_sizes), process_rows),
+                   owned_by(make_blocking(runtime, matrix.column_sizes), process_columns), pattern);
+  result.symmetry = matrix.symmetry;
   lane.upload(matrix.values, result.values);
   return result;
 }
 
 HostBlockMatrix download(Runtime& runtime, const BlockMatrix& matrix) {
   auto lane = index_lane(runtime);
-  return {matrix.row_blocking.host_sizes, matrix.column_blocking.host_sizes,
-          lane.download(matrix.pattern.row_starts), lane.download(matrix.pattern.columns),
-          lane.download(matrix.values)};
+  return {matrix.row_blocking.host_sizes,
+          matrix.column_blocking.host_sizes,
+          lane.download(matrix.pattern.row_starts),
+          lane.download(matrix.pattern.columns),
+          lane.download(matrix.values),
+          matrix.symmetry,
+          matrix.distribution()};
 }
 
 BlockMatrix to_device(Runtime& runtime, const PinnedBlockMatrix& matrix) {

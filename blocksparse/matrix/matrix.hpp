@@ -1,7 +1,10 @@
 // Block-sparse matrices: block rows in compressed form, each block dense and column-major.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <numeric>
 #include <vector>
 
@@ -13,18 +16,33 @@ namespace runnel::blocksparse {
 inline constexpr int largest_block_size = 1 << 15;
 inline constexpr std::size_t most_blocks_along = std::size_t{1} << 26;
 
+/// A symmetric or antisymmetric matrix stores the blocks on and above its diagonal, each whole.
+enum class Symmetry { none, symmetric, antisymmetric };
+
+/// As in DBCSR, block (i, j) belongs to the rank in process row `process_rows[i]` and process
+/// column `process_columns[j]`. An empty list stands for the library's choice.
+struct Distribution {
+  std::vector<int> process_rows;
+  std::vector<int> process_columns;
+};
+
 struct HostBlockMatrix {
   std::vector<int> row_sizes;
   std::vector<int> column_sizes;
   std::vector<Index> row_starts;  ///< Each block row's first block, then the number of blocks.
   std::vector<int> columns;       ///< Each block's column, ascending within a row.
   std::vector<double> values;     ///< The blocks' values, one block after another.
+  Symmetry symmetry = Symmetry::none;
+  Distribution distribution = {};
 };
 
 /// A matrix with no blocks.
-inline HostBlockMatrix zero_matrix(std::vector<int> row_sizes, std::vector<int> column_sizes) {
+inline HostBlockMatrix zero_matrix(std::vector<int> row_sizes, std::vector<int> column_sizes,
+                                   Symmetry symmetry = Symmetry::none,
+                                   Distribution distribution = {}) {
   std::vector<Index> row_starts(row_sizes.size() + 1);
-  return {std::move(row_sizes), std::move(column_sizes), std::move(row_starts), {}, {}};
+  return {std::move(row_sizes),   std::move(column_sizes), std::move(row_starts), {}, {}, symmetry,
+          std::move(distribution)};
 }
 
 /// The first row or column of each block, then the extent of them all.
@@ -54,12 +72,27 @@ void for_each_block(Matrix& matrix, Visit visit) {
 /// Statistics tell this many block sizes apart in each dimension. The last stands for all others.
 inline constexpr int size_kinds = 8;
 
-/// How one dimension is cut into blocks.
+namespace internal {
+
+struct DimensionOnGrid;
+
+/// The process row, or the process column, of each block along a dimension.
+struct Owners {
+  std::vector<int> given;  ///< Empty for the library's choice.
+  /// What the kernels need of them is made once for each place in a grid.
+  std::map<std::array<int, 4>, std::shared_ptr<const DimensionOnGrid>> on_grids = {};
+};
+
+}  // namespace internal
+
+/// How one dimension is cut into blocks, and divided among the ranks.
 struct Blocking {
   std::vector<int> host_sizes;
   std::vector<int> common_sizes;  ///< The size of each kind but the last.
   Vector<int> sizes;
   Vector<std::uint8_t> kinds;
+  std::map<int, Index> counts_by_size = {};
+  std::shared_ptr<internal::Owners> owners = std::make_shared<internal::Owners>();
 
   Index count() const { return sizes.size(); }
 };
@@ -80,8 +113,12 @@ struct BlockMatrixIn {
   PatternIn<Where> pattern;
   Buffer<Index, 1, Where> offsets;  ///< Each block's first value, then the number of values.
   Buffer<double, 1, Where> values;
+  Symmetry symmetry = Symmetry::none;
 
   Index blocks() const { return pattern.columns.size(); }
+  Distribution distribution() const {
+    return {row_blocking.owners->given, column_blocking.owners->given};
+  }
 };
 
 using Pattern = PatternIn<Memory::device>;

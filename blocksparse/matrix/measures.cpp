@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "runnel/blocksparse/distribution/exchange.hpp"
 #include "runnel/blocksparse/matrix/structure.hpp"
 
 namespace runnel::blocksparse {
@@ -16,6 +17,13 @@ struct PositionedMatrix {
   VectorView<const double> values;
   VectorView<const Index> row_corners;
   VectorView<const Index> column_corners;
+
+  KOKKOS_INLINE_FUNCTION bool meets_diagonal(Index block) const {
+    const int row = structure.rows(block);
+    const int column = structure.columns(block);
+    return row_corners(row) < column_corners(column + 1) &&
+           column_corners(column) < row_corners(row + 1);
+  }
 };
 
 auto with_positions(Runtime& runtime, const BlockMatrix& matrix) {
@@ -27,10 +35,13 @@ auto with_positions(Runtime& runtime, const BlockMatrix& matrix) {
                                   corners(matrix.row_blocking), corners(matrix.column_blocking));
 }
 
-enum class Summand { square, on_diagonal, by_position };
+/// `mirrored_square` also counts the blocks that a symmetric matrix does not store.
+enum class Summand { square, mirrored_square, on_diagonal, by_position };
 
-KOKKOS_INLINE_FUNCTION double summand(Summand which, double value, Index i, Index j) {
+KOKKOS_INLINE_FUNCTION double summand(Summand which, double value, Index i, Index j,
+                                      bool in_diagonal_block) {
   if (which == Summand::square) return value * value;
+  if (which == Summand::mirrored_square) return (in_diagonal_block ? 1 : 2) * value * value;
   if (which == Summand::on_diagonal) return i == j ? value : 0;
   return value * log(static_cast<double>(i + 1) * static_cast<double>(j + 1));
 }
@@ -38,21 +49,29 @@ KOKKOS_INLINE_FUNCTION double summand(Summand which, double value, Index i, Inde
 /// Each thread keeps its own sum, so that the total does not depend on timing.
 template <Summand Which>
 void sum_rows(DeviceContext& device, PositionedMatrix matrix, VectorView<double> row_sums) {
+  const bool rows_are_short = rows_of(matrix.values) < threads_per_row * rows_of(row_sums);
   Kokkos::parallel_for(
-      "sum rows", device.teams(rows_of(row_sums), threads_per_row),
+      "sum rows",
+      device.teams(rows_of(row_sums), rows_are_short ? backend::group_size : threads_per_row),
       KOKKOS_LAMBDA(const Team& team) {
         const Structure& blocks = matrix.structure;
         const int row = team.league_rank();
         const int height = blocks.row_sizes(row);
-        const auto values = [&](Index block) { return Range{0, blocks.volume_of(block)}; };
+        const auto values = [&](Index block) {
+          const bool counts = Which != Summand::on_diagonal || matrix.meets_diagonal(block);
+          return Range{0, counts ? blocks.volume_of(block) : 0};
+        };
         double own = 0;
-        for_each_nested(team, blocks.blocks_in_row(row), values, [&](Index block, Index value) {
-          const auto place = static_cast<int>(value);
-          own += summand(Which, matrix.values(blocks.offsets(block) + value),
-                         matrix.row_corners(row) + place % height,
-                         matrix.column_corners(blocks.columns(block)) + place / height);
-        });
-        own = team_sum(team, own);
+        for_each_nested(team, blocks.blocks_in_row(row), backend::group_size, values,
+                        [&](Index block, Index value) {
+                          const auto place = static_cast<int>(value);
+                          own +=
+                              summand(Which, matrix.values(blocks.offsets(block) + value),
+                                      matrix.row_corners(row) + place % height,
+                                      matrix.column_corners(blocks.columns(block)) + place / height,
+                                      blocks.columns(block) == row);
+                        });
+        own = over_team(team, own);
         if (team.team_rank() == 0) row_sums(row) = own;
       });
 }
@@ -98,7 +117,9 @@ double trace(const ProcessGrid& grid, const BlockMatrix& matrix) {
 }
 
 double frobenius_norm(const ProcessGrid& grid, const BlockMatrix& matrix) {
-  return std::sqrt(sum_of<Summand::square>(grid, matrix));
+  return std::sqrt(matrix.symmetry == Symmetry::none
+                       ? sum_of<Summand::square>(grid, matrix)
+                       : sum_of<Summand::mirrored_square>(grid, matrix));
 }
 
 double infinity_norm(const ProcessGrid& grid, const BlockMatrix& matrix) {
@@ -128,9 +149,10 @@ std::vector<double> times(const ProcessGrid& grid, const BlockMatrix& matrix,
     throw UsageError("the vector is not as long as the matrix is wide");
   }
   Runtime& runtime = grid.runtime();
+  const BlockMatrix whole = desymmetrized(grid, matrix);
   auto lane = index_lane(runtime);
   const auto result = runtime.vector<double>("result", extent_of(matrix.row_blocking.host_sizes));
-  lane.submit("matrix times vector", multiply_vector, with_positions(runtime, matrix), elements,
+  lane.submit("matrix times vector", multiply_vector, with_positions(runtime, whole), elements,
               in(runtime.vector_from("vector", vector, lane)), out(result));
   return grid.reduce(lane.download(result), Reduction::sum);
 }

@@ -16,7 +16,8 @@ double infinity_norm(const ProcessGrid& grid, const BlockMatrix& matrix);
 double occupancy(const ProcessGrid& grid, const BlockMatrix& matrix);
 Index total_blocks(const ProcessGrid& grid, const BlockMatrix& matrix);
 
-/// DBCSR defines them as the sums of c(i, j)^2 and of c(i, j) ln(i j), counting from 1.
+/// DBCSR defines them as the sums of c(i, j)^2 and of c(i, j) ln(i j), counting from 1,
+/// over the elements that are stored.
 struct Checksums {
   double plain = 0;
   double position = 0;

@@ -1,6 +1,8 @@
 // Matrices made of some of another's blocks.
+#include "runnel/blocksparse/matrix/selection.hpp"
+
 #include "runnel/blocksparse/matrix/algebra.hpp"
-#include "runnel/blocksparse/matrix/structure.hpp"
+#include "runnel/blocksparse/matrix/indexing.hpp"
 
 namespace runnel::blocksparse {
 using namespace internal;
@@ -8,34 +10,22 @@ namespace {
 
 using FlagView = VectorView<const std::uint8_t>;
 
-void place_kept(DeviceContext& device, FlagView keep, VectorView<Index> places) {
-  device.prefix_sums("places of kept blocks", places, keep);
+void place_labelled(DeviceContext& device, FlagView labels, int wanted, VectorView<Index> places) {
+  device.prefix_sums(
+      "places of selected blocks", places,
+      KOKKOS_LAMBDA(Index block) { return labels(block) == wanted ? 1 : 0; });
 }
 
-void list_kept(DeviceContext& device, Structure from, VectorView<const Index> places,
-               VectorView<Index> row_starts, VectorView<int> rows, VectorView<int> columns,
-               VectorView<Index> sources) {
+void list_selected(DeviceContext& device, VectorView<const int> all_rows,
+                   VectorView<const int> all_columns, VectorView<const Index> places,
+                   VectorView<int> rows, VectorView<int> columns, VectorView<Index> blocks) {
   device.for_each(
-      "kept row starts", rows_of(row_starts),
-      KOKKOS_LAMBDA(Index row) { row_starts(row) = places(from.row_starts(row)); });
-  device.for_each(
-      "kept blocks", rows_of(from.columns), KOKKOS_LAMBDA(Index block) {
+      "selected blocks", rows_of(all_columns), KOKKOS_LAMBDA(Index block) {
         const Index place = places(block);
         if (places(block + 1) == place) return;
-        rows(place) = from.rows(block);
-        columns(place) = from.columns(block);
-        sources(place) = from.offsets(block);
-      });
-}
-
-void copy_kept(DeviceContext& device, VectorView<const double> from,
-               VectorView<const Index> sources, Structure to, VectorView<double> values) {
-  for_each_share(
-      device, "copy kept blocks", to, rows_of(values), KOKKOS_LAMBDA(Index block, Share share) {
-        const double* source = &from(sources(block));
-        double* target = &values(to.offsets(block));
-        const int volume = to.volume_of(block);
-        for (int v = share.first; v < volume; v += share.step) target[v] = source[v];
+        rows(place) = all_rows(block);
+        columns(place) = all_columns(block);
+        blocks(place) = block;
       });
 }
 
@@ -47,25 +37,59 @@ void flag_within(DeviceContext& device, Structure matrix, FlagView rows, FlagVie
       });
 }
 
+void flag_upper(DeviceContext& device, Structure matrix, VectorView<std::uint8_t> keep) {
+  device.for_each(
+      "flag blocks", rows_of(keep), KOKKOS_LAMBDA(Index block) {
+        keep(block) = matrix.rows(block) <= matrix.columns(block) ? 1 : 0;
+      });
+}
+
 }  // namespace
+
+Selection internal::labelled(Runtime& runtime, const Pattern& pattern,
+                             const Vector<std::uint8_t>& labels, int wanted,
+                             std::optional<Index> count) {
+  auto lane = index_lane(runtime);
+  const auto places = runtime.vector<Index>("places of selected blocks", labels.size() + 1);
+  lane.submit("place blocks", place_labelled, in(labels), wanted, out(places));
+  const Index blocks = count ? *count : lane.download_last(places);
+  Selection some{make_pattern(runtime, picked(runtime, places, pattern.row_starts), blocks),
+                 runtime.vector<Index>("selected blocks", blocks)};
+  lane.submit("list selected blocks", list_selected, in(pattern.rows), in(pattern.columns),
+              in(places), out(some.pattern.rows), out(some.pattern.columns), out(some.blocks));
+  return some;
+}
+
+void internal::copy_blocks(DeviceContext& device, VectorView<const double> from,
+                           VectorView<const Index> sources, VectorView<const Index> offsets,
+                           VectorView<double> to) {
+  for_each_share(
+      device, "copy blocks", rows_of(sources), rows_of(to),
+      KOKKOS_LAMBDA(Index block, Share share) {
+        const double* source = &from(sources(block));
+        double* target = &to(offsets(block));
+        const auto volume = static_cast<int>(offsets(block + 1) - offsets(block));
+        for (int v = share.first; v < volume; v += share.step) target[v] = source[v];
+      });
+}
+
+BlockMatrix internal::compacted(Runtime& runtime, const BlockMatrix& loose) {
+  BlockMatrix result =
+      with_pattern(runtime, loose.row_blocking, loose.column_blocking, loose.pattern);
+  result.symmetry = loose.symmetry;
+  copy_lane(runtime).submit("copy blocks", copy_blocks, in(loose.values),
+                            in(loose.offsets.slice({0, loose.blocks()})), in(result.offsets),
+                            out(result.values));
+  return result;
+}
 
 BlockMatrix kept_blocks(Runtime& runtime, const BlockMatrix& matrix,
                         const Vector<std::uint8_t>& keep) {
-  auto lane = index_lane(runtime);
-  const auto places = runtime.vector<Index>("places of kept blocks", matrix.blocks() + 1);
-  lane.submit("place kept blocks", place_kept, in(keep), out(places));
-  const Index kept = lane.download_last(places);
-  if (kept == matrix.blocks()) return matrix;
-
-  const Pattern pattern = make_pattern(
-      runtime, runtime.vector<Index>("row starts", matrix.pattern.row_starts.size()), kept);
-  const auto sources = runtime.vector<Index>("sources of kept blocks", kept);
-  lane.submit("list kept blocks", list_kept, structure_of(matrix), in(places),
-              out(pattern.row_starts), out(pattern.rows), out(pattern.columns), out(sources));
-  BlockMatrix result = with_pattern(runtime, matrix.row_blocking, matrix.column_blocking, pattern);
-  lane.submit("copy kept blocks", copy_kept, in(matrix.values), in(sources), structure_of(result),
-              out(result.values));
-  return result;
+  const auto [pattern, blocks] = labelled(runtime, matrix.pattern, keep, 1);
+  if (blocks.size() == matrix.blocks()) return matrix;
+  return compacted(runtime,
+                   {matrix.row_blocking, matrix.column_blocking, pattern,
+                    picked(runtime, matrix.offsets, blocks), matrix.values, matrix.symmetry});
 }
 
 BlockMatrix blocks_within(Runtime& runtime, const BlockMatrix& matrix, const Flags& rows,
@@ -76,6 +100,15 @@ BlockMatrix blocks_within(Runtime& runtime, const BlockMatrix& matrix, const Fla
               in(runtime.vector_from("row flags", rows, lane)),
               in(runtime.vector_from("column flags", columns, lane)), out(keep));
   return kept_blocks(runtime, matrix, keep);
+}
+
+BlockMatrix upper_triangle(Runtime& runtime, const BlockMatrix& matrix, Symmetry symmetry) {
+  require_equal(matrix.row_blocking, matrix.column_blocking, "the rows and the columns");
+  const auto keep = runtime.vector<std::uint8_t>("kept blocks", matrix.blocks());
+  index_lane(runtime).submit("flag blocks", flag_upper, structure_of(matrix), out(keep));
+  BlockMatrix result = kept_blocks(runtime, matrix, keep);
+  result.symmetry = symmetry;
+  return result;
 }
 
 }  // namespace runnel::blocksparse

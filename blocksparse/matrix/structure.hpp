@@ -2,11 +2,16 @@
 #pragma once
 
 #include "runnel/blocksparse/matrix/matrix.hpp"
+#include "runnel/blocksparse/matrix/teams.hpp"
+#include "runnel/blocksparse/phases.hpp"
 #include "runnel/core/comm/grid_lanes.hpp"
 
 namespace runnel::blocksparse::internal {
 
 /// A matrix's blocking and pattern, without its values.
+///
+/// A matrix is *loose* if its blocks lie anywhere among its values, as they do after they have
+/// travelled. It has an offset for each block, and `volume_of` does not work for it.
 struct Structure {
   VectorView<const int> row_sizes;
   VectorView<const int> column_sizes;
@@ -16,6 +21,8 @@ struct Structure {
   VectorView<const Index> offsets;
 
   static constexpr Index absent = -1;
+
+  KOKKOS_INLINE_FUNCTION Index blocks() const { return rows_of(columns); }
 
   KOKKOS_INLINE_FUNCTION Range blocks_in_row(Index row) const {
     return {row_starts(row), row_starts(row + 1)};
@@ -54,7 +61,16 @@ inline auto structure_of(const BlockMatrix& matrix) {
 /// Allocates a pattern, whose rows and columns the caller must fill.
 Pattern make_pattern(Runtime& runtime, Vector<Index> row_starts, Index blocks);
 
-/// A matrix with that pattern and uninitialised values.
+/// Where each block of a list begins if they lie one after another, and then their number of
+/// values.
+Vector<Index> offsets_of(Runtime& runtime, const Blocking& row_blocking,
+                         const Blocking& column_blocking, const Vector<int>& rows,
+                         const Vector<int>& columns);
+
+/// The index of a matrix with that pattern. It has no buffer for values.
+BlockMatrix laid_out(Runtime& runtime, Blocking rows, Blocking columns, Pattern pattern);
+
+/// The same with uninitialised values. It waits for their number.
 BlockMatrix with_pattern(Runtime& runtime, Blocking rows, Blocking columns, Pattern pattern);
 
 BlockMatrix without_blocks(Runtime& runtime, const Blocking& rows, const Blocking& columns);
@@ -62,37 +78,26 @@ BlockMatrix without_blocks(Runtime& runtime, const Blocking& rows, const Blockin
 /// Throws UsageError, saying that `which` differ.
 void require_equal(const Blocking& one, const Blocking& other, const char* which);
 
-/// The lane for all but the arithmetic. It is ahead of the stacks, which wait for it.
-inline DeviceLane index_lane(Runtime& runtime) {
-  return runtime.device_lane("blocksparse: index", Priority::high);
+/// `owners` are as in a Distribution. Throws UsageError if there are too many or too few.
+Blocking owned_by(Blocking blocking, const std::vector<int>& owners);
+
+inline bool have_same_owners(const Blocking& one, const Blocking& other) {
+  return one.owners == other.owners || one.owners->given == other.owners->given;
 }
 
-/// Kernels that work on a matrix's index give a team to each block row.
-inline constexpr int threads_per_row = 256;
-
-/// Adds up one value from each of the team's threads.
 template <class T>
-KOKKOS_INLINE_FUNCTION T team_sum(const Team& team, T value) {
-  const T sum = runnel::internal::reduce_in_team<T>(team, {0, team.team_size()},
-                                                    [&](Index) { return value; });
-  team.team_barrier();  // The next reduction would overwrite what this one still reads.
-  return sum;
+bool same_buffer(const Vector<T>& one, const Vector<T>& other) {
+  return one.size() == other.size() && one.region().data() == other.region().data();
 }
 
-/// Calls `visit(item, element)` for each element of `inner(item)`, for each item of `outer`, with
-/// a group of the team's threads for each item.
-template <class Inner, class Visit>
-KOKKOS_INLINE_FUNCTION void for_each_nested(const Team& team, Range outer, const Inner& inner,
-                                            const Visit& visit) {
-  constexpr int group_size = backend::group_size;
-  for (Index item = outer.begin + team.team_rank() / group_size; item < outer.end;
-       item += team.team_size() / group_size) {
-    const Range elements = inner(item);
-    for (Index element = elements.begin + team.team_rank() % group_size; element < elements.end;
-         element += group_size) {
-      visit(item, element);
-    }
-  }
+/// The lane for work on indices. It is ahead of the stacks, which wait for it.
+inline DeviceLane index_lane(Runtime& runtime) {
+  return runtime.device_lane("blocksparse: index", Priority::high).in_phase(phase::pattern);
+}
+
+/// The lane for moving values, so that work on indices need not wait for it.
+inline DeviceLane copy_lane(Runtime& runtime) {
+  return runtime.device_lane("blocksparse: copies", Priority::high).in_phase(phase::copies);
 }
 
 /// Chooses a power of two of threads for each block, so that each gets a few of a mean block's
@@ -100,7 +105,7 @@ KOKKOS_INLINE_FUNCTION void for_each_nested(const Team& team, Range outer, const
 inline int log_threads_per_block(Index blocks, Index values) {
   constexpr Index values_per_thread = 8;
   int log = 0;
-  while (build::has_gpu && (blocks * values_per_thread << log) < values) ++log;
+  while (build::has_gpu && blocks > 0 && (blocks * values_per_thread << log) < values) ++log;
   return log;
 }
 
@@ -123,19 +128,19 @@ struct BlockShares {
   }
 };
 
-/// Calls `visit(block, share)` for these blocks of a matrix that has that many values.
+/// Calls `visit(block, share)` for `some` of so many blocks, which have so many values in all.
 template <class Visit>
-void for_each_share(DeviceContext& device, const char* label, const Structure& matrix, Index values,
-                    Range blocks, const Visit& visit) {
-  const int log_threads = log_threads_per_block(rows_of(matrix.columns), values);
-  device.for_each(label, blocks.size() << log_threads,
-                  BlockShares<Visit>{blocks.begin, log_threads, visit});
+void for_each_share(DeviceContext& device, const char* label, Index blocks, Index values,
+                    Range some, const Visit& visit) {
+  const int log_threads = log_threads_per_block(blocks, values);
+  device.for_each(label, some.size() << log_threads,
+                  BlockShares<Visit>{some.begin, log_threads, visit});
 }
 
 template <class Visit>
-void for_each_share(DeviceContext& device, const char* label, const Structure& matrix, Index values,
+void for_each_share(DeviceContext& device, const char* label, Index blocks, Index values,
                     const Visit& visit) {
-  for_each_share(device, label, matrix, values, {0, rows_of(matrix.columns)}, visit);
+  for_each_share(device, label, blocks, values, {0, blocks}, visit);
 }
 
 }  // namespace runnel::blocksparse::internal

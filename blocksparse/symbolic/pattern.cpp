@@ -1,35 +1,32 @@
-// A row's columns are marked in a bitmap in shared memory, which both merges and sorts them. One
-// pass counts the bits, and a second lists them.
+// One pass over the rows counts their blocks, and a second lists them.
 #include "runnel/blocksparse/symbolic/pattern.hpp"
+
+#include "runnel/blocksparse/symbolic/row_merger.hpp"
 
 namespace runnel::blocksparse::internal {
 namespace {
-
-constexpr int word_bits = 32;
-/// The bitmap takes at most 32 KiB, which every card has. A wider matrix is covered by several
-/// windows.
-constexpr Index most_words = 8192;
-
-// A source calls `mark(column)` for each block of a row, as often as it likes.
 
 struct ProductSource {
   Operands operands;
 
   template <class Mark>
-  KOKKOS_INLINE_FUNCTION void operator()(const Team& team, Index row, const Mark& mark) const {
-    operands.for_each_product(team, row,
-                              [&](Index, Index b_block) { mark(operands.b.columns(b_block)); });
+  KOKKOS_INLINE_FUNCTION void operator()(const Team& team, int row, const Mark& mark) const {
+    operands.for_each_product(team, {row, row + 1}, [&](int, Index, Index b_block) {
+      mark(operands.b.columns(b_block));
+    });
   }
 };
 
 struct DepthSource {
   Depths depths;
+  Triangle triangle;
   int columns;
 
   template <class Mark>
-  KOKKOS_INLINE_FUNCTION void operator()(const Team& team, Index row, const Mark& mark) const {
+  KOKKOS_INLINE_FUNCTION void operator()(const Team& team, int row, const Mark& mark) const {
+    if (!depths.rows.has(row)) return;
     Kokkos::parallel_for(Kokkos::TeamThreadRange(team, columns), [&](int column) {
-      if (depths(row, column) > 0) mark(column);
+      if (depths(row, column) > 0 && !triangle.excludes(row, column)) mark(column);
     });
   }
 };
@@ -40,7 +37,7 @@ struct ListSource {
   VectorView<const int> columns;
 
   template <class Mark>
-  KOKKOS_INLINE_FUNCTION void operator()(const Team& team, Index row, const Mark& mark) const {
+  KOKKOS_INLINE_FUNCTION void operator()(const Team& team, int row, const Mark& mark) const {
     Kokkos::parallel_for(Kokkos::TeamThreadRange(team, starts(row), starts(row + 1)),
                          [&](Index entry) { mark(columns(entry)); });
   }
@@ -54,81 +51,18 @@ struct UnionSource {
   bool with_matrix;
 
   template <class Mark>
-  KOKKOS_INLINE_FUNCTION void operator()(const Team& team, Index row, const Mark& mark) const {
+  KOKKOS_INLINE_FUNCTION void operator()(const Team& team, int row, const Mark& mark) const {
     source(team, row, mark);
     if (with_matrix) matrix(team, row, mark);
   }
 };
 
-auto list_of(const BlockMatrix& matrix) {
-  return bundle<ListSource>(in(matrix.pattern.row_starts), in(matrix.pattern.columns));
+auto list_of(const Pattern& pattern) {
+  return bundle<ListSource>(in(pattern.row_starts), in(pattern.columns));
 }
 
-/// Calls `found(place, bit)` for each bit that is set in these words, with places from `place` on.
-/// A group's threads share each word, so that they write side by side.
-template <class Found>
-KOKKOS_INLINE_FUNCTION void list_bits(const std::uint32_t* bitmap, Range words, int place,
-                                      int member, const Found& found) {
-  for (Index word = words.begin; word < words.end; ++word) {
-    const std::uint32_t bits = bitmap[word];
-    for (int bit = member; bit < word_bits && bits >> bit != 0; bit += backend::group_size) {
-      if ((bits >> bit & 1U) == 0) continue;
-      found(place + backend::count_bits(bits & ((1U << bit) - 1)), word * word_bits + bit);
-    }
-    place += backend::count_bits(bits);
-  }
-}
-
-/// Calls `found(row, place, column)` for each row's columns, and `counted(row, count)` after them.
-template <class Source, class Found, class Counted>
-void scan_rows(DeviceContext& device, const Source& source, Index rows, Index columns,
-               const Found& found, const Counted& counted) {
-  const auto words = static_cast<int>(smaller(ceil_div<Index>(columns, word_bits), most_words));
-  const std::size_t shared_bytes = round_up(words + threads_per_row + 1, 2) * sizeof(std::uint32_t);
-  Kokkos::parallel_for(
-      "scan rows",
-      device.teams(rows, threads_per_row).set_scratch_size(0, Kokkos::PerTeam(shared_bytes)),
-      KOKKOS_LAMBDA(const Team& team) {
-        auto* bitmap = static_cast<std::uint32_t*>(team.team_shmem().get_shmem(shared_bytes));
-        auto* run_places = reinterpret_cast<int*>(bitmap + words);
-        const int row = team.league_rank();
-        const int thread = team.team_rank();
-        const int runs = team.team_size();
-        // Each thread counts a run of words, so that one scan over the team places them all.
-        const auto words_of = [words, length = ceil_div(words, runs)](int run) {
-          return Range{smaller(run * length, words), smaller((run + 1) * length, words)};
-        };
-        const Range own = words_of(thread);
-        int total = 0;
-        for (Index window = 0; window < columns; window += Index{words} * word_bits) {
-          for (Index word = own.begin; word < own.end; ++word) bitmap[word] = 0;
-          team.team_barrier();
-          source(team, row, [&](int column) {
-            const Index bit = column - window;
-            if (bit < 0 || bit / word_bits >= words) return;
-            Kokkos::atomic_fetch_or(&bitmap[bit / word_bits], 1U << (bit % word_bits));
-          });
-          team.team_barrier();
-
-          int count = 0;
-          for (Index word = own.begin; word < own.end; ++word)
-            count += backend::count_bits(bitmap[word]);
-          run_places[thread] = total + team.team_scan(count);
-          if (thread == runs - 1) run_places[runs] = run_places[thread] + count;
-          team.team_barrier();
-
-          constexpr int group_size = backend::group_size;
-          for (int run = thread / group_size; run < runs; run += runs / group_size) {
-            if (run_places[run] == run_places[run + 1]) continue;
-            list_bits(
-                bitmap, words_of(run), run_places[run], thread % group_size,
-                [&](int place, Index bit) { found(row, place, static_cast<int>(window + bit)); });
-          }
-          total = run_places[runs];
-          team.team_barrier();
-        }
-        if (thread == 0) counted(row, total);
-      });
+double marks_per_row(Index marks, Index rows) {
+  return static_cast<double>(marks) / static_cast<double>(larger<Index>(rows, 1));
 }
 
 struct Ignore {
@@ -153,80 +87,114 @@ struct StoreBlock {
 };
 
 template <class Source>
-void count_blocks(DeviceContext& device, Source source, Index columns,
+void count_blocks(DeviceContext& device, Source source, MergerShape shape,
                   VectorView<Index> row_starts) {
-  scan_rows(device, source, rows_of(row_starts) - 1, columns, Ignore{}, StoreCount{row_starts});
+  merge_rows(device, source, rows_of(row_starts) - 1, shape, Ignore{}, StoreCount{row_starts});
   device.prefix_sums("row starts", row_starts, row_starts);
 }
 
 template <class Source>
-void list_blocks(DeviceContext& device, Source source, Index columns, StoreBlock store) {
-  scan_rows(device, source, rows_of(store.row_starts) - 1, columns, store, Ignore{});
+void list_blocks(DeviceContext& device, Source source, MergerShape shape, StoreBlock store) {
+  merge_rows(device, source, rows_of(store.row_starts) - 1, shape, store, Ignore{});
 }
 
 template <class Source, class... Arguments>
-Pattern list_pattern(Runtime& runtime, const Bundle<Source, Arguments...>& source, Index columns,
-                     const Vector<Index>& row_starts, Index blocks) {
+Pattern list_pattern(Runtime& runtime, const Bundle<Source, Arguments...>& source,
+                     const MergerShape& shape, const Vector<Index>& row_starts, Index blocks) {
   Pattern pattern = make_pattern(runtime, row_starts, blocks);
   index_lane(runtime).submit(
-      "list blocks", list_blocks<Source>, source, columns,
+      "list blocks", list_blocks<Source>, source, shape,
       bundle<StoreBlock>(in(row_starts), out(pattern.rows), out(pattern.columns)));
   return pattern;
 }
 
 template <class Source, class... Arguments>
-Pattern find_pattern(Runtime& runtime, const Bundle<Source, Arguments...>& first,
-                     const BlockMatrix& matrix, bool with_matrix) {
-  const auto source = bundle<UnionSource<Source>>(first, list_of(matrix), with_matrix);
+Pattern find_pattern(Runtime& runtime, const Bundle<Source, Arguments...>& source,
+                     const MergerShape& shape, Index rows) {
   auto lane = index_lane(runtime);
-  const Index columns = matrix.column_blocking.count();
-  const auto row_starts = runtime.vector<Index>("row starts", matrix.row_blocking.count() + 1);
-  lane.submit("count blocks", count_blocks<UnionSource<Source>>, source, columns, out(row_starts));
-  return list_pattern(runtime, source, columns, row_starts, lane.download_last(row_starts));
+  const auto row_starts = runtime.vector<Index>("row starts", rows + 1);
+  lane.submit("count blocks", count_blocks<Source>, source, shape, out(row_starts));
+  return list_pattern(runtime, source, shape, row_starts, lane.download_last(row_starts));
 }
 
-/// Groups the blocks by column with a counting sort. `starts` must start at zero.
-void group_by_column(DeviceContext& device, Structure matrix, VectorView<Index> starts,
-                     VectorView<int> places, VectorView<int> rows) {
+template <class Source, class... Arguments>
+Pattern find_union(Runtime& runtime, const Bundle<Source, Arguments...>& source,
+                   double marks_of_source, const BlockMatrix& matrix, bool with_matrix) {
+  const Index rows = matrix.row_blocking.count();
+  const double marks = marks_of_source + marks_per_row(with_matrix ? matrix.blocks() : 0, rows);
+  return find_pattern(runtime,
+                      bundle<UnionSource<Source>>(source, list_of(matrix.pattern), with_matrix),
+                      MergerShape(matrix.column_blocking.count(), marks), rows);
+}
+
+/// A counting sort. `starts` must start at zero.
+void group_by_row(DeviceContext& device, VectorView<const int> rows, VectorView<const int> columns,
+                  VectorView<Index> starts, VectorView<int> places, VectorView<int> grouped) {
   device.for_each(
-      "count columns", rows_of(rows), KOKKOS_LAMBDA(Index block) {
-        places(block) =
-            static_cast<int>(Kokkos::atomic_fetch_add(&starts(matrix.columns(block)), Index{1}));
+      "count rows", rows_of(rows), KOKKOS_LAMBDA(Index i) {
+        places(i) = static_cast<int>(Kokkos::atomic_fetch_add(&starts(rows(i)), Index{1}));
       });
-  device.prefix_sums("column starts", starts, starts);
+  device.prefix_sums("row starts", starts, starts);
   device.for_each(
-      "group by column", rows_of(rows), KOKKOS_LAMBDA(Index block) {
-        rows(starts(matrix.columns(block)) + places(block)) = matrix.rows(block);
-      });
+      "group by row", rows_of(rows),
+      KOKKOS_LAMBDA(Index i) { grouped(starts(rows(i)) + places(i)) = columns(i); });
+}
+
+void find_blocks(DeviceContext& device, Structure matrix, VectorView<const int> rows,
+                 VectorView<const int> columns, VectorView<Index> blocks) {
+  device.for_each(
+      "find blocks", rows_of(blocks),
+      KOKKOS_LAMBDA(Index i) { blocks(i) = matrix.find(rows(i), columns(i)); });
 }
 
 }  // namespace
 
 Pattern product_pattern(Runtime& runtime, const Factors& factors, const BlockMatrix& c,
                         bool with_c) {
-  return find_pattern(runtime, bundle<ProductSource>(operands_of(factors)), c, with_c);
+  return find_union(runtime, bundle<ProductSource>(operands_of(factors)), products_per_row(factors),
+                    c, with_c);
 }
 
-Pattern product_pattern(Runtime& runtime, const DepthTable& table, const BlockMatrix& c,
-                        bool with_c) {
+Pattern product_pattern(Runtime& runtime, const Factors& factors, const DepthTable& table,
+                        const BlockMatrix& c, bool with_c) {
   const auto columns = static_cast<int>(c.column_blocking.count());
-  return find_pattern(runtime, bundle<DepthSource>(depths_of(table), columns), c, with_c);
+  const auto source =
+      bundle<DepthSource>(depths_of(table), bundle<Triangle>(in(factors.first_columns)), columns);
+  return find_union(runtime, source, columns, c, with_c);
 }
 
-Pattern union_pattern(Runtime& runtime, const BlockMatrix& one, const BlockMatrix& other) {
-  return find_pattern(runtime, list_of(one), other, true);
+Pattern union_pattern(Runtime& runtime, const Pattern& one, const BlockMatrix& other) {
+  const double marks = marks_per_row(one.columns.size(), other.row_blocking.count());
+  return find_union(runtime, list_of(one), marks, other, true);
 }
 
 Pattern transposed_pattern(Runtime& runtime, const BlockMatrix& matrix) {
+  return pattern_of_list(runtime, matrix.pattern.columns, matrix.pattern.rows,
+                         matrix.column_blocking.count(), matrix.row_blocking.count(),
+                         Repeats::none);
+}
+
+Pattern pattern_of_list(Runtime& runtime, const Vector<int>& rows, const Vector<int>& columns,
+                        Index row_count, Index column_count, Repeats repeats) {
   auto lane = index_lane(runtime);
-  const auto starts = runtime.vector<Index>("row starts", matrix.column_blocking.count() + 1);
-  const auto places = runtime.vector<int>("places", matrix.blocks());
-  const auto unsorted = runtime.vector<int>("unsorted columns", matrix.blocks());
+  const auto starts = runtime.vector<Index>("row starts", row_count + 1);
+  const auto places = runtime.vector<int>("places", rows.size());
+  const auto unsorted = runtime.vector<int>("unsorted columns", rows.size());
   lane.fill(starts, 0);
-  lane.submit("group by column", group_by_column, structure_of(matrix), inout(starts), out(places),
+  lane.submit("group by row", group_by_row, in(rows), in(columns), inout(starts), out(places),
               out(unsorted));
-  return list_pattern(runtime, bundle<ListSource>(in(starts), in(unsorted)),
-                      matrix.row_blocking.count(), starts, matrix.blocks());
+  const auto source = bundle<ListSource>(in(starts), in(unsorted));
+  const MergerShape shape(column_count, marks_per_row(rows.size(), row_count));
+  return repeats == Repeats::none ? list_pattern(runtime, source, shape, starts, rows.size())
+                                  : find_pattern(runtime, source, shape, row_count);
+}
+
+Vector<Index> blocks_at(Runtime& runtime, const BlockMatrix& matrix, const Vector<int>& rows,
+                        const Vector<int>& columns) {
+  auto blocks = runtime.vector<Index>("found blocks", rows.size());
+  index_lane(runtime).submit("find blocks", find_blocks, structure_of(matrix), in(rows),
+                             in(columns), out(blocks));
+  return blocks;
 }
 
 }  // namespace runnel::blocksparse::internal

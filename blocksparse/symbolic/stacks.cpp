@@ -1,6 +1,5 @@
 #include "runnel/blocksparse/symbolic/stacks.hpp"
 
-#include <limits>
 #include <numeric>
 
 namespace runnel::blocksparse::internal {
@@ -9,9 +8,30 @@ namespace {
 // Tiles run band by band, and chunk by chunk across a band. The band's rows of A then stay in the
 // cache, and each column of B comes from memory once for the whole band.
 constexpr int rows_per_band = 32;
-constexpr int chunks_per_band = 256;
 
-KOKKOS_INLINE_FUNCTION int tiles_along(int size) { return ceil_div(size, +tile_size); }
+Index chunks_per_band(const Batch& batch) {
+  return std::clamp<Index>(2 * batch.blocks.size() / larger<Index>(batch.rows.size(), 1), 1, 256);
+}
+
+KOKKOS_INLINE_FUNCTION int tiles_in(int height, int width) {
+  return ceil_div(height, +tile_size) * ceil_div(width, +tile_size);
+}
+
+/// Counts in shared memory. Each has several copies, so that equal sizes do not queue at one word.
+struct Tally {
+  unsigned* words;
+  int copies;  ///< A power of two.
+
+  KOKKOS_INLINE_FUNCTION void add(const Team& team, int count, unsigned amount) const {
+    fetch_add_in_team(words[count * copies + (team.team_rank() & (copies - 1))], amount);
+  }
+
+  KOKKOS_INLINE_FUNCTION Index total(int count) const {
+    Index sum = 0;
+    for (int copy = 0; copy < copies; ++copy) sum += words[count * copies + copy];
+    return sum;
+  }
+};
 
 }  // namespace
 
@@ -19,133 +39,97 @@ Index Batch::tiles() const {
   return std::accumulate(tiles_by_shape.begin(), tiles_by_shape.end(), Index{0});
 }
 
+Index Batch::bytes() const {
+  return static_cast<Index>(products * sizeof(Product) + tiles() * sizeof(Tile));
+}
+
 Index Batch::buckets() const {
-  return shapes * ceil_div<Index>(rows.size(), rows_per_band) * chunks_per_band + 1;
+  return shapes * ceil_div<Index>(rows.size(), rows_per_band) * chunks_per_band(*this) + 1;
 }
 
-std::vector<Batch> plan_batches(const std::vector<RowWork>& rows, const std::vector<int>& row_sizes,
-                                Index batch_bytes) {
-  const auto bytes = [](const Batch& batch) {
-    return static_cast<Index>(batch.products * sizeof(Product) + batch.tiles() * sizeof(Tile));
-  };
-  std::vector<Batch> batches(1);
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    if (const Batch& full = batches.back(); bytes(full) >= batch_bytes) {
-      batches.push_back({full.rows.next(0), full.blocks.next(0), full.values.next(0)});
-    }
-    Batch& batch = batches.back();
-    batch.rows.end += 1;
-    batch.blocks.end += rows[row].blocks;
-    batch.values.end += rows[row].values;
-    batch.products += rows[row].products;
-    for (int columns = 0; columns < size_classes; ++columns) {
-      batch.tiles_by_shape[shape_of(size_class(row_sizes[row]), columns)] +=
-          rows[row].tiles[columns];
-    }
-    if (larger(batch.products, batch.tiles()) > std::numeric_limits<int>::max()) {
-      throw EnvironmentError("one block row of the multiply has more than 2^31 products");
-    }
-  }
-  return batches;
-}
-
-Statistics statistics_of(const Factors& factors, const std::vector<Index>& histogram,
-                         const std::vector<RowWork>& rows, const std::vector<Batch>& batches) {
-  Statistics statistics;
-  for (const RowWork& row : rows) statistics.flops += row.flops;
-  for (const Batch& batch : batches) {
-    statistics.products += batch.products;
-    for (const Index tiles : batch.tiles_by_shape) statistics.stacks += tiles > 0 ? 1 : 0;
-  }
-
-  const std::vector<int>& ms = factors.a.row_blocking.common_sizes;
-  const std::vector<int>& ns = factors.b.column_blocking.common_sizes;
-  const std::vector<int>& ks = factors.a.column_blocking.common_sizes;
-  std::array<std::vector<Index>, shapes> counts_by_shape;
-  statistics.mixed_products = statistics.products;
-  bool has_rare_sizes = false;
-  for (std::size_t kind = 0; kind < histogram.size(); ++kind) {
-    if (histogram[kind] == 0) continue;
-    const std::size_t m = kind / size_kinds / size_kinds;
-    const std::size_t n = kind / size_kinds % size_kinds;
-    const std::size_t k = kind % size_kinds;
-    if (m == ms.size() || n == ns.size() || k == ks.size()) {
-      has_rare_sizes = true;
-    } else {
-      statistics.products_by_sizes[{ms[m], ns[n], ks[k]}] = histogram[kind];
-      counts_by_shape[shape_of(size_class(ms[m]), size_class(ns[n]))].push_back(histogram[kind]);
-    }
-  }
-  // A stack is uniform if only one size has its shape. A rare size could be in any stack.
-  for (const std::vector<Index>& counts : counts_by_shape) {
-    if (counts.size() == 1 && !has_rare_sizes) statistics.mixed_products -= counts.front();
-  }
-  return statistics;
-}
-
-void count_products(DeviceContext& device, Operands operands, Structure c, VectorView<int> counts,
-                    VectorView<Index> product_starts, VectorView<RowWork> work,
-                    SizeHistogram histogram) {
-  // Each thread of a group tallies into its own copy, so that equal sizes do not queue at one word.
-  constexpr int kinds = size_kinds * size_kinds;
-  constexpr int copies = backend::group_size;
-  constexpr std::size_t tally_bytes = kinds * copies * sizeof(unsigned);
+void count_products(DeviceContext& device, Operands operands, Structure c, Addend addend,
+                    int rows_at_once, VectorView<int> counts, VectorView<Index> product_starts,
+                    VectorView<RowWork> work, SizeHistogram histogram) {
+  // The tally has the tiles of each shape, and then the products of each kind.
+  const auto kinds = static_cast<int>(rows_of(histogram.counts));
+  int copies = backend::group_size;
+  while ((shapes + kinds) * copies > 4096) copies /= 2;
+  const int tally_words = (shapes + kinds) * copies;
+  const std::size_t tally_bytes = round_up(tally_words, 2) * sizeof(unsigned);
   Kokkos::parallel_for(
       "count products",
       device.teams(rows_of(work), threads_per_row)
           .set_scratch_size(0, Kokkos::PerTeam(tally_bytes)),
       KOKKOS_LAMBDA(const Team& team) {
-        auto* tally = static_cast<unsigned*>(team.team_shmem().get_shmem(tally_bytes));
-        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, kinds * copies),
-                             [&](int i) { tally[i] = 0; });
+        const Tally tally{static_cast<unsigned*>(team.team_shmem().get_shmem(tally_bytes)), copies};
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, tally_words),
+                             [&](int i) { tally.words[i] = 0; });
         team.team_barrier();
 
-        const int row = team.league_rank();
-        const Index height = c.row_sizes(row);
-        const Range blocks = c.blocks_in_row(row);
-        RowWork own{blocks.size(), c.offsets(blocks.end) - c.offsets(blocks.begin), 0, 0, {}};
-        operands.for_each_product(team, row, [&](Index a_block, Index b_block) {
+        const Index first_row = Index{team.league_rank()} * rows_at_once;
+        const Range rows{first_row, smaller(first_row + rows_at_once, rows_of(c.row_sizes))};
+        Index products = 0;
+        Index flops = 0;
+        operands.for_each_product(team, rows, [&](int row, Index a_block, Index b_block) {
           const int k = operands.a.columns(a_block);
           const int column = operands.b.columns(b_block);
           const Index target = c.find(row, column);
           if (target == Structure::absent) return;
-          Kokkos::atomic_add(&counts(target), 1);
-          const int kind = histogram.n_kinds(column) * size_kinds + histogram.k_kinds(k);
-          Kokkos::atomic_add(&tally[kind * copies + team.team_rank() % copies], 1U);
-          own.products += 1;
-          own.flops += 2 * height * operands.a.column_sizes(k) * c.column_sizes(column);
+          fetch_add_in_team(counts(target), 1);
+          const int m_and_n =
+              histogram.m.kind_of(row) * histogram.n.kinds + histogram.n.kind_of(column);
+          tally.add(team, shapes + m_and_n * histogram.k.kinds + histogram.k.kind_of(k), 1);
+          products += 1;
+          flops +=
+              Index{2} * c.row_sizes(row) * operands.a.column_sizes(k) * c.column_sizes(column);
         });
+        products = over_team(team, products);
+        flops = over_team(team, flops);
+
+        const Range blocks{c.row_starts(rows.begin), c.row_starts(rows.end)};
         Kokkos::parallel_for(Kokkos::TeamThreadRange(team, blocks.begin, blocks.end),
                              [&](Index block) {
+                               // A plain read could get the count from a cache that the additions
+                               // went past.
+                               if (addend == Addend::c && fetch_add_in_team(counts(block), 0) == 0)
+                                 return;
+                               const int height = c.row_sizes(c.rows(block));
                                const int width = c.column_sizes(c.columns(block));
-                               own.tiles[size_class(width)] +=
-                                   Index{tiles_along(c.row_sizes(row))} * tiles_along(width);
+                               tally.add(team, shape_of(size_class(height), size_class(width)),
+                                         tiles_in(height, width));
                              });
-        own.products = team_sum(team, own.products);
-        own.flops = team_sum(team, own.flops);
-        for (Index& tiles : own.tiles) tiles = team_sum(team, tiles);
-        if (team.team_rank() == 0) work(row) = own;
+        team.team_barrier();
 
-        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, +kinds), [&](int kind) {
-          Index sum = 0;
-          for (int copy = 0; copy < copies; ++copy) sum += tally[kind * copies + copy];
-          if (sum > 0)
-            Kokkos::atomic_add(&histogram.counts(histogram.m_kinds(row) * kinds + kind), sum);
+        RowWork& own = work(team.league_rank());
+        if (team.team_rank() == 0) {
+          own.rows = rows.size();
+          own.blocks = blocks.size();
+          own.values = c.offsets(blocks.end) - c.offsets(blocks.begin);
+          own.products = products;
+          own.flops = flops;
+        }
+        Kokkos::parallel_for(Kokkos::TeamThreadRange(team, shapes + kinds), [&](int count) {
+          const Index total = tally.total(count);
+          if (count < shapes) {
+            own.tiles_by_shape[count] = static_cast<unsigned>(total);
+          } else if (total > 0) {
+            Kokkos::atomic_add(&histogram.counts(count - shapes), total);
+          }
         });
       });
   device.prefix_sums("product starts", product_starts, counts);
 }
 
-void list_products(DeviceContext& device, Operands operands, Structure c, Batch batch,
-                   VectorView<const Index> product_starts, VectorView<int> counts,
+void list_products(DeviceContext& device, Operands operands, Structure c, Batch batch, int threads,
+                   VectorView<const Index> product_starts, VectorView<int> listed,
                    VectorView<Product> products) {
   const Range rows = batch.rows;
   const Index first_block = batch.blocks.begin;
   Kokkos::parallel_for(
-      "list products", device.teams(rows.size(), threads_per_row), KOKKOS_LAMBDA(const Team& team) {
+      "list products", device.teams(rows.size(), threads), KOKKOS_LAMBDA(const Team& team) {
         const Structure& a = operands.a;
         const Structure& b = operands.b;
-        const Index row = rows.begin + team.league_rank();
+        const int row = static_cast<int>(rows.begin) + team.league_rank();
         const Index first_product = product_starts(first_block);
         const Range a_blocks = a.blocks_in_row(row);
         // The team takes one k at a time: its products all go to different blocks, and each list
@@ -158,7 +142,7 @@ void list_products(DeviceContext& device, Operands operands, Structure c, Batch 
                 if (operands.skips(row, a_block, b_block)) return;
                 const Index target = c.find(row, b.columns(b_block));
                 if (target == Structure::absent) return;
-                const Index place = product_starts(target + 1) - counts(target - first_block)--;
+                const Index place = product_starts(target) + listed(target - first_block)++;
                 products(place - first_product) = {a.offsets(a_block),
                                                    static_cast<std::uint64_t>(b.offsets(b_block)),
                                                    static_cast<std::uint64_t>(a.column_sizes(k))};
@@ -168,12 +152,16 @@ void list_products(DeviceContext& device, Operands operands, Structure c, Batch 
       });
 }
 
-void sort_tiles(DeviceContext& device, Structure c, Structure old_c, bool keep_old, Batch batch,
+void sort_tiles(DeviceContext& device, Structure c, Structure old_c, Addend addend, Batch batch,
                 VectorView<const Index> product_starts, VectorView<int> buckets,
                 VectorView<Tile> tiles) {
   const Range rows = batch.rows;
   const Range blocks = batch.blocks;
   const Index bands = ceil_div<Index>(rows.size(), rows_per_band);
+  const Index chunks = chunks_per_band(batch);
+  const auto is_left_alone = KOKKOS_LAMBDA(Index block) {
+    return addend == Addend::c && product_starts(block + 1) == product_starts(block);
+  };
   // Counts the block's tiles into its bucket, and returns the bucket's count before them.
   const auto claim = KOKKOS_LAMBDA(Index block) {
     const int row = c.rows(block);
@@ -182,21 +170,23 @@ void sort_tiles(DeviceContext& device, Structure c, Structure old_c, bool keep_o
     const Range in_row = c.blocks_in_row(row);
     const Index stripe = shape_of(size_class(height), size_class(width)) * bands +
                          (row - rows.begin) / rows_per_band;
-    const Index chunk = (block - in_row.begin) * chunks_per_band / in_row.size();
-    return Kokkos::atomic_fetch_add(&buckets(stripe * chunks_per_band + chunk),
-                                    tiles_along(height) * tiles_along(width));
+    const Index chunk = (block - in_row.begin) * chunks / in_row.size();
+    return Kokkos::atomic_fetch_add(&buckets(stripe * chunks + chunk), tiles_in(height, width));
   };
 
   device.for_each(
-      "count tiles", blocks.size(), KOKKOS_LAMBDA(Index i) { claim(blocks.begin + i); });
+      "count tiles", blocks.size(), KOKKOS_LAMBDA(Index i) {
+        if (!is_left_alone(blocks.begin + i)) claim(blocks.begin + i);
+      });
   device.prefix_sums("bucket starts", buckets, buckets);
   device.for_each(
       "list tiles", blocks.size(), KOKKOS_LAMBDA(Index i) {
         const Index block = blocks.begin + i;
+        if (is_left_alone(block)) return;
         const int height = c.row_sizes(c.rows(block));
         const int width = c.column_sizes(c.columns(block));
-        const Index old =
-            keep_old ? old_c.find(c.rows(block), c.columns(block)) : Structure::absent;
+        const Index old = addend == Addend::old_c ? old_c.find(c.rows(block), c.columns(block))
+                                                  : Structure::absent;
         Tile tile{};
         tile.first_product = static_cast<int>(product_starts(block) - product_starts(blocks.begin));
         tile.products = static_cast<int>(product_starts(block + 1) - product_starts(block));
@@ -207,6 +197,7 @@ void sort_tiles(DeviceContext& device, Structure c, Structure old_c, bool keep_o
             const int corner = row + column * height;
             tile.c = c.offsets(block) - c.offsets(blocks.begin) + corner;
             tile.old_c = old == Structure::absent ? old : old_c.offsets(old) + corner;
+            if (addend == Addend::c) tile.old_c = tile.c;
             tile.row = row;
             tile.column = column;
             tile.rows = smaller(height - row, +tile_size);

@@ -5,9 +5,9 @@
 // A stack is the tiles of one shape in a batch of block rows.
 #pragma once
 
+#include <algorithm>
 #include <array>
 
-#include "runnel/blocksparse/statistics.hpp"
 #include "runnel/blocksparse/symbolic/factors.hpp"
 #include "runnel/blocksparse/symbolic/stack_entries.hpp"
 
@@ -26,13 +26,14 @@ KOKKOS_INLINE_FUNCTION int shape_of(int row_class, int column_class) {
   return row_class * size_classes + column_class;
 }
 
-/// What the host needs to know of a block row of C to plan the batches.
+/// What the host needs to know of a few block rows of C to plan the batches.
 struct RowWork {
+  Index rows;
   Index blocks;
   Index values;
   Index products;
   Index flops;
-  Index tiles[size_classes];  ///< Counted by the size class of their columns.
+  unsigned tiles_by_shape[shapes];
 };
 
 /// Block rows whose stacks are in memory together.
@@ -44,40 +45,50 @@ struct Batch {
   std::array<Index, shapes> tiles_by_shape{};
 
   Index tiles() const;
+  /// The memory of its products and tiles.
+  Index bytes() const;
   /// The size of `sort_tiles`' workspace.
   Index buckets() const;
 };
 
-/// Cuts the rows into batches whose stacks take about `batch_bytes`, or one row if that is more.
-std::vector<Batch> plan_batches(const std::vector<RowWork>& rows, const std::vector<int>& row_sizes,
-                                Index batch_bytes);
-
-/// `histogram` is what `count_products` gives.
-Statistics statistics_of(const Factors& factors, const std::vector<Index>& histogram,
-                         const std::vector<RowWork>& rows, const std::vector<Batch>& batches);
-
-// These task bodies leave out products that fall outside C's pattern.
+/// What a stack's products are added to.
+enum class Addend {
+  nothing,  ///< Every block of C is written.
+  old_c,    ///< The same, with beta times its block in another matrix.
+  c         ///< The blocks that have products are updated in place.
+};
 
 /// Products counted by the kinds of their m, n and k. The kind of k varies fastest.
 struct SizeHistogram {
-  VectorView<const std::uint8_t> m_kinds;
-  VectorView<const std::uint8_t> n_kinds;
-  VectorView<const std::uint8_t> k_kinds;
+  struct Axis {
+    VectorView<const std::uint8_t> kind_of;
+    int kinds;
+  };
+  Axis m;
+  Axis n;
+  Axis k;
   VectorView<Index> counts;
 };
 
-/// Adds to `counts` the products of each block of C. They and the histogram must start at zero.
-void count_products(DeviceContext& device, Operands operands, Structure c, VectorView<int> counts,
-                    VectorView<Index> product_starts, VectorView<RowWork> work,
-                    SizeHistogram histogram);
+inline int kinds_in(const Blocking& blocking) {
+  return std::clamp(static_cast<int>(blocking.counts_by_size.size()), 1, size_kinds);
+}
 
-/// Lists a batch's products, block of C after block. It counts the batch's `counts` down to zero.
-void list_products(DeviceContext& device, Operands operands, Structure c, Batch batch,
-                   VectorView<const Index> product_starts, VectorView<int> counts,
+// These task bodies leave out products that fall outside C's pattern.
+
+/// Adds to `counts` the products of each block of C. They and the histogram must start at zero.
+/// Each entry of `work` covers `rows_at_once` rows.
+void count_products(DeviceContext& device, Operands operands, Structure c, Addend addend,
+                    int rows_at_once, VectorView<int> counts, VectorView<Index> product_starts,
+                    VectorView<RowWork> work, SizeHistogram histogram);
+
+/// Lists a batch's products, block of C after block. `listed` has a zero for each of its blocks.
+void list_products(DeviceContext& device, Operands operands, Structure c, Batch batch, int threads,
+                   VectorView<const Index> product_starts, VectorView<int> listed,
                    VectorView<Product> products);
 
 /// Lists a batch's tiles, shape after shape. `buckets` must be zero.
-void sort_tiles(DeviceContext& device, Structure c, Structure old_c, bool keep_old, Batch batch,
+void sort_tiles(DeviceContext& device, Structure c, Structure old_c, Addend addend, Batch batch,
                 VectorView<const Index> product_starts, VectorView<int> buckets,
                 VectorView<Tile> tiles);
 
@@ -87,7 +98,7 @@ struct Stack {
   VectorView<const Product> products;
   VectorView<const double> a;
   VectorView<const double> b;
-  VectorView<const double> old_c;
+  VectorView<const double> old_c;  ///< It may be `c` itself.
   VectorView<double> c;
   double alpha;
   double beta;

@@ -27,6 +27,13 @@ class Ranks {
     if (lane_ && buffer.size() > 0) lane_->submit(name, AllReduce{reduction}, inout(buffer));
   }
 
+  /// Each rank has filled its own column of the matrix, and gets the others.
+  template <class Buffer>
+  void all_gather(std::string_view name, const Buffer& columns) {
+    if (!lane_ || columns.size() == 0) return;
+    lane_->submit(name, AllGather{}, in(columns.column(lane_->rank())), inout(columns));
+  }
+
   template <class Buffer>
   void send(std::string_view name, const Buffer& buffer, int to) {
     if (buffer.size() > 0) submit(name, Send{to}, in(buffer));

@@ -26,7 +26,8 @@ std::vector<Use>& LaneHandle::no_uses() {
 
 void LaneHandle::enqueue(const TaskLabel& label, const std::vector<Use>& uses,
                          std::function<void()> body) {
-  engine_->submit(queue(), label, uses, std::move(body));
+  engine_->submit(queue(), {label.name, label.phase.empty() ? phase_ : label.phase}, uses,
+                  std::move(body));
 }
 
 DeviceContext& DeviceHandle::context() const {

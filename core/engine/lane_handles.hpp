@@ -30,10 +30,12 @@ class LaneHandle {
   const std::shared_ptr<Engine>& engine() const { return engine_; }
   /// Throws unless the runtime is usable.
   Queue& queue() const;
+  void set_phase(std::string_view phase) { phase_ = phase; }
 
  private:
   std::shared_ptr<Engine> engine_;
   Queue* queue_;
+  std::string phase_;
   std::vector<Use> uses_;
 };
 

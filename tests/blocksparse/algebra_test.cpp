@@ -61,6 +61,46 @@ TEST_F(BlockAlgebraOnRanks, BlocksGoToTheirOwnersAndBack) {
   expect_same(download(runtime, to_device(runtime, to_host(runtime, spread))), a.part_on(grid));
 }
 
+TEST_F(BlockAlgebraOnRanks, BlocksThatSeveralRanksHaveAreAdded) {
+  const BlockMatrix sum = distributed(grid, upload(runtime, a.compressed()));
+  expect_same(download(runtime, scaled(runtime, 1.0 / grid.ranks(), sum)), a.part_on(grid));
+}
+
+TEST_F(BlockAlgebraOnRanks, ACallersDistributionIsKept) {
+  const BlockMatrix usual = a.on(grid);
+  a.distribution = random_distribution(random, grid, a);
+  const BlockMatrix moved = distributed(grid, usual, a.distribution);
+  expect_same(download(runtime, moved), a.part_on(grid));
+  EXPECT_EQ(download(runtime, moved).distribution.process_columns, a.distribution.process_columns);
+
+  Blocks flipped = a.stored_for(Op::transpose);
+  flipped.distribution = a.distribution;
+  expect_same(download(runtime, transposed(grid, moved)), flipped.part_on(grid));
+  EXPECT_THAT(message_of<UsageError>([&] { add(runtime, 1, usual, 1, moved); }),
+              HasSubstr("distributed()"));
+  EXPECT_THAT(message_of<UsageError>([&] {
+                distributed(grid, usual, {{0}, {}});
+              }),
+              HasSubstr("an entry for each"));
+}
+
+TEST_F(BlockAlgebraOnRanks, ATriangleStandsForTheWholeMatrix) {
+  for (const Symmetry symmetry : {Symmetry::symmetric, Symmetry::antisymmetric}) {
+    const BlockMatrix triangle = upper_triangle(runtime, a.on(grid), symmetry);
+    expect_same(download(runtime, triangle), a.upper_triangle(symmetry).part_on(grid));
+    const Blocks whole = a.upper_triangle(symmetry).with_both_triangles();
+    expect_same(download(runtime, desymmetrized(grid, triangle)), whole.part_on(grid));
+    EXPECT_NEAR(frobenius_norm(grid, triangle), std::sqrt(squares_of(whole.compressed().values)),
+                1e-11);
+    EXPECT_NEAR(infinity_norm(grid, triangle), infinity_norm(grid, whole.on(grid)), 1e-11);
+    EXPECT_THAT(message_of<UsageError>([&] { add(runtime, 1, triangle, 1, a.on(grid)); }),
+                HasSubstr("desymmetrized()"));
+  }
+  a.symmetry = Symmetry::symmetric;
+  EXPECT_THAT(message_of<UsageError>([&] { upload(runtime, a.compressed()); }),
+              HasSubstr("below the diagonal"));
+}
+
 TEST_F(BlockAlgebraOnRanks, RanksGetEvenSharesOfARepeatingMolecule) {
   std::vector<int> water;
   for (int molecule = 0; molecule < 120; ++molecule) water.insert(water.end(), {13, 5, 5});

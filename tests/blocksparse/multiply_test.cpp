@@ -15,13 +15,20 @@ class MultiplyOnRanks : public testing::TestWithParam<Kernels> {
 
   Checked expect_plain_product(const Blocks& a, const Blocks& b, const Blocks& c,
                                const MultiplyOptions& options) {
-    const MultiplyResult result =
-        multiply(grid, a.stored_for(options.op_a).on(grid), b.stored_for(options.op_b).on(grid),
-                 c.on(grid), options);
+    return expect_product_of_stored(a.stored_for(options.op_a), b.stored_for(options.op_b), c,
+                                    options);
+  }
+
+  Checked expect_product_of_stored(const Blocks& a, const Blocks& b, const Blocks& c,
+                                   const MultiplyOptions& options) {
+    const MultiplyResult result = multiply(grid, a.on(grid), b.on(grid), c.on(grid), options);
     Checked checked{download(runtime, result.c),
                     totals_over(grid, result.statistics, {}).statistics};
     Statistics counted;
-    expect_same(checked.own_part, plain_product(a, b, c, options, counted).part_on(grid));
+    expect_same(checked.own_part,
+                plain_product(a.with_both_triangles().stored_for(options.op_a),
+                              b.with_both_triangles().stored_for(options.op_b), c, options, counted)
+                    .part_on(grid));
     EXPECT_EQ(checked.statistics.flops, counted.flops);
     if (checked.statistics.dense_gemms > 0) return checked;
     EXPECT_EQ(checked.statistics.products, counted.products);
@@ -33,26 +40,34 @@ class MultiplyOnRanks : public testing::TestWithParam<Kernels> {
 
   void expect_plain_products(unsigned seeds,
                              const std::function<void(Random&, MultiplyOptions&)>& choose) {
-    for (unsigned seed = 0; seed < (grid.ranks() > 1 ? seeds / 4 : seeds); ++seed) {
+    for (unsigned seed = 0; seed < (grid.ranks() > 1 ? seeds / 3 : seeds); ++seed) {
       SCOPED_TRACE(seed);
       Random random(seed + 100 * grid.ranks());
       const auto sizes = [&] {
         return random_sizes(random, seed % 8 == 7 ? 0 : 1, seed % 8 == 7 ? 2 : 12);
       };
       const std::vector<int> m = sizes();
-      const std::vector<int> n = sizes();
-      const std::vector<int> k = sizes();
+      const bool is_square = seed % 3 == 1;
+      const std::vector<int> n = is_square ? m : sizes();
+      const std::vector<int> k = is_square ? m : sizes();
       MultiplyOptions options{random.real(-2, 2), random.chance(0.3) ? 0 : random.real(-2, 2),
                               static_cast<Op>(random.between(0, 1)),
                               static_cast<Op>(random.between(0, 1)), random.chance(0.25)};
+      options.copy_bytes = random.chance(0.5) ? 200'000 : 0;  // The first makes several stages.
       choose(random, options);
       const auto matrix = [&](const std::vector<int>& rows, const std::vector<int>& columns) {
         const double share = std::vector{0.0, 0.1, 0.3, 0.3, 0.6, 0.6, 1.0}[random.between(0, 6)];
         return random_blocks(random, rows, columns, share, options.filter_eps > 0 ? 6 : 0);
       };
-      const Blocks a = matrix(m, k);
-      const Blocks b = matrix(k, n);
-      expect_plain_product(a, b, matrix(m, n), options);
+      std::array operands{matrix(m, k).stored_for(options.op_a),
+                          matrix(k, n).stored_for(options.op_b), matrix(m, n)};
+      for (Blocks& operand : operands) {
+        if (random.chance(0.4)) operand.distribution = random_distribution(random, grid, operand);
+        if (is_square && random.chance(0.5)) {
+          operand = operand.made(static_cast<Symmetry>(random.between(1, 2)));
+        }
+      }
+      expect_product_of_stored(operands[0], operands[1], operands[2], options);
     }
   }
 
@@ -170,6 +185,66 @@ TEST_P(MultiplyOnRanks, CoversRowsWiderThanOneBitmap) {
   expect_plain_product(a, b, random_blocks(random, few, many, 0.001), options);
 }
 
+TEST_P(MultiplyOnRanks, MergesRowsWhoseBlocksLieFarApart) {
+  Random random(5);
+  const std::vector<int> few(9, 2);
+  const std::vector<int> many(700'000, 1);
+  // Rows of under 256 marks get a small team, and the longest here overflow any team's room.
+  for (const int in_each_row : {3, 20, 400, 3000}) {
+    Blocks b{few, many, {}};
+    for (int block = 0; block < 9 * in_each_row; ++block) {
+      b.blocks[{block % 9, random.between(0, 5 * in_each_row - 1) * (140'000 / in_each_row)}] =
+          random.reals(2);
+    }
+    expect_plain_product(random_blocks(random, few, few, 0.6), b, {few, many, {}}, by_stacks());
+  }
+}
+
+TEST_P(MultiplyOnRanks, TakesManyShortRows) {
+  Random random(10);
+  const Blocks a = banded_blocks(random, 3000, 2, 2);
+  MultiplyOptions options;
+  options.batch_bytes = 1 << 18;
+  expect_plain_product(a, a, a, options);
+}
+
+TEST_P(MultiplyOnRanks, AReusedPlanGivesTheProductOfNewValues) {
+  Random random(11);
+  const std::vector<int> sizes = random_sizes(random, 11, 11);
+  for (const auto& [dense, eps, copy_bytes] : {std::tuple{Dense::never, 0.0, 0},
+                                               {Dense::never, 0.0, 3000},
+                                               {Dense::always, 0.0, 200'000},
+                                               {Dense::never, 1e-2, 200'000}}) {
+    MultiplyPlan plan;
+    MultiplyOptions options{1.5, 0.5, Op::none, Op::transpose, false, eps, dense};
+    options.copy_bytes = copy_bytes;
+    options.plan = &plan;
+    Blocks a = random_blocks(random, sizes, sizes, 0.4, 4);
+    const auto is_reused = [&] {
+      return expect_plain_product(a, a, a, options).statistics.reused_plans == 1;
+    };
+    EXPECT_FALSE(is_reused());
+    for (auto& block : a.blocks)
+      block.second = random.reals(static_cast<Index>(block.second.size()));
+    options.alpha = -1;
+    EXPECT_TRUE(is_reused());
+    a.blocks.erase(a.blocks.begin());  // Only its owners can tell.
+    EXPECT_FALSE(is_reused());
+    options.beta = 0;
+    EXPECT_FALSE(is_reused());
+  }
+}
+
+TEST_P(MultiplyOnRanks, GivesTheSameBitsInEveryRunOfSeveralStages) {
+  Random random(13);
+  const std::vector<int> sizes(40, 5);
+  const Blocks a = random_blocks(random, sizes, sizes, 0.3);
+  MultiplyOptions options = by_stacks();
+  options.copy_bytes = 40'000;
+  const Values first = expect_plain_product(a, a, a, options).own_part.values;
+  EXPECT_EQ(expect_plain_product(a, a, a, options).own_part.values, first);
+}
+
 TEST_P(MultiplyOnRanks, GivesTheSameBitsWhateverTheBatches) {
   Random random(2);
   const std::vector<int> sizes(60, 5);
@@ -210,6 +285,10 @@ TEST_P(MultiplyOnRanks, RefusesMatricesThatDoNotFitTogether) {
   const BlockMatrix whole = upload(runtime, random_blocks(random, {2, 2}, {2, 2}, 1).compressed());
   EXPECT_THAT(message_of<UsageError>([&] { multiply(grid, whole, whole); }),
               HasSubstr("belong to another"));
+  const BlockMatrix misplaced =
+      upload(runtime, zero_matrix({2}, {2}, Symmetry::none, {{grid.p()}, {0}}));
+  EXPECT_THAT(message_of<UsageError>([&] { multiply(grid, misplaced, misplaced); }),
+              HasSubstr("outside the"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, MultiplyOnRanks, both_kernels(), kernels_name);

@@ -23,9 +23,11 @@ struct Blocks {
   std::vector<int> row_sizes;
   std::vector<int> column_sizes;
   std::map<std::pair<int, int>, Values> blocks;
+  Symmetry symmetry = Symmetry::none;
+  Distribution distribution = {};
 
   HostBlockMatrix compressed() const {
-    HostBlockMatrix matrix = zero_matrix(row_sizes, column_sizes);
+    HostBlockMatrix matrix = zero_matrix(row_sizes, column_sizes, symmetry, distribution);
     for (const auto& [place, values] : blocks) {
       ++matrix.row_starts[place.first + 1];
       matrix.columns.push_back(place.second);
@@ -36,8 +38,8 @@ struct Blocks {
   }
 
   Blocks part_on(const ProcessGrid& grid) const {
-    const Ownership own = own_blocks(grid, row_sizes, column_sizes);
-    Blocks part{row_sizes, column_sizes, {}};
+    const Ownership own = own_blocks(grid, row_sizes, column_sizes, distribution);
+    Blocks part{row_sizes, column_sizes, {}, symmetry, distribution};
     for (const auto& block : blocks) {
       if (own.holds(block.first.first, block.first.second)) part.blocks.insert(block);
     }
@@ -61,6 +63,36 @@ struct Blocks {
     }
     return flipped;
   }
+
+  Blocks upper_triangle(Symmetry kind) const {
+    Blocks triangle{row_sizes, column_sizes, {}, kind, distribution};
+    for (const auto& block : blocks) {
+      if (block.first.first <= block.first.second) triangle.blocks.insert(block);
+    }
+    return triangle;
+  }
+
+  /// The upper triangle, with the diagonal blocks given that symmetry too.
+  Blocks made(Symmetry kind) const {
+    Blocks triangle = upper_triangle(kind);
+    for (const auto& [place, mirrored] : stored_for(Op::transpose).blocks) {
+      if (place.first != place.second) continue;
+      Values& values = triangle.blocks[place];
+      for (std::size_t v = 0; v < values.size(); ++v)
+        values[v] += (kind == Symmetry::symmetric ? 1 : -1) * mirrored[v];
+    }
+    return triangle;
+  }
+
+  Blocks with_both_triangles() const {
+    if (symmetry == Symmetry::none) return *this;
+    Blocks whole{row_sizes, column_sizes, blocks, Symmetry::none, distribution};
+    for (auto [place, values] : stored_for(Op::transpose).blocks) {
+      for (double& value : values) value *= symmetry == Symmetry::antisymmetric ? -1 : 1;
+      whole.blocks.emplace(place, values);
+    }
+    return whole;
+  }
 };
 
 /// Column-major.
@@ -80,6 +112,30 @@ inline std::vector<int> random_sizes(Random& random, int fewest, int most) {
   std::vector<int> sizes(random.between(fewest, most));
   for (int& size : sizes) size = random.between(1, random.chance(0.1) ? 80 : 33);
   return sizes;
+}
+
+/// The first process row or column often gets most of the blocks, and another may get none.
+inline Distribution random_distribution(Random& random, const ProcessGrid& grid,
+                                        const Blocks& matrix) {
+  const auto owners = [&](std::size_t blocks, int peers) {
+    const double to_first = random.real(0, 1.2);
+    std::vector<int> list(blocks);
+    for (int& owner : list) owner = random.chance(to_first) ? 0 : random.between(0, peers - 1);
+    return list;
+  };
+  return {owners(matrix.row_sizes.size(), grid.p()), owners(matrix.column_sizes.size(), grid.q())};
+}
+
+/// Blocks on the diagonal and up to `reach` from it, round the ends too.
+inline Blocks banded_blocks(Random& random, int rows, int size, int reach) {
+  const std::vector<int> sizes(rows, size);
+  Blocks matrix{sizes, sizes, {}};
+  for (int row = 0; row < rows; ++row) {
+    for (int apart = -reach; apart <= reach; ++apart) {
+      matrix.blocks[{row, (row + rows + apart) % rows}] = random.reals(Index{size} * size);
+    }
+  }
+  return matrix;
 }
 
 /// The blocks' norms spread over that many decades.
@@ -121,6 +177,7 @@ inline Blocks plain_product(const Blocks& a, const Blocks& b, Blocks c,
       const double bound =
           std::abs(options.alpha) * std::sqrt(squares_of(from_a) * squares_of(right->second));
       if (bound < options.filter_eps / blocks_in_row[left.first]) continue;
+      if (c.symmetry != Symmetry::none && place.second < place.first) continue;
       if (options.retain_sparsity && c.blocks.count(place) == 0) continue;
       const int m = c.row_sizes[place.first];
       const int n = c.column_sizes[place.second];
@@ -143,6 +200,7 @@ inline Blocks plain_product(const Blocks& a, const Blocks& b, Blocks c,
 /// The same blocks exactly, and their values to rounding.
 inline void expect_same(const HostBlockMatrix& actual, const Blocks& reference) {
   const HostBlockMatrix expected = reference.compressed();
+  EXPECT_EQ(actual.symmetry, expected.symmetry);
   EXPECT_EQ(actual.row_starts, expected.row_starts);
   EXPECT_EQ(actual.columns, expected.columns);
   const auto close = [](double x, double y) { return std::abs(x - y) < 1e-11; };

@@ -114,7 +114,7 @@ class MultiplyWorkload : public Workload {
     const double share = growth(gpus) / gpus;
     const Operand a{share * a_.bytes, share * a_.blocks};
     const Operand b{share * b_.bytes, share * b_.blocks};
-    if (run.text("/problem/distribution") != "spatial") {
+    if (run.text("/run/distribution") != "spatial") {
       return {a, b, cyclic_sharing(q, b_.blocks / b_.blocks_along(k_)),
               cyclic_sharing(p, a_.blocks / a_.blocks_along(k_))};
     }

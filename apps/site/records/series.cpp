@@ -56,6 +56,7 @@ std::string case_of(const Record& record) {
   if (precision != "double") name += " " + precision;
   name += factors_of(record);
   if (record.at("/problem/purify") == true) name += " purify";
+  if (record.at("/problem/one_triangle") == true) name += " triangle";
   if (record.at("/problem/host_to_host") == true) name += " host-to-host";
   return name;
 }

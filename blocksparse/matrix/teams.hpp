@@ -1,0 +1,68 @@
+// Kernels that work on a matrix's index give a team of threads to each block row.
+#pragma once
+
+#include "runnel/core/runtime_views.hpp"
+
+namespace runnel::blocksparse::internal {
+
+inline constexpr int threads_per_row = 256;
+
+/// The least power of two from `fewest` to `most` that has a thread for each item.
+inline int threads_for(double items, int fewest, int most) {
+  int threads = fewest;
+  while (threads < most && threads < items) threads *= 2;
+  return threads;
+}
+
+/// Combines one value from each of the team's threads.
+template <class T>
+KOKKOS_INLINE_FUNCTION T over_team(const Team& team, T value,
+                                   Reduction reduction = Reduction::sum) {
+  if constexpr (build::has_gpu) {
+    const T own = value;
+    value = runnel::internal::reduce_in_team<T>(
+        team, {0, team.team_size()}, [&](Index) { return own; }, reduction);
+    team.team_barrier();  // The next reduction would overwrite what this one still reads.
+  }
+  return value;
+}
+
+// These change a word that no other team touches. A team on a CPU is one thread, and an atomic
+// operation would cost it more than the rest of its loop.
+
+template <class T>
+KOKKOS_INLINE_FUNCTION T fetch_add_in_team(T& word, T amount) {
+  if constexpr (build::has_gpu) {
+    return Kokkos::atomic_fetch_add(&word, amount);
+  } else {
+    return (word += amount) - amount;
+  }
+}
+
+template <class T>
+KOKKOS_INLINE_FUNCTION void set_bits_in_team(T& word, T bits) {
+  if constexpr (build::has_gpu) {
+    Kokkos::atomic_fetch_or(&word, bits);
+  } else {
+    word |= bits;
+  }
+}
+
+/// Calls `visit(item, element)` for each element of `inner(item)`, for each item of `outer`. Each
+/// item gets `threads_per_item` of the team's threads, which is a power of two.
+template <class Inner, class Visit>
+KOKKOS_INLINE_FUNCTION void for_each_nested(const Team& team, Range outer, int threads_per_item,
+                                            const Inner& inner, const Visit& visit) {
+  const int threads = build::has_gpu ? threads_per_item : 1;
+  const int items_at_once = team.team_size() / threads;
+  const int member = team.team_rank() % threads;
+  for (Index item = outer.begin + team.team_rank() / threads; item < outer.end;
+       item += items_at_once) {
+    const Range elements = inner(item);
+    for (Index element = elements.begin + member; element < elements.end; element += threads) {
+      visit(item, element);
+    }
+  }
+}
+
+}  // namespace runnel::blocksparse::internal
