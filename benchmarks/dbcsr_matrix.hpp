@@ -6,12 +6,16 @@
 #include <algorithm>
 #include <array>
 
-#include "runnel/blocksparse/multiply.hpp"
+#include "runnel/blocksparse.hpp"
+
+/// DBCSR's own driver deals the blocks out. Ranges of them keep a preset's neighbours together.
+enum class DbcsrDistribution { cyclic, ranges };
 
 /// All the ranks, as the Cartesian communicator that DBCSR works on.
 class DbcsrGrid {
  public:
-  DbcsrGrid(int p, int q) : shape_{p, q} {
+  DbcsrGrid(int p, int q, DbcsrDistribution distribution = DbcsrDistribution::cyclic)
+      : shape_{p, q}, distribution_(distribution) {
     const std::array periodic{1, 1};
     MPI_Cart_create(MPI_COMM_WORLD, 2, shape_.data(), periodic.data(), 0, &communicator_);
     MPI_Comm_rank(communicator_, &rank_);
@@ -23,9 +27,15 @@ class DbcsrGrid {
   MPI_Comm communicator() const { return communicator_; }
   int rank() const { return rank_; }
 
-  /// Each block joins the process row or column with the least so far, as in DBCSR's own driver.
   std::vector<int> owners(const std::vector<int>& sizes, int axis) const {
-    std::vector<runnel::Index> extents(shape_[axis]);
+    return (distribution_ == DbcsrDistribution::cyclic ? dealt_out : in_ranges)(sizes,
+                                                                                shape_[axis]);
+  }
+
+ private:
+  /// Each block joins the part with the least so far.
+  static std::vector<int> dealt_out(const std::vector<int>& sizes, int parts) {
+    std::vector<runnel::Index> extents(parts);
     std::vector<int> result;
     for (const int size : sizes) {
       const auto least = std::min_element(extents.begin(), extents.end());
@@ -35,8 +45,17 @@ class DbcsrGrid {
     return result;
   }
 
- private:
+  static std::vector<int> in_ranges(const std::vector<int>& sizes, int parts) {
+    const std::vector<runnel::Index> corners = runnel::blocksparse::corners_of(sizes);
+    std::vector<int> result(sizes.size());
+    for (std::size_t block = 0; block < sizes.size(); ++block) {
+      result[block] = static_cast<int>(corners[block] * parts / corners.back());
+    }
+    return result;
+  }
+
   std::array<int, 2> shape_;
+  DbcsrDistribution distribution_;
   MPI_Comm communicator_ = MPI_COMM_NULL;
   int rank_ = 0;
 };
@@ -72,7 +91,11 @@ class DbcsrMatrix {
   }
 
   // Both are collective, and cover the whole matrix.
-  double checksum() const { return c_dbcsr_checksum(matrix_, nullptr, nullptr); }
+  runnel::blocksparse::Checksums checksums() const {
+    const bool by_position = true;
+    return {c_dbcsr_checksum(matrix_, nullptr, nullptr),
+            c_dbcsr_checksum(matrix_, nullptr, &by_position)};
+  }
   int blocks() const {
     int count = c_dbcsr_get_num_blocks(matrix_);
     MPI_Allreduce(MPI_IN_PLACE, &count, 1, MPI_INT, MPI_SUM, grid_.communicator());
@@ -80,6 +103,12 @@ class DbcsrMatrix {
   }
 
  private:
+  static char type_of(runnel::blocksparse::Symmetry symmetry) {
+    using runnel::blocksparse::Symmetry;
+    if (symmetry == Symmetry::none) return dbcsr_type_no_symmetry;
+    return symmetry == Symmetry::symmetric ? dbcsr_type_symmetric : dbcsr_type_antisymmetric;
+  }
+
   void create(const runnel::blocksparse::HostBlockMatrix& whole) {
     std::vector<int> row_owners = grid_.owners(whole.row_sizes, 0);
     std::vector<int> column_owners = grid_.owners(whole.column_sizes, 1);
@@ -87,7 +116,7 @@ class DbcsrMatrix {
     const auto columns = static_cast<int>(column_owners.size());
     c_dbcsr_distribution_new(&distribution_, grid_.communicator(), row_owners.data(), rows,
                              column_owners.data(), columns);
-    c_dbcsr_create_new(&matrix_, "matrix", distribution_, dbcsr_type_no_symmetry,
+    c_dbcsr_create_new(&matrix_, "matrix", distribution_, type_of(whole.symmetry),
                        whole.row_sizes.data(), rows, whole.column_sizes.data(), columns, nullptr,
                        nullptr, nullptr, nullptr, nullptr, nullptr);
   }

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <iostream>
+#include <set>
 
 #include "benchmarks/dbcsr_matrix.hpp"
 #include "runnel/blocksparse.hpp"
@@ -26,8 +27,9 @@ Problem problem_named(const ProcessGrid& grid, const std::string& name) {
   }
   const Preset preset = find_preset(name.substr(0, colon), std::stol(name.substr(colon + 1)));
   const BlockMatrix h = upload(grid.runtime(), hamiltonian_part(grid, preset));
-  Problem problem{
-      h, h, upload(grid.runtime(), zero_matrix(preset.block_sizes(), preset.block_sizes())), {}};
+  const std::vector<int> sizes = preset.block_sizes();
+  const HostBlockMatrix none = zero_matrix(sizes, sizes, Symmetry::none, h.distribution());
+  Problem problem{h, h, upload(grid.runtime(), none), {}};
   problem.options.filter_eps = Preset::usual_filter_eps;
   return problem;
 }
@@ -47,36 +49,45 @@ WholeProblem whole_problem(Runtime& runtime, const std::string& name) {
 }
 
 struct PeerResult {
-  int p;
-  int q;
+  std::string layout;
   double seconds = INFINITY;
   double checksum = 0;
   int blocks = 0;
 };
 
-PeerResult time_dbcsr(const ProcessGrid& ranks, const WholeProblem& problem, int p, int q) {
-  const DbcsrGrid grid(p, q);
+PeerResult time_dbcsr(const ProcessGrid& ranks, const WholeProblem& problem, int p,
+                      DbcsrDistribution distribution) {
+  const int q = ranks.ranks() / p;
+  const DbcsrGrid grid(p, q, distribution);
   const DbcsrMatrix a(grid, problem.a);
   const DbcsrMatrix b(grid, problem.b);
-  PeerResult result{p, q};
+  PeerResult result{fmt::format(
+      "{} x {}, {}", p, q, distribution == DbcsrDistribution::cyclic ? "cyclic" : "in ranges")};
   for (int repetition = 1; repetition <= repetitions; ++repetition) {
     DbcsrMatrix c(grid, problem.c);
     MPI_Barrier(grid.communicator());
     const Stopwatch clock;
     c.multiply(a, b, problem.options);
     result.seconds = std::min(result.seconds, ranks.reduce(clock.seconds(), Reduction::max));
-    if (repetition == repetitions) result = {p, q, result.seconds, c.checksum(), c.blocks()};
+    if (repetition < repetitions) continue;
+    result.checksum = c.checksums().plain;
+    result.blocks = c.blocks();
   }
   return result;
 }
 
-/// DBCSR gets the better of Runnel's grid and its transpose.
+/// DBCSR gets the best of both distributions, on Runnel's grid and on its transpose.
 PeerResult best_of_dbcsr(const ProcessGrid& grid, const std::string& name) {
   const WholeProblem problem = whole_problem(grid.runtime(), name);
-  const PeerResult wide = time_dbcsr(grid, problem, grid.p(), grid.q());
-  if (grid.p() == grid.q()) return wide;
-  const PeerResult tall = time_dbcsr(grid, problem, grid.q(), grid.p());
-  return tall.seconds < wide.seconds ? tall : wide;
+  if (grid.ranks() == 1) return time_dbcsr(grid, problem, 1, DbcsrDistribution::cyclic);
+  PeerResult best;
+  for (const int p : std::set{grid.p(), grid.q()}) {
+    for (const auto distribution : {DbcsrDistribution::cyclic, DbcsrDistribution::ranges}) {
+      const PeerResult result = time_dbcsr(grid, problem, p, distribution);
+      if (result.seconds < best.seconds) best = result;
+    }
+  }
+  return best;
 }
 
 void compare(const ProcessGrid& grid, const std::string& name) {
@@ -98,9 +109,9 @@ void compare(const ProcessGrid& grid, const std::string& name) {
   const double percent_full = 100 * occupancy(grid, resident.c);
   if (grid.rank() != 0) return;
   fmt::print(
-      "{}: DBCSR {:.1f} ms on {} x {}; resident {:.2f} ms on {} x {} ({:.0f} GFLOP/s, {:.2f}x); "
+      "{}: DBCSR {:.1f} ms on {}; resident {:.2f} ms on {} x {} ({:.0f} GFLOP/s, {:.2f}x); "
       "host to host {:.1f} ms ({:.2f}x); C {:.1f}% full\n",
-      name, 1e3 * peer.seconds, peer.p, peer.q, 1e3 * resident.best_seconds(), grid.p(), grid.q(),
+      name, 1e3 * peer.seconds, peer.layout, 1e3 * resident.best_seconds(), grid.p(), grid.q(),
       resident.gflops(), peer.seconds / resident.best_seconds(), 1e3 * copied,
       peer.seconds / copied, percent_full);
   std::fflush(stdout);
