@@ -20,6 +20,13 @@ from typing import Any
 PREFIX = f"runnel-model-{os.getpid()}-"
 SWITCH = PREFIX + "switch"
 MELT = Path(__file__).resolve().parents[1] / "examples/inputs/melt.in"
+WATER = ["blocksparse", "--preset", "water23", "--molecules", "1000", "--repetitions", "2"]
+# The arguments of each app but HPL, whose own depend on the grid.
+ARGUMENTS = {
+    "md": ["md", "-in", str(MELT), "-var", "cells", "20"],
+    "spatial": [*WATER, "--distribution", "spatial"],
+    "cyclic": [*WATER, "--distribution", "cyclic"],
+}
 
 # Open MPI calls this as it would ssh, with a node's address and a command.
 AGENT = f"""#!/bin/sh
@@ -51,13 +58,17 @@ class Trial:
     target: Layout
     rows: int = 1  # Of HPL's grid.
 
+    def title(self) -> str:
+        titles = {"md": "MD", "hpl": f"HPL, P = {self.rows}"}
+        return titles.get(self.app, f"multiply, {self.app}")
+
 
 def trials() -> Iterator[Trial]:
     for megabits in (1000, 300, 100):
         pair = Layout(2, 1, megabits)
-        for app, rows in (("md", 1), ("hpl", 1), ("hpl", 2)):
+        for app, rows in (("md", 1), ("hpl", 1), ("hpl", 2), ("spatial", 1), ("cyclic", 1)):
             yield Trial(app, Layout(2), pair, rows)
-    for app in ("md", "hpl"):
+    for app in ("md", "hpl", "spatial"):
         yield Trial(app, Layout(2, 1, 1000), Layout(2, 1, 300))
         yield Trial(app, Layout(1), Layout(2, 1, 300))
         yield Trial(app, Layout(2, 2), Layout(2, 2, 300), 2)
@@ -124,8 +135,8 @@ class Bench:
 
     def median_run(self, trial: Trial, layout: Layout) -> Path:
         rows = min(trial.rows, layout.ranks)
-        if trial.app == "md":
-            name, arguments = "md", ["md", "-in", str(MELT), "-var", "cells", "20"]
+        if trial.app in ARGUMENTS:
+            name, arguments = trial.app, ARGUMENTS[trial.app]
         else:
             name = f"hpl-p{rows}"
             arguments = f"hpl --n 4096 --nb 128 --p {rows} --q {layout.ranks // rows}".split()
@@ -161,6 +172,7 @@ def main() -> None:
     parser.add_argument("programs", type=Path, help="the folder with runnel and runnel-site")
     parser.add_argument("folder", type=Path, help="for the records; a stopped run resumes from it")
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--apps", nargs="+", choices=["hpl", *ARGUMENTS], help="only these")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     bench = Bench(options.programs.resolve(), options.folder.resolve(), options.repeats)
@@ -168,11 +180,13 @@ def main() -> None:
     print("| App | From | To | Predicted, s | Measured, s | Error |\n|---|---|---|---|---|---|")
     errors = []
     for trial in trials():
+        if options.apps and trial.app not in options.apps:
+            continue
         predicted = bench.predict(trial)
         measured = seconds_in(bench.median_run(trial, trial.target))
         errors.append(abs(predicted / measured - 1))
-        app = "MD" if trial.app == "md" else f"HPL, P = {trial.rows}"
-        cells = f"{app} | {trial.source} | {trial.target} | {predicted:.2f} | {measured:.2f}"
+        cells = f"{trial.title()} | {trial.source} | {trial.target}"
+        cells += f" | {predicted:.2f} | {measured:.2f}"
         print(f"| {cells} | {predicted / measured - 1:+.0%} |", flush=True)
     print(f"\nMedian error {statistics.median(errors):.0%}, largest {max(errors):.0%}")
 
