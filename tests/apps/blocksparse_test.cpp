@@ -1,3 +1,5 @@
+#include <random>
+
 #include "tests/programs.hpp"
 
 namespace runnel::test {
@@ -62,6 +64,35 @@ TEST_F(Blocksparse, TheMemoryForASymmetricProductIncludesItsDiagonal) {
   const double mebibytes = (8 * values + 28 * answer.at("blocks").get<double>()) / (1 << 20);
   EXPECT_NEAR(std::stod(out.substr(out.find("before and ") + 11)), mebibytes, 0.15 * mebibytes)
       << out;
+}
+
+/// It has 4,000 rows of blocks of 8, with two blocks in a row on average, at random.
+std::string scattered_matrix() {
+  std::mt19937 random(17);
+  std::string text = "%%MatrixMarket matrix coordinate pattern general\n32000 32000 8000\n";
+  for (int entry = 0; entry < 8000; ++entry) {
+    for (const char after : {' ', '\n'}) text += std::to_string(1 + random() % 32000) + after;
+  }
+  return text;
+}
+
+TEST_F(Blocksparse, TheInterconnectModelPredictsTheBytesThatARankReceives) {
+  if (shell("command -v runnel-site").code != 0) GTEST_SKIP() << "runnel-site is not built";
+  write("a.mtx", scattered_matrix());
+  write("sizes", "8\n");
+  // The filter leaves no product to compute, but the same blocks travel.
+  const std::string preset = "--preset water23 --filter-eps 1e3 --molecules ";
+  for (const auto& [ranks, input] : {std::pair<int, std::string>(2, preset + "1000"),
+                                     {4, preset + "1000"},
+                                     {4, preset + "125 --distribution cyclic"},
+                                     {6, "--a a.mtx --block-sizes sizes"}}) {
+    runnel("blocksparse --repetitions 1 --json run.json " + input, ranks);
+    shell("runnel-site project run.json --latency 1 --bandwidth 1 --json model.json --gpus " +
+          std::to_string(ranks));
+    const double received = json("run.json")[0].at("profile").at("per_step").at("bytes_received");
+    const double seconds = json("model.json")[0].at("projections")[0].at("bandwidth_seconds");
+    EXPECT_NEAR(1e9 * seconds / received, 1, 0.1) << input << " on " << ranks;
+  }
 }
 
 TEST_F(Blocksparse, MultipliesMatrixMarketFiles) {

@@ -5,8 +5,8 @@
 
 namespace runnel::site {
 
-BlockSharing cyclic_sharing(int ranks, double partners) {
-  const double used = 1 - std::pow(1 - 1.0 / ranks, partners);
+BlockSharing cyclic_sharing(int ranks, double partners, double places) {
+  const double used = 1 - std::pow(std::max(1 - partners / places, 0.0), places / ranks);
   return {ranks, [used](int /*from*/, int /*to*/) { return used; }, 1.0 / ranks};
 }
 

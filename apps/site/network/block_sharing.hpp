@@ -13,8 +13,9 @@ struct BlockSharing {
   double own_products;
 };
 
-/// Blocks lie at random. One is used if any of the `partners` that it meets is the receiver's.
-BlockSharing cyclic_sharing(int ranks, double partners);
+/// Blocks lie at random. One is used if the receiver has a block in the line of the other operand
+/// that it meets, which has `partners` blocks in its `places`.
+BlockSharing cyclic_sharing(int ranks, double partners, double places);
 
 /// A preset's molecules fill `layers` of the `period` layers along an axis, in equal slabs.
 BlockSharing slab_sharing(int ranks, double layers, double period);

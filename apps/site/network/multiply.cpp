@@ -10,7 +10,7 @@
 namespace runnel::site {
 namespace {
 
-constexpr double most_stages = 4;
+constexpr double count_bytes = 64 * 16;  ///< The blocks and values in each bucket of k.
 
 struct Operand {
   double bytes;
@@ -20,6 +20,11 @@ struct Operand {
   double blocks_along(double extent) const {
     return std::max(extent / std::sqrt(bytes / sizeof(double) / blocks), 1.0);
   }
+};
+
+struct Stages {
+  double count;
+  double early_products;  ///< This share needs no message, and is multiplied first.
 };
 
 /// The operands on a grid, whose ranks are numbered row after row.
@@ -53,15 +58,28 @@ struct Spread {
     return sum;
   }
 
-  double own_products() const { return along_row.own_products * along_column.own_products; }
+  /// It follows blocksparse/distribution/stages.cpp, for a GPU with memory to spare.
+  Stages stages() const {
+    const double staying = (along_row.ranks > 1 ? own_a.bytes * along_column.own_products : 0) +
+                           (along_column.ranks > 1 ? own_b.bytes * along_row.own_products : 0);
+    const double received = received_bytes();
+    const bool own_go_first = staying >= 1.5 * received;
+    const double stage_bytes = std::max((own_a.bytes + own_b.bytes) / 4, 512.0 * (1 << 20));
+    const double copied = received + (own_go_first ? 0 : staying);
+    return {std::clamp(std::ceil(copied / stage_bytes), 1.0, 64.0),
+            own_go_first ? along_row.own_products * along_column.own_products : 0};
+  }
 };
 
 class MultiplyWorkload : public Workload {
  public:
   MultiplyWorkload(const Record& record, Scaling chosen) : Workload(record, chosen) {
     ranks = rows_ * static_cast<int>(figure("/problem/q", 1, std::floor(1.0 * most_ranks / rows_)));
-    waiting = std::min(figure("/profile/seconds/messages", 0), 0.99 * seconds);
-    serial = figure("/profile/seconds/host", 0);
+    waiting = std::min(part_of_time("/profile/seconds/messages"), 0.99 * seconds);
+    serial = part_of_time("/profile/seconds/host");
+    if (!has_split()) {
+      caveats.emplace_back("The record does not split its time, so all of it counts as kernels.");
+    }
     if (ranks == 1) {
       caveats.emplace_back("One rank sends nothing, so packing and staging are left out.");
     }
@@ -84,9 +102,11 @@ class MultiplyWorkload : public Workload {
     const double mask_bytes = a_.blocks_along(k_) * growth(layout.ranks) / 8;
     const WireTime reductions{2 * tree_hops(layout.adapters()) * link.latency, 0};
     const WireTime planning = reductions + everyone.time_on(link, mask_bytes) +
-                              everyone.time_on(link, 0) + index.time_on(link, index_bytes_);
+                              everyone.time_on(link, count_bytes) +
+                              index.time_on(link, index_bytes_);
     if (!overlaps) return planning + values.time_on(link, 1);
-    return planning + behind_work(values.time_on(link, 1 / most_stages), spread, computing);
+    const Stages stages = spread.stages();
+    return planning + behind_work(values.time_on(link, 1 / stages.count), stages, computing);
   }
 
   double work(int gpus) const override { return growth(gpus); }
@@ -100,13 +120,20 @@ class MultiplyWorkload : public Workload {
 
   bool divides_among(int gpus) const override {
     const int p = rows_for(gpus);
-    return gpus == ranks || (p <= a_.blocks_along(figure("/problem/m", 1)) * growth(gpus) &&
-                             gpus / p <= b_.blocks_along(figure("/problem/n", 1)) * growth(gpus));
+    const int q = gpus / p;
+    return gpus == ranks || (p <= block_rows(gpus) && q <= block_columns(gpus));
   }
 
  private:
   /// The run's own grid, or else the squarest.
   int rows_for(int gpus) const { return gpus == ranks ? rows_ : squarest_rows(gpus); }
+
+  double block_rows(int gpus) const {
+    return a_.blocks_along(figure("/problem/m", 1)) * growth(gpus);
+  }
+  double block_columns(int gpus) const {
+    return b_.blocks_along(figure("/problem/n", 1)) * growth(gpus);
+  }
 
   Spread spread_over(int gpus) const {
     const int p = rows_for(gpus);
@@ -115,8 +142,8 @@ class MultiplyWorkload : public Workload {
     const Operand a{share * a_.bytes, share * a_.blocks};
     const Operand b{share * b_.bytes, share * b_.blocks};
     if (run.text("/run/distribution") != "spatial") {
-      return {a, b, cyclic_sharing(q, b_.blocks / b_.blocks_along(k_)),
-              cyclic_sharing(p, a_.blocks / a_.blocks_along(k_))};
+      return {a, b, cyclic_sharing(q, b_.blocks / b_.blocks_along(k_), block_columns(gpus)),
+              cyclic_sharing(p, a_.blocks / a_.blocks_along(k_), block_rows(gpus))};
     }
     // The molecules fill the smallest cube that holds them, layer after layer along z.
     const double molecules = figure("/problem/molecules", 1) * growth(gpus);
@@ -125,12 +152,14 @@ class MultiplyWorkload : public Workload {
   }
 
   /// The first stage travels while C's pattern is found, and each other behind the one before it.
-  WireTime behind_work(WireTime stage, const Spread& spread, double computing) const {
-    const double kernels = computing * (1 - pattern_share_);
-    const double on_own_blocks = spread.own_products() > 0.5 ? spread.own_products() * kernels : 0;
-    return stage.behind(computing * pattern_share_ + on_own_blocks) +
-           stage.behind((kernels - on_own_blocks) / most_stages) * (most_stages - 1);
+  WireTime behind_work(WireTime stage, Stages stages, double computing) const {
+    const double later = computing * (1 - pattern_share_) * (1 - stages.early_products);
+    return stage.behind(computing - later) +
+           stage.behind(later / stages.count) * (stages.count - 1);
   }
+
+  bool has_split() const { return !run.at("/profile/seconds").is_null(); }
+  double part_of_time(const char* pointer) const { return has_split() ? figure(pointer, 0) : 0; }
 
   /// An operand with no blocks counts as one of a single value.
   Operand operand(const char* bytes, const char* blocks) const {
@@ -143,10 +172,10 @@ class MultiplyWorkload : public Workload {
   const int rows_ = static_cast<int>(figure("/problem/p", 1, most_ranks));
   /// Under a filter, a block's norm travels with its row and column.
   const double index_bytes_ = figure("/problem/filter_eps", 0) > 0 ? 12 : 8;
+  const double pattern_seconds_ = part_of_time("/profile/seconds/pattern");
   const double pattern_share_ =
-      figure("/profile/seconds/pattern", 0) /
-      std::max(figure("/profile/seconds/pattern", 0) + figure("/profile/seconds/kernels", 0),
-               1e-12);
+      pattern_seconds_ /
+      std::max(pattern_seconds_ + part_of_time("/profile/seconds/kernels"), 1e-12);
 };
 
 }  // namespace

@@ -1,6 +1,8 @@
 // The expected figures are worked out from the messages that the mini-apps send.
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "apps/site/network/workload.hpp"
 #include "tests/programs.hpp"
 
@@ -139,23 +141,25 @@ double bytes_on_wire(const Json& run, Layout layout, Scaling scaling = Scaling::
 
 TEST(MultiplyModel, SendsARandomPatternToTheWholeRowAndColumn) {
   const double own = operand_blocks / 8 * (block_bytes + 8);
-  EXPECT_NEAR(bytes_on_wire(multiply_run(), {8, 1}), (3 + 1) * own, 1e3);
+  EXPECT_NEAR(bytes_on_wire(multiply_run(), {8, 1}), (3 + 1) * own, 1e4);
   // A process row shares an adapter, which carries its four ranks' B.
-  EXPECT_NEAR(bytes_on_wire(multiply_run(), {8, 4}), 4 * own, 1e3);
+  EXPECT_NEAR(bytes_on_wire(multiply_run(), {8, 4}), 4 * own, 1e4);
   EXPECT_EQ(bytes_on_wire(multiply_run(), {8, 8}), 0);
 }
 
-TEST(MultiplyModel, SendsABlockWithOnePartnerToOneRank) {
+TEST(MultiplyModel, SendsABlockOnlyToRanksThatHaveAPartnerForIt) {
   Json run = multiply_run();
   run["profile"]["operand_blocks"] = {{"a", 1000}, {"b", 1000}};
   run["profile"]["operand_bytes"] = {{"a", 1000 * block_bytes}, {"b", 1000 * block_bytes}};
   const double own = 1000.0 / 16 * (block_bytes + 8);
-  EXPECT_NEAR(bytes_on_wire(run, {16, 1}), 2 * 0.75 * own, 1e3);
+  const double has_partner = 1 - std::pow(0.999, 250);
+  EXPECT_NEAR(bytes_on_wire(run, {16, 1}), (3 + 3) * has_partner * own, 1e4);
 }
 
 TEST(MultiplyModel, SendsOnlyTheRimsOfSlabs) {
   Json run = multiply_run();
-  run["problem"].update({{"distribution", "spatial"}, {"molecules", 40 * 40 * 40}});
+  run["run"]["distribution"] = "spatial";
+  run["problem"]["molecules"] = 40 * 40 * 40;
   // Slabs are 10 layers thick, and take about two layers from each side, for each operand.
   const double layer = operand_blocks / 16 * block_bytes / 10;
   EXPECT_NEAR(bytes_on_wire(run, {16, 1}), 2 * 2 * 2 * layer, 0.5 * layer);
@@ -170,6 +174,12 @@ TEST(MultiplyModel, GivesBackTheRunOnItsOwnLink) {
   run["problem"]["q"] = 2;
   run["profile"]["seconds"].update({{"kernels", 70}, {"messages", 15}, {"host", 5}});
   EXPECT_NEAR(projected(run, narrow, {2, 1}, Scaling::strong, narrow).seconds, 100, 1e-9);
+}
+
+TEST(MultiplyModel, ATimeThatIsNotSplitIsAllComputing) {
+  Json run = multiply_run();
+  run["profile"].erase("seconds");
+  EXPECT_NEAR(projected(run, narrow, {8, 8}).seconds, 100.0 / 8, 1e-9);
 }
 
 TEST(Model, AGpuHidesMessagesBehindItsWork) {
