@@ -103,6 +103,9 @@ if(RUNNEL_SANITIZE)
        ASAN_OPTIONS=allocator_may_return_null=1:verify_asan_link_order=0:intercept_tls_get_addr=0)
 endif()
 set_tests_properties(${tests} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
+# With this many ranks on few cores, waking a second thread takes longer than these small kernels.
+# The same tests run with two threads on one to three ranks.
+set_property(TEST mini_app_tests_on_4 mini_app_tests_on_6 APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=1)
 # Jobs of Open MPI that run side by side race to make and remove a folder that they share.
 foreach(test IN LISTS tests)
   set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT
