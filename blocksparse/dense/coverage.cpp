@@ -30,7 +30,7 @@ void measure_coverage(DeviceContext& device, Structure matrix, VectorView<Covere
         for (Index block = blocks.begin + team.team_rank(); block < blocks.end;
              block += team.team_size()) {
           width += matrix.column_sizes(matrix.columns(block));
-          Kokkos::atomic_add(&columns(matrix.columns(block)).covered, height);
+          fetch_add(columns(matrix.columns(block)).covered, height);
         }
         width = over_team(team, width);
         if (team.team_rank() == 0) rows(row) = {height, width};

@@ -35,8 +35,8 @@ void count_bins(DeviceContext& device, Structure matrix, Router router, VectorVi
   device.for_each(
       "count bins", matrix.blocks(), KOKKOS_LAMBDA(Index block) {
         router(matrix.rows(block), matrix.columns(block), [&](int bin) {
-          Kokkos::atomic_add(&bins(bin).blocks, Index{1});
-          Kokkos::atomic_add(&bins(bin).values, Index{matrix.volume_of(block)});
+          fetch_add(bins(bin).blocks, 1);
+          fetch_add(bins(bin).values, matrix.volume_of(block));
         });
       });
 }
@@ -48,7 +48,7 @@ void list_bins(DeviceContext& device, Structure matrix, Router router, VectorVie
   device.for_each(
       "list bins", matrix.blocks(), KOKKOS_LAMBDA(Index block) {
         router(matrix.rows(block), matrix.columns(block),
-               [&](int bin) { blocks(Kokkos::atomic_fetch_add(&cursors(bin), Index{1})) = block; });
+               [&](int bin) { blocks(fetch_add(cursors(bin), 1)) = block; });
       });
 }
 

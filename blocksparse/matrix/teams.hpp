@@ -27,6 +27,13 @@ KOKKOS_INLINE_FUNCTION T over_team(const Team& team, T value,
   return value;
 }
 
+/// Kokkos 3 adds a signed 64-bit number by compare-and-swap, which crawls where many threads meet.
+KOKKOS_INLINE_FUNCTION Index fetch_add(Index& word, Index amount) {
+  using Unsigned = unsigned long long;
+  return static_cast<Index>(
+      Kokkos::atomic_fetch_add(reinterpret_cast<Unsigned*>(&word), static_cast<Unsigned>(amount)));
+}
+
 // These change a word that no other team touches. A team on a CPU is one thread, and an atomic
 // operation would cost it more than the rest of its loop.
 

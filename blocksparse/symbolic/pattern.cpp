@@ -131,9 +131,8 @@ Pattern find_union(Runtime& runtime, const Bundle<Source, Arguments...>& source,
 void group_by_row(DeviceContext& device, VectorView<const int> rows, VectorView<const int> columns,
                   VectorView<Index> starts, VectorView<int> places, VectorView<int> grouped) {
   device.for_each(
-      "count rows", rows_of(rows), KOKKOS_LAMBDA(Index i) {
-        places(i) = static_cast<int>(Kokkos::atomic_fetch_add(&starts(rows(i)), Index{1}));
-      });
+      "count rows", rows_of(rows),
+      KOKKOS_LAMBDA(Index i) { places(i) = static_cast<int>(fetch_add(starts(rows(i)), 1)); });
   device.prefix_sums("row starts", starts, starts);
   device.for_each(
       "group by row", rows_of(rows),

@@ -113,7 +113,7 @@ void count_products(DeviceContext& device, Operands operands, Structure c, Adden
           if (count < shapes) {
             own.tiles_by_shape[count] = static_cast<unsigned>(total);
           } else if (total > 0) {
-            Kokkos::atomic_add(&histogram.counts(count - shapes), total);
+            fetch_add(histogram.counts(count - shapes), total);
           }
         });
       });

@@ -12,6 +12,15 @@ namespace runnel::internal {
 
 namespace {
 
+/// Up to this size, allocating and freeing a buffer costs more than the memory that it holds.
+constexpr std::size_t small_bytes = 16 << 20;
+/// Unused small buffers are kept until they take this much.
+constexpr std::size_t most_spare_small_bytes = 128 << 20;
+
+std::size_t most_capacity_for(std::size_t bytes) {
+  return bytes + (bytes <= small_bytes ? bytes + 256 : bytes / 4);
+}
+
 bool unused(const std::shared_ptr<Storage>& storage) {
   return storage.use_count() == 1 && storage->uses.all_finished();
 }
@@ -45,11 +54,15 @@ Region Engine::allocate(const Shape& shape) {
 // Freeing waits for the whole device, so a loop that drops and makes buffers gets the same memory.
 Allocation Engine::recycle(Memory memory, std::size_t bytes) {
   auto& storages = resources_->storages;
-  const auto fit = std::find_if(storages.begin(), storages.end(), [&](const auto& storage) {
-    const std::size_t capacity = storage->allocation.bytes;
-    return storage->memory == memory && capacity >= bytes && capacity <= bytes + bytes / 4 &&
-           unused(storage);
-  });
+  auto fit = storages.end();
+  std::size_t most = most_capacity_for(bytes);
+  for (auto storage = storages.begin(); storage != storages.end() && most >= bytes; ++storage) {
+    const std::size_t capacity = (*storage)->allocation.bytes;
+    if ((*storage)->memory != memory || capacity < bytes || capacity > most || !unused(*storage))
+      continue;
+    fit = storage;
+    most = capacity - 1;  // Only a closer fit will now do.
+  }
   if (fit == storages.end()) return {};
   Allocation allocation = std::move((*fit)->allocation);
   storages.erase(fit);
@@ -60,13 +73,19 @@ Allocation Engine::allocate_anew(const Shape& shape, std::size_t bytes) {
   // Unused memory goes back once it has failed to serve requests for a good part of its size. The
   // host's and the device's are judged apart, or each one's misses would evict the other's.
   auto& storages = resources_->storages;
-  const auto is_spare = [&](const auto& storage) {
-    return storage->memory == shape.memory && unused(storage);
-  };
   std::size_t spare_bytes = 0;
+  std::size_t spare_small_bytes = 0;
   for (const auto& storage : storages) {
-    if (is_spare(storage)) spare_bytes += storage->allocation.bytes;
+    if (storage->memory != shape.memory || !unused(storage)) continue;
+    spare_bytes += storage->allocation.bytes;
+    if (storage->allocation.bytes <= small_bytes) spare_small_bytes += storage->allocation.bytes;
   }
+  const auto is_spare = [&](const auto& storage) {
+    const std::size_t capacity = storage->allocation.bytes;
+    const bool is_kept =
+        capacity > 0 && capacity <= small_bytes && spare_small_bytes <= most_spare_small_bytes;
+    return storage->memory == shape.memory && !is_kept && unused(storage);
+  };
   std::size_t& missed = bytes_not_recycled_[static_cast<int>(shape.memory)];
   if ((missed += bytes) > spare_bytes / 4) {
     missed = 0;

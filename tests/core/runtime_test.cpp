@@ -71,6 +71,16 @@ TEST(Runtime, ReusesADroppedBuffersMemory) {
   EXPECT_EQ(runtime.vector<double>("second", (1 << 20) - 5).region().data(), first);
 }
 
+TEST(Runtime, KeepsSmallBuffersWhileLargeOnesComeAndGo) {
+  Runtime runtime;
+  std::vector<Vector<double>> both{runtime.vector<double>("looser", 190),
+                                   runtime.vector<double>("closer", 150)};
+  const void* closer = both.back().region().data();
+  both.clear();
+  for (const Index size : {3 << 20, 6 << 20}) runtime.vector<double>("large", size);
+  EXPECT_EQ(runtime.vector<double>("small", 100).region().data(), closer);
+}
+
 TEST(Runtime, ParksATaskWhileOtherLanesGoOn) {
   Runtime runtime(laziest());
   std::promise<void> gate;
