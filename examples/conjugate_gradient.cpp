@@ -1,5 +1,4 @@
-// Conjugate gradients on a ring of springs, with a unit force on each rank's first one. The scalars
-// stay on the device, so the host never waits: mpirun -n 4 conjugate_gradient [--share-devices]
+// Conjugate gradients on a ring of springs. The scalars stay on the device: the host never waits.
 #include <runnel/runnel.hpp>
 
 using namespace runnel;
@@ -8,7 +7,13 @@ using Out = VectorView<double>;
 constexpr Index n = 2048, iterations = 1000;
 constexpr double diagonal = 2.0004;
 
-void multiply(DeviceContext& device, In p, Out q, Out pq) {  // p has a halo value at each end.
+void swap_halos(CommContext& comm, Message<double> p) {  // p has one value at each end.
+  const int all = comm.ranks(), up = (comm.rank() + 1) % all, down = (comm.rank() + all - 1) % all;
+  comm.send(p.slice({n, n + 1}), up), comm.send(p.slice({1, 2}), down);
+  comm.receive(p.slice({0, 1}), down), comm.receive(p.slice({n + 1, n + 2}), up);
+}
+
+void multiply(DeviceContext& device, In p, Out q, Out pq) {
   const auto row = KOKKOS_LAMBDA(Index i) {
     q(i) = diagonal * p(i + 1) - p(i) - p(i + 2);
     return p(i + 1) * q(i);
@@ -19,8 +24,7 @@ void multiply(DeviceContext& device, In p, Out q, Out pq) {  // p has a halo val
 void descend(DeviceContext& device, In rr, In pq, In p, In q, Out x, Out r, Out next) {
   const auto row = KOKKOS_LAMBDA(Index i) {
     const double alpha = rr(0) / pq(0);
-    x(i) += alpha * p(i + 1);
-    r(i) -= alpha * q(i);
+    x(i) += alpha * p(i + 1), r(i) -= alpha * q(i);
     return r(i) * r(i);
   };
   device.reduce("descend", n, row, next);
@@ -32,20 +36,17 @@ void turn(DeviceContext& device, In rr, In next, In r, Out p) {
 }
 
 int main(int argc, char** /*argv*/) {
-  const Job job({argc > 1});
+  const Job job({argc > 1});  // With any argument, such as --share-devices, ranks may share a GPU.
   Runtime runtime;
   auto lane = runtime.device_lane("compute");
   auto comm = runtime.comm_lane("network");
-  const int ranks = comm.ranks(), up = (comm.rank() + 1) % ranks;
-  const int down = (comm.rank() + ranks - 1) % ranks;
   const auto zeros = [&](Index m) { return runtime.vector_from("", std::vector<double>(m), lane); };
   auto x = zeros(n), r = zeros(n), p = zeros(n + 2), q = zeros(n);
   auto rr = zeros(1), next = zeros(1), pq = zeros(1);
-  lane.fill(r.slice({0, 1}), 1), lane.fill(p.slice({1, 2}), 1), lane.fill(rr, ranks);
+  lane.fill(r.slice({0, 1}), 1), lane.fill(p.slice({1, 2}), 1), lane.fill(rr, comm.ranks());
   const double start = MPI_Wtime();
   for (Index k = 0; k < iterations; ++k, std::swap(rr, next)) {
-    comm.submit("up", Exchange{up, down}, in(p.slice({n, n + 1})), out(p.slice({0, 1})));
-    comm.submit("down", Exchange{down, up}, in(p.slice({1, 2})), out(p.slice({n + 1, n + 2})));
+    comm.submit("halos", swap_halos, inout(p));
     lane.submit("multiply", multiply, in(p), out(q), out(pq));
     comm.submit("sum p . q", AllReduce{Reduction::sum}, inout(pq));
     lane.submit("descend", descend, in(rr), in(pq), in(p), in(q), inout(x), inout(r), out(next));
