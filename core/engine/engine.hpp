@@ -68,9 +68,16 @@ class Engine {
     std::vector<std::unique_ptr<Queue>> queues;
   };
 
+  /// How recycling has fared for one kind of memory.
+  struct Misses {
+    std::size_t bytes = 0;           ///< Asked for in vain since spare memory was last freed.
+    std::vector<std::size_t> freed;  ///< The sizes that were freed then.
+  };
+
   template <class Action>
   void stopping_on_error(Action action);
   Allocation recycle(Memory memory, std::size_t bytes);
+  void note_miss(Memory memory, std::size_t bytes);
   Allocation allocate_anew(const Shape& shape, std::size_t bytes);
   void require_own(const Storage& storage) const;
   void advance();
@@ -86,7 +93,7 @@ class Engine {
   std::optional<Dependency> latest_task_;
   std::vector<Dependency> needs_;  ///< Of the task being submitted. It keeps its memory.
   std::exception_ptr failure_;
-  std::array<std::size_t, 2> bytes_not_recycled_{};  ///< For each Memory.
+  std::array<Misses, 2> misses_;  ///< For each Memory.
   Index host_waits_ = 0;
   bool driving_lanes_ = false;
   bool hung_ = false;

@@ -69,29 +69,44 @@ Allocation Engine::recycle(Memory memory, std::size_t bytes) {
   return allocation;
 }
 
-Allocation Engine::allocate_anew(const Shape& shape, std::size_t bytes) {
-  // Unused memory goes back once it has failed to serve requests for a good part of its size. The
-  // host's and the device's are judged apart, or each one's misses would evict the other's.
+// Unused memory goes back once it has failed to serve requests for a good part of its size. The
+// host's and the device's are judged apart, or each one's misses would evict the other's.
+void Engine::note_miss(Memory memory, std::size_t bytes) {
+  // A size that was just freed shows a loop, whose other buffers will be wanted again too.
+  auto& [missed, freed] = misses_[static_cast<int>(memory)];
+  const auto wanted_back = std::find_if(freed.begin(), freed.end(), [&](std::size_t capacity) {
+    return capacity >= bytes && capacity <= most_capacity_for(bytes);
+  });
+  if (wanted_back != freed.end()) {
+    freed.erase(wanted_back);
+    return;
+  }
+
   auto& storages = resources_->storages;
   std::size_t spare_bytes = 0;
   std::size_t spare_small_bytes = 0;
   for (const auto& storage : storages) {
-    if (storage->memory != shape.memory || !unused(storage)) continue;
+    if (storage->memory != memory || !unused(storage)) continue;
     spare_bytes += storage->allocation.bytes;
     if (storage->allocation.bytes <= small_bytes) spare_small_bytes += storage->allocation.bytes;
   }
-  const auto is_spare = [&](const auto& storage) {
-    const std::size_t capacity = storage->allocation.bytes;
-    const bool is_kept =
-        capacity > 0 && capacity <= small_bytes && spare_small_bytes <= most_spare_small_bytes;
-    return storage->memory == shape.memory && !is_kept && unused(storage);
-  };
-  std::size_t& missed = bytes_not_recycled_[static_cast<int>(shape.memory)];
-  if ((missed += bytes) > spare_bytes / 4) {
-    missed = 0;
-    storages.erase(std::remove_if(storages.begin(), storages.end(), is_spare), storages.end());
-  }
+  if ((missed += bytes) <= spare_bytes / 4) return;
 
+  const auto stays = [&](const auto& storage) {
+    const std::size_t capacity = storage->allocation.bytes;
+    return storage->memory != memory || !unused(storage) ||
+           (capacity > 0 && capacity <= small_bytes && spare_small_bytes <= most_spare_small_bytes);
+  };
+  const auto first_spare = std::partition(storages.begin(), storages.end(), stays);
+  missed = 0;
+  freed.clear();
+  for (auto spare = first_spare; spare != storages.end(); ++spare)
+    freed.push_back((*spare)->allocation.bytes);
+  storages.erase(first_spare, storages.end());
+}
+
+Allocation Engine::allocate_anew(const Shape& shape, std::size_t bytes) {
+  note_miss(shape.memory, bytes);
   auto owner = internal::allocate(shape.name, shape.memory, bytes);
   if (!owner) {
     drain();  // Unfinished tasks may be all that keeps some buffers alive.
@@ -112,7 +127,7 @@ Region Engine::wrap(const Shape& shape, void* data, Index stride, std::shared_pt
 void Engine::release_unused_storage() {
   require_usable();
   auto& storages = resources_->storages;
-  bytes_not_recycled_ = {};
+  misses_ = {};
   storages.erase(std::remove_if(storages.begin(), storages.end(), unused), storages.end());
 }
 
