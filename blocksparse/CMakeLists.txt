@@ -1,9 +1,9 @@
 runnel_library(blocksparse
   KERNELS local_multiply.cpp multiply.cpp plan.cpp stack_multiply.cpp
           dense/coverage.cpp dense/dense.cpp dense/dense_copies.cpp dense/depths.cpp
-          distribution/exchange.cpp distribution/incoming_factor.cpp distribution/numbering.cpp
-          distribution/panels.cpp distribution/routing.cpp distribution/shipment.cpp
-          distribution/stages.cpp
+          distribution/exchange.cpp distribution/identity.cpp distribution/incoming_factor.cpp
+          distribution/numbering.cpp distribution/panels.cpp distribution/routing.cpp
+          distribution/shipment.cpp distribution/stages.cpp
           kernels/matrix_unit_kernel.cpp kernels/packing.cpp kernels/register_kernel.cpp
           kernels/stack_kernels.cpp $<$<STREQUAL:${RUNNEL_PLATFORM},cpu>:kernels/cpu_kernel.cpp>
           matrix/algebra.cpp matrix/filter.cpp matrix/matrix.cpp matrix/measures.cpp

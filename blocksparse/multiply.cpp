@@ -18,7 +18,7 @@ MultiplyResult multiply_as_stored(const ProcessGrid& grid, const BlockMatrix& a,
                                   const BlockMatrix& b, const BlockMatrix& c,
                                   const MultiplyOptions& options, Plan& plan) {
   Runtime& runtime = grid.runtime();
-  const Panels& panels = plan.panels;
+  Panels& panels = plan.panels;
   const Factors index = panels.index(a, b, options);
   const BlockMatrix old_c = panels.to_local(c);
   if (options.filter_eps > 0) plan.local = {};  // The products then depend on the values.
@@ -95,26 +95,26 @@ Index usual_copy_bytes() {
 }
 
 MultiplyResult multiply(const ProcessGrid& grid, const BlockMatrix& a, const BlockMatrix& b,
-                        const BlockMatrix& c, const MultiplyOptions& given) {
-  require_valid(a, b, c, given);
-  MultiplyOptions options = given;
-  if (options.copy_bytes == 0) options.copy_bytes = usual_copy_bytes();
+                        const BlockMatrix& c, const MultiplyOptions& options) {
+  require_valid(a, b, c, options);
+  MultiplyOptions settled = options;
+  if (settled.copy_bytes == 0) settled.copy_bytes = usual_copy_bytes();
   const auto moved_a = rearranged(grid, options.op_a, a, Side::left, c);
   const auto moved_b = rearranged(grid, options.op_b, b, Side::right, c);
   const BlockMatrix& left = moved_a ? *moved_a : a;
   const BlockMatrix& right = moved_b ? *moved_b : b;
 
   if (options.plan == nullptr) {
-    Plan plan{Panels(grid, left, right, c, options.copy_bytes)};
-    return multiply_as_stored(grid, left, right, c, options, plan);
+    Plan plan{Panels(grid, left, right, c, settled.copy_bytes)};
+    return multiply_as_stored(grid, left, right, c, settled, plan);
   }
   std::shared_ptr<KeptPlan>& kept = options.plan->kept_;
-  const bool is_reused = KeptPlan::serves(kept.get(), grid, left, right, c, options);
+  const bool is_reused = KeptPlan::serves(kept.get(), grid, left, right, c, settled);
   if (!is_reused) {
     kept.reset();  // Its memory serves the new one.
-    kept = std::make_shared<KeptPlan>(grid, left, right, c, options);
+    kept = std::make_shared<KeptPlan>(grid, left, right, c, settled);
   }
-  MultiplyResult result = multiply_as_stored(grid, left, right, c, options, kept->plan);
+  MultiplyResult result = multiply_as_stored(grid, left, right, c, settled, kept->plan);
   result.statistics.reused_plans = is_reused ? 1 : 0;
   return result;
 }

@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "runnel/blocksparse/distribution/exchange.hpp"
-#include "runnel/blocksparse/distribution/ownership.hpp"
+#include "runnel/blocksparse/distribution/identity.hpp"
 #include "runnel/blocksparse/matrix/algebra.hpp"
 #include "runnel/blocksparse/matrix/measures.hpp"
 
@@ -30,15 +30,14 @@ Purified purify(const ProcessGrid& grid, const BlockMatrix& hamiltonian,
                 const PurifyOptions& options) {
   Runtime& runtime = grid.runtime();
   const std::vector<int>& sizes = hamiltonian.row_blocking.host_sizes;
-  const BlockMatrix identity = upper_triangle(
-      runtime, upload(runtime, identity_part(grid, sizes, hamiltonian.distribution())));
+  BlockMatrix x = upper_triangle(runtime, hamiltonian);
+  const BlockMatrix identity = internal::identity_like(grid, x);
   const double rows = std::max(static_cast<double>(extent_of(sizes)), 1.0);
   const double accuracy = std::max(options.multiply.filter_eps, finest_accuracy);
 
   // With its spectrum within [-1, 1], X + X (I - X X) / 2 takes X towards its sign. Every product
   // is symmetric, so only its upper triangle is computed.
-  BlockMatrix x =
-      add(runtime, 1, upper_triangle(runtime, hamiltonian), -options.chemical_potential, identity);
+  x = add(runtime, 1, x, -options.chemical_potential, identity);
   if (const double bound = infinity_norm(grid, x); bound > 0) x = scaled(runtime, 1 / bound, x);
   BlockMatrix whole_x = desymmetrized(grid, x);
   Purified result;

@@ -8,12 +8,12 @@ namespace {
 constexpr int in_flight = 8;
 
 /// A row of op(block), as places among the matrix's values.
-struct BlockRow {
+struct RowInBlock {
   Index first = Structure::absent;
   int step = 0;
 
-  BlockRow() = default;
-  KOKKOS_INLINE_FUNCTION BlockRow(const Structure& matrix, Op op, int down, int across, int row) {
+  RowInBlock() = default;
+  KOKKOS_INLINE_FUNCTION RowInBlock(const Structure& matrix, Op op, int down, int across, int row) {
     const bool plain = op == Op::none;
     const Index block = matrix.find(plain ? down : across, plain ? across : down);
     if (block == Structure::absent) return;
@@ -71,14 +71,14 @@ void scatter_blocks(DeviceContext& device, Structure matrix, VectorView<const do
         const int own = down.block_at(i);
         const auto inside = static_cast<int>(i - down.corner_of(own));
         double read[run];
-        BlockRow source;
+        RowInBlock source;
         int corner = 0;
         int next_corner = 0;
         RUNNEL_UNROLL
         for (int j = 0; j < run; ++j) {
           if (j == next_corner && j < width) {
             const int other = across.block_at(left + j);
-            source = BlockRow(matrix, op, own, other, inside);
+            source = RowInBlock(matrix, op, own, other, inside);
             corner = static_cast<int>(across.corner_of(other) - left);
             next_corner = static_cast<int>(across.corner_of(other + 1) - left);
           }

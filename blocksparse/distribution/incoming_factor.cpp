@@ -28,6 +28,8 @@ Vector<T> IncomingFactor::ship_all(const Vector<T>& table) const {
   return incoming;
 }
 
+template Vector<float> IncomingFactor::ship_all(const Vector<float>&) const;
+
 IncomingFactor::IncomingFactor(Runtime& runtime, Ranks& peers, std::vector<Shipment> shipments,
                                const BlockMatrix& own)
     : runtime_(runtime), peers_(peers), shipments_(std::move(shipments)) {
@@ -40,8 +42,9 @@ IncomingFactor::IncomingFactor(Runtime& runtime, Ranks& peers, std::vector<Shipm
   columns_ = ship_all(own.pattern.columns);
 }
 
-void IncomingFactor::merge(const BlockMatrix& own, const Numbering& rows,
-                           const Numbering& columns) {
+const BlockMatrix& IncomingFactor::merged(const BlockMatrix& own, const Numbering& rows,
+                                          const Numbering& columns) {
+  if (std::exchange(is_merged_, true)) return index_;
   const Vector<int> local_rows = picked(runtime_, rows.local, rows_);
   const Vector<int> local_columns = picked(runtime_, columns.local, columns_);
   index_ = laid_out(runtime_, rows.blocking, columns.blocking,
@@ -61,12 +64,13 @@ void IncomingFactor::merge(const BlockMatrix& own, const Numbering& rows,
                                 inout(offset_in_stage_));
   }
   rows_ = columns_ = {};
+  return index_;
 }
 
-Vector<float> IncomingFactor::norms(const Vector<float>& own) const {
-  auto in_order = runtime_.vector<float>("block norms", index_.blocks());
-  put(runtime_, ship_all(own), block_of_arrival_, in_order);
-  return in_order;
+Vector<float> IncomingFactor::in_order(const Vector<float>& arrived) const {
+  auto norms = runtime_.vector<float>("block norms", index_.blocks());
+  put(runtime_, arrived, block_of_arrival_, norms);
+  return norms;
 }
 
 std::pair<BlockMatrix, Vector<float>> IncomingFactor::fetch(int stage, const BlockMatrix& own,

@@ -17,30 +17,36 @@ Panels::Panels(const ProcessGrid& grid, const BlockMatrix& a, const BlockMatrix&
   rows_ = rows_on(grid, c.row_blocking).own;
   columns_ = columns_on(grid, c.column_blocking).own;
   const auto [of_a, of_b, k] = route_blocks(grid, a, b, c, copy_bytes);
-  // Both indices are sent before the index lane waits for either.
+  k_ = k;
   a_.emplace(runtime, grid.lanes().row, of_a, a);
   b_.emplace(runtime, grid.lanes().column, of_b, b);
-  a_->merge(a, *rows_, k);
-  b_->merge(b, k, *columns_);
 }
 
-Factors Panels::index(const BlockMatrix& a, const BlockMatrix& b,
-                      const MultiplyOptions& options) const {
+Factors Panels::index(const BlockMatrix& a, const BlockMatrix& b, const MultiplyOptions& options) {
   Runtime& runtime = grid_.runtime();
+  const bool filters = options.filter_eps > 0;
   const auto none = runtime.vector<float>("no filter", 0);
-  Factors all{a_ ? a_->index() : on_device_only(a),
-              b_ ? b_->index() : on_device_only(b),
-              none,
-              none,
-              none,
-              first_columns_};
-  if (options.filter_eps == 0) return all;
-  const Vector<Index>& row_starts = a.pattern.row_starts;
-  all.row_thresholds = row_thresholds(
-      grid_, rows_ ? picked(runtime, row_starts, rows_->global) : row_starts, options.filter_eps);
-  const auto [a_norms, b_norms] = squared_norms(runtime, a, b, options.alpha);
-  all.a_norms = a_ ? a_->norms(a_norms) : a_norms;
-  all.b_norms = b_ ? b_->norms(b_norms) : b_norms;
+  Factors all{on_device_only(a), on_device_only(b), none, none, none, first_columns_};
+  if (filters) std::tie(all.a_norms, all.b_norms) = squared_norms(runtime, a, b, options.alpha);
+  if (!a_) {
+    if (filters)
+      all.row_thresholds = row_thresholds(grid_, a.pattern.row_starts, options.filter_eps);
+    return all;
+  }
+
+  // Everything is sent before the index lane waits for any of it, so that it all takes one round.
+  if (filters) {
+    all.a_norms = a_->ship_all(all.a_norms);
+    all.b_norms = b_->ship_all(all.b_norms);
+    all.row_thresholds = row_thresholds(grid_, picked(runtime, a.pattern.row_starts, rows_->global),
+                                        options.filter_eps);
+  }
+  all.a = a_->merged(a, *rows_, *k_);
+  all.b = b_->merged(b, *k_, *columns_);
+  if (filters) {
+    all.a_norms = a_->in_order(all.a_norms);
+    all.b_norms = b_->in_order(all.b_norms);
+  }
   return all;
 }
 

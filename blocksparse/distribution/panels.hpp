@@ -19,7 +19,7 @@ class Panels {
   int stages() const { return a_ ? a_->stages() : 1; }
 
   /// The index of all the stages' blocks, with what the filter needs.
-  Factors index(const BlockMatrix& a, const BlockMatrix& b, const MultiplyOptions& options) const;
+  Factors index(const BlockMatrix& a, const BlockMatrix& b, const MultiplyOptions& options);
 
   /// Submits the stage's messages.
   Factors fetch(int stage, const Factors& index, const BlockMatrix& a, const BlockMatrix& b) const;
@@ -32,6 +32,7 @@ class Panels {
   ProcessGrid grid_;
   std::optional<Numbering> rows_;
   std::optional<Numbering> columns_;
+  std::optional<Numbering> k_;
   std::optional<IncomingFactor> a_;
   std::optional<IncomingFactor> b_;
   Vector<int> first_columns_;

@@ -29,38 +29,49 @@ struct Shipment {
   bool stays = false;
 };
 
-/// The counts must start at zero.
+/// Additions to one cache line queue up, so each bin's counter has a line of its own.
+struct BinCounter {
+  Amount amount;
+  std::byte rest_of_line[128 - sizeof(Amount)];
+};
+
 template <class Router>
-void count_bins(DeviceContext& device, Structure matrix, Router router, VectorView<Amount> bins) {
+void count_bins(DeviceContext& device, Structure matrix, Router router,
+                VectorView<BinCounter> counters, VectorView<Amount> bins) {
+  device.for_each(
+      "clear bins", rows_of(bins), KOKKOS_LAMBDA(Index bin) { counters(bin).amount = {}; });
   device.for_each(
       "count bins", matrix.blocks(), KOKKOS_LAMBDA(Index block) {
         router(matrix.rows(block), matrix.columns(block), [&](int bin) {
-          fetch_add(bins(bin).blocks, 1);
-          fetch_add(bins(bin).values, matrix.volume_of(block));
+          fetch_add(counters(bin).amount.blocks, 1);
+          fetch_add(counters(bin).amount.values, matrix.volume_of(block));
         });
       });
+  device.for_each(
+      "report bins", rows_of(bins), KOKKOS_LAMBDA(Index bin) { bins(bin) = counters(bin).amount; });
 }
 
-/// Lists each bin's blocks from its cursor on. Their order there changes no result.
+/// The order of the blocks within a bin changes no result.
 template <class Router>
-void list_bins(DeviceContext& device, Structure matrix, Router router, VectorView<Index> cursors,
+void list_bins(DeviceContext& device, Structure matrix, Router router,
+               VectorView<const Index> starts, VectorView<BinCounter> cursors,
                VectorView<Index> blocks) {
+  device.for_each(
+      "start bins", rows_of(starts),
+      KOKKOS_LAMBDA(Index bin) { cursors(bin).amount.blocks = starts(bin); });
   device.for_each(
       "list bins", matrix.blocks(), KOKKOS_LAMBDA(Index block) {
         router(matrix.rows(block), matrix.columns(block),
-               [&](int bin) { blocks(fetch_add(cursors(bin), 1)) = block; });
+               [&](int bin) { blocks(fetch_add(cursors(bin).amount.blocks, 1)) = block; });
       });
 }
 
-/// Submits the count, and its copy to `bins`.
 template <class Router, class... Arguments>
 void count_into(Runtime& runtime, const BlockMatrix& matrix,
                 const Bundle<Router, Arguments...>& router, const HostVector<Amount>& bins) {
-  auto lane = index_lane(runtime);
-  const auto counted = runtime.vector<Amount>("bins", bins.size());
-  lane.fill(counted, Amount{});
-  lane.submit("count bins", count_bins<Router>, structure_of(matrix), router, inout(counted));
-  lane.copy(counted, bins);
+  index_lane(runtime).submit("count bins", count_bins<Router>, structure_of(matrix), router,
+                             out(runtime.vector<BinCounter>("counters", bins.size())),
+                             out(mapped(bins)));
 }
 
 /// The blocks of all the bins, each of which begins at its place in `starts`.
@@ -68,12 +79,10 @@ template <class Router, class... Arguments>
 Vector<Index> listed_from(Runtime& runtime, const BlockMatrix& matrix,
                           const Bundle<Router, Arguments...>& router,
                           const HostVector<Index>& starts, Index count) {
-  auto lane = index_lane(runtime);
-  const auto cursors = runtime.vector<Index>("cursors", starts.size());
   auto blocks = runtime.vector<Index>("outgoing blocks", count);
-  lane.copy(starts, cursors);
-  lane.submit("list bins", list_bins<Router>, structure_of(matrix), router, inout(cursors),
-              out(blocks));
+  index_lane(runtime).submit(
+      "list bins", list_bins<Router>, structure_of(matrix), router, in(mapped(starts)),
+      out(runtime.vector<BinCounter>("counters", starts.size())), out(blocks));
   return blocks;
 }
 

@@ -75,7 +75,12 @@ Vector<float> internal::row_thresholds(const ProcessGrid& grid, const Vector<Ind
   auto lane = index_lane(runtime);
   const auto counts = runtime.vector<Index>("blocks in rows", thresholds.size());
   lane.submit("blocks in rows", count_row_blocks, in(row_starts), out(counts));
-  grid.lanes().row.all_reduce("blocks in rows", counts);
+  if (grid.q() > 1) {  // They are few, and a sum on the device would take several more steps.
+    const auto on_host = runtime.host_vector<Index>("blocks in rows", counts.size());
+    lane.copy(counts, on_host);
+    grid.lanes().row.all_reduce("blocks in rows", on_host);
+    lane.copy(on_host, counts);
+  }
   lane.submit("row thresholds", divide_threshold, static_cast<float>(eps), in(counts),
               out(thresholds));
   return thresholds;

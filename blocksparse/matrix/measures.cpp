@@ -35,13 +35,10 @@ auto with_positions(Runtime& runtime, const BlockMatrix& matrix) {
                                   corners(matrix.row_blocking), corners(matrix.column_blocking));
 }
 
-/// `mirrored_square` also counts the blocks that a symmetric matrix does not store.
-enum class Summand { square, mirrored_square, on_diagonal, by_position };
+enum class Summand { square, square_in_diagonal_block, on_diagonal, by_position };
 
-KOKKOS_INLINE_FUNCTION double summand(Summand which, double value, Index i, Index j,
-                                      bool in_diagonal_block) {
-  if (which == Summand::square) return value * value;
-  if (which == Summand::mirrored_square) return (in_diagonal_block ? 1 : 2) * value * value;
+KOKKOS_INLINE_FUNCTION double summand(Summand which, double value, Index i, Index j) {
+  if (which == Summand::square || which == Summand::square_in_diagonal_block) return value * value;
   if (which == Summand::on_diagonal) return i == j ? value : 0;
   return value * log(static_cast<double>(i + 1) * static_cast<double>(j + 1));
 }
@@ -49,28 +46,28 @@ KOKKOS_INLINE_FUNCTION double summand(Summand which, double value, Index i, Inde
 /// Each thread keeps its own sum, so that the total does not depend on timing.
 template <Summand Which>
 void sum_rows(DeviceContext& device, PositionedMatrix matrix, VectorView<double> row_sums) {
+  constexpr int group_size = backend::group_size;
+  constexpr bool reads_all = Which == Summand::square || Which == Summand::by_position;
   const bool rows_are_short = rows_of(matrix.values) < threads_per_row * rows_of(row_sums);
   Kokkos::parallel_for(
-      "sum rows",
-      device.teams(rows_of(row_sums), rows_are_short ? backend::group_size : threads_per_row),
+      "sum rows", device.teams(rows_of(row_sums), rows_are_short ? group_size : threads_per_row),
       KOKKOS_LAMBDA(const Team& team) {
         const Structure& blocks = matrix.structure;
         const int row = team.league_rank();
         const int height = blocks.row_sizes(row);
-        const auto values = [&](Index block) {
-          const bool counts = Which != Summand::on_diagonal || matrix.meets_diagonal(block);
-          return Range{0, counts ? blocks.volume_of(block) : 0};
-        };
+        const Range in_row = blocks.blocks_in_row(row);
         double own = 0;
-        for_each_nested(team, blocks.blocks_in_row(row), backend::group_size, values,
-                        [&](Index block, Index value) {
-                          const auto place = static_cast<int>(value);
-                          own +=
-                              summand(Which, matrix.values(blocks.offsets(block) + value),
-                                      matrix.row_corners(row) + place % height,
-                                      matrix.column_corners(blocks.columns(block)) + place / height,
-                                      blocks.columns(block) == row);
-                        });
+        for (Index block = in_row.begin + team.team_rank() / group_size; block < in_row.end;
+             block += team.team_size() / group_size) {
+          if (!reads_all && !matrix.meets_diagonal(block)) continue;
+          const double* values = &matrix.values(blocks.offsets(block));
+          const Index left = matrix.column_corners(blocks.columns(block));
+          const int volume = blocks.volume_of(block);
+          for (int v = team.team_rank() % group_size; v < volume; v += group_size) {
+            own +=
+                summand(Which, values[v], matrix.row_corners(row) + v % height, left + v / height);
+          }
+        }
         own = over_team(team, own);
         if (team.team_rank() == 0) row_sums(row) = own;
       });
@@ -117,9 +114,9 @@ double trace(const ProcessGrid& grid, const BlockMatrix& matrix) {
 }
 
 double frobenius_norm(const ProcessGrid& grid, const BlockMatrix& matrix) {
-  return std::sqrt(matrix.symmetry == Symmetry::none
-                       ? sum_of<Summand::square>(grid, matrix)
-                       : sum_of<Summand::mirrored_square>(grid, matrix));
+  const double stored = sum_of<Summand::square>(grid, matrix);
+  if (matrix.symmetry == Symmetry::none) return std::sqrt(stored);
+  return std::sqrt(2 * stored - sum_of<Summand::square_in_diagonal_block>(grid, matrix));
 }
 
 double infinity_norm(const ProcessGrid& grid, const BlockMatrix& matrix) {

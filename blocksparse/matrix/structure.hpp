@@ -8,6 +8,29 @@
 
 namespace runnel::blocksparse::internal {
 
+/// The blocks of one row, for several searches.
+struct BlockRow {
+  static constexpr Index absent = -1;
+
+  Index first;
+  const int* columns;
+  int blocks;
+  int width;  ///< The matrix's, in blocks.
+
+  KOKKOS_INLINE_FUNCTION Index find(int column) const {
+    // Columns are distinct, so a nearly full row leaves few places to search.
+    int low = larger(0, blocks - (width - column));
+    int places = smaller(blocks, column + 1) - low;
+    if (places <= 0) return absent;
+    while (places > 1) {
+      const int half = places / 2;
+      low += columns[low + half] <= column ? half : 0;
+      places -= half;
+    }
+    return columns[low] == column ? first + low : absent;
+  }
+};
+
 /// A matrix's blocking and pattern, without its values.
 ///
 /// A matrix is *loose* if its blocks lie anywhere among its values, as they do after they have
@@ -20,7 +43,7 @@ struct Structure {
   VectorView<const int> columns;
   VectorView<const Index> offsets;
 
-  static constexpr Index absent = -1;
+  static constexpr Index absent = BlockRow::absent;
 
   KOKKOS_INLINE_FUNCTION Index blocks() const { return rows_of(columns); }
 
@@ -32,23 +55,15 @@ struct Structure {
     return static_cast<int>(offsets(block + 1) - offsets(block));
   }
 
+  KOKKOS_INLINE_FUNCTION BlockRow row(Index number) const {
+    const Range all = blocks_in_row(number);
+    return {all.begin, columns.data() + all.begin, static_cast<int>(all.size()),
+            static_cast<int>(rows_of(column_sizes))};
+  }
+
   /// The block at that place, or `absent`.
-  KOKKOS_INLINE_FUNCTION Index find(Index row, int column) const {
-    // Columns are distinct, so a nearly full row leaves few places to search.
-    const Range all = blocks_in_row(row);
-    Index low = larger(all.begin, all.end - (rows_of(column_sizes) - column));
-    Index high = smaller(all.end, all.begin + column + 1);
-    while (low < high) {
-      const Index middle = (low + high) / 2;
-      const int found = columns(middle);
-      if (found == column) return middle;
-      if (found < column) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return absent;
+  KOKKOS_INLINE_FUNCTION Index find(Index number, int column) const {
+    return row(number).find(column);
   }
 };
 

@@ -55,21 +55,4 @@ KOKKOS_INLINE_FUNCTION void set_bits_in_team(T& word, T bits) {
   }
 }
 
-/// Calls `visit(item, element)` for each element of `inner(item)`, for each item of `outer`. Each
-/// item gets `threads_per_item` of the team's threads, which is a power of two.
-template <class Inner, class Visit>
-KOKKOS_INLINE_FUNCTION void for_each_nested(const Team& team, Range outer, int threads_per_item,
-                                            const Inner& inner, const Visit& visit) {
-  const int threads = build::has_gpu ? threads_per_item : 1;
-  const int items_at_once = team.team_size() / threads;
-  const int member = team.team_rank() % threads;
-  for (Index item = outer.begin + team.team_rank() / threads; item < outer.end;
-       item += items_at_once) {
-    const Range elements = inner(item);
-    for (Index element = elements.begin + member; element < elements.end; element += threads) {
-      visit(item, element);
-    }
-  }
-}
-
 }  // namespace runnel::blocksparse::internal

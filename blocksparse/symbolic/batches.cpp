@@ -38,7 +38,8 @@ std::vector<Batch> cut_into_batches(const HostVector<RowWork>& work, Index batch
 Statistics statistics_of(const Factors& factors, const HostVector<Index>& histogram,
                          const HostVector<RowWork>& work, const std::vector<Batch>& batches) {
   Statistics statistics;
-  for (Index i = 0; i < work.size(); ++i) statistics.flops += work(i).flops;
+  std::for_each_n(&work(0), work.size(),
+                  [&](const RowWork& rows) { statistics.flops += rows.flops; });
   for (const Batch& batch : batches) {
     statistics.products += batch.products;
     for (const Index tiles : batch.tiles_by_shape) statistics.stacks += tiles > 0 ? 1 : 0;

@@ -23,8 +23,31 @@ struct Factors {
 struct Triangle {
   VectorView<const int> first_columns;
 
-  KOKKOS_INLINE_FUNCTION bool excludes(int row, int column) const {
-    return rows_of(first_columns) > 0 && column < first_columns(row);
+  KOKKOS_INLINE_FUNCTION int first_column(int row) const {
+    return rows_of(first_columns) > 0 ? first_columns(row) : 0;
+  }
+};
+
+/// A block of A, and the blocks in the row of B that it meets. Most of those fail a filter, so the
+/// test for one reads a single value.
+struct Partners {
+  int row;
+  int k;
+  Index first;
+  int count;
+  const int* columns;
+  const float* norms;  ///< Null if there is no filter.
+  float a_norm;
+  float threshold;
+  int first_column;
+
+  /// Calls `visit(b_block, column)` for every `step`th one from `start` on that is not skipped.
+  template <class Visit>
+  KOKKOS_INLINE_FUNCTION void for_each(int start, int step, const Visit& visit) const {
+    for (int i = start; i < count; i += step) {
+      if (norms != nullptr && a_norm * norms[i] < threshold) continue;
+      if (const int column = columns[i]; column >= first_column) visit(first + i, column);
+    }
   }
 };
 
@@ -38,23 +61,35 @@ struct Operands {
   Triangle triangle;
   int threads_per_block_of_a;
 
-  KOKKOS_INLINE_FUNCTION bool skips(int row, Index a_block, Index b_block) const {
-    if (triangle.excludes(row, b.columns(b_block))) return true;
-    return rows_of(row_thresholds) > 0 && a_norms(a_block) * b_norms(b_block) < row_thresholds(row);
+  KOKKOS_INLINE_FUNCTION Partners partners_of(Index a_block) const {
+    const int row = a.rows(a_block);
+    const int k = a.columns(a_block);
+    const Range blocks = b.blocks_in_row(k);
+    const bool filters = rows_of(row_thresholds) > 0;
+    return {row,
+            k,
+            blocks.begin,
+            static_cast<int>(blocks.size()),
+            b.columns.data() + blocks.begin,
+            filters ? b_norms.data() + blocks.begin : nullptr,
+            filters ? a_norms(a_block) : 0,
+            filters ? row_thresholds(row) : 0,
+            triangle.first_column(row)};
   }
 
-  /// Calls `visit(row, a_block, b_block)` for each product in these rows of A B, in no particular
-  /// order.
+  /// Divides the blocks of A in these rows among groups of the team's threads. Each thread calls
+  /// `visit(partners, start, step)`, to take its share of them.
   template <class Visit>
-  KOKKOS_INLINE_FUNCTION void for_each_product(const Team& team, Range rows,
-                                               const Visit& visit) const {
-    const Range a_blocks{a.row_starts(rows.begin), a.row_starts(rows.end)};
-    const auto partners = [&](Index a_block) { return b.blocks_in_row(a.columns(a_block)); };
-    for_each_nested(
-        team, a_blocks, threads_per_block_of_a, partners, [&](Index a_block, Index b_block) {
-          const int row = rows.size() == 1 ? static_cast<int>(rows.begin) : a.rows(a_block);
-          if (!skips(row, a_block, b_block)) visit(row, a_block, b_block);
-        });
+  KOKKOS_INLINE_FUNCTION void for_each_block_of_a(const Team& team, Range rows,
+                                                  const Visit& visit) const {
+    const int threads = build::has_gpu ? threads_per_block_of_a : 1;
+    const int groups = team.team_size() / threads;
+    const int member = team.team_rank() % threads;
+    const Index end = a.row_starts(rows.end);
+    for (Index block = a.row_starts(rows.begin) + team.team_rank() / threads; block < end;
+         block += groups) {
+      visit(partners_of(block), member, threads);
+    }
   }
 };
 

@@ -11,9 +11,10 @@ struct ProductSource {
 
   template <class Mark>
   KOKKOS_INLINE_FUNCTION void operator()(const Team& team, int row, const Mark& mark) const {
-    operands.for_each_product(team, {row, row + 1}, [&](int, Index, Index b_block) {
-      mark(operands.b.columns(b_block));
-    });
+    operands.for_each_block_of_a(
+        team, {row, row + 1}, [&](const Partners& partners, int start, int step) {
+          partners.for_each(start, step, [&](Index, int column) { mark(column); });
+        });
   }
 };
 
@@ -25,9 +26,10 @@ struct DepthSource {
   template <class Mark>
   KOKKOS_INLINE_FUNCTION void operator()(const Team& team, int row, const Mark& mark) const {
     if (!depths.rows.has(row)) return;
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, columns), [&](int column) {
-      if (depths(row, column) > 0 && !triangle.excludes(row, column)) mark(column);
-    });
+    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, triangle.first_column(row), columns),
+                         [&](int column) {
+                           if (depths(row, column) > 0) mark(column);
+                         });
   }
 };
 

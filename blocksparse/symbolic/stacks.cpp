@@ -70,19 +70,23 @@ void count_products(DeviceContext& device, Operands operands, Structure c, Adden
         const Range rows{first_row, smaller(first_row + rows_at_once, rows_of(c.row_sizes))};
         Index products = 0;
         Index flops = 0;
-        operands.for_each_product(team, rows, [&](int row, Index a_block, Index b_block) {
-          const int k = operands.a.columns(a_block);
-          const int column = operands.b.columns(b_block);
-          const Index target = c.find(row, column);
-          if (target == Structure::absent) return;
-          fetch_add_in_team(counts(target), 1);
-          const int m_and_n =
-              histogram.m.kind_of(row) * histogram.n.kinds + histogram.n.kind_of(column);
-          tally.add(team, shapes + m_and_n * histogram.k.kinds + histogram.k.kind_of(k), 1);
-          products += 1;
-          flops +=
-              Index{2} * c.row_sizes(row) * operands.a.column_sizes(k) * c.column_sizes(column);
-        });
+        operands.for_each_block_of_a(
+            team, rows, [&](const Partners& partners, int start, int step) {
+              const BlockRow targets = c.row(partners.row);
+              const int m_kind = histogram.m.kind_of(partners.row);
+              const int k_kind = histogram.k.kind_of(partners.k);
+              Index width = 0;
+              partners.for_each(start, step, [&](Index, int column) {
+                const Index target = targets.find(column);
+                if (target == Structure::absent) return;
+                fetch_add_in_team(counts(target), 1);
+                const int m_and_n = m_kind * histogram.n.kinds + histogram.n.kind_of(column);
+                tally.add(team, shapes + m_and_n * histogram.k.kinds + k_kind, 1);
+                products += 1;
+                width += c.column_sizes(column);
+              });
+              flops += 2 * width * c.row_sizes(partners.row) * operands.a.column_sizes(partners.k);
+            });
         products = over_team(team, products);
         flops = over_team(team, flops);
 
@@ -132,21 +136,20 @@ void list_products(DeviceContext& device, Operands operands, Structure c, Batch 
         const int row = static_cast<int>(rows.begin) + team.league_rank();
         const Index first_product = product_starts(first_block);
         const Range a_blocks = a.blocks_in_row(row);
+        const BlockRow targets = c.row(row);
         // The team takes one k at a time: its products all go to different blocks, and each list
         // ends up sorted.
         for (Index a_block = a_blocks.begin; a_block < a_blocks.end; ++a_block) {
-          const int k = a.columns(a_block);
-          const Range partners = b.blocks_in_row(k);
-          Kokkos::parallel_for(
-              Kokkos::TeamThreadRange(team, partners.begin, partners.end), [&](Index b_block) {
-                if (operands.skips(row, a_block, b_block)) return;
-                const Index target = c.find(row, b.columns(b_block));
-                if (target == Structure::absent) return;
-                const Index place = product_starts(target) + listed(target - first_block)++;
-                products(place - first_product) = {a.offsets(a_block),
-                                                   static_cast<std::uint64_t>(b.offsets(b_block)),
-                                                   static_cast<std::uint64_t>(a.column_sizes(k))};
-              });
+          const Partners partners = operands.partners_of(a_block);
+          const Index from_a = a.offsets(a_block);
+          const auto depth = static_cast<std::uint64_t>(a.column_sizes(partners.k));
+          partners.for_each(team.team_rank(), team.team_size(), [&](Index b_block, int column) {
+            const Index target = targets.find(column);
+            if (target == Structure::absent) return;
+            const Index place = product_starts(target) + listed(target - first_block)++;
+            products(place - first_product) = {
+                from_a, static_cast<std::uint64_t>(b.offsets(b_block)), depth};
+          });
           team.team_barrier();
         }
       });
