@@ -87,11 +87,12 @@ TEST_F(Blocksparse, TheInterconnectModelPredictsTheBytesThatARankReceives) {
                                      {4, preset + "125 --distribution cyclic"},
                                      {6, "--a a.mtx --block-sizes sizes"}}) {
     runnel("blocksparse --repetitions 1 --json run.json " + input, ranks);
-    shell("runnel-site project run.json --latency 1 --bandwidth 1 --json model.json --gpus " +
+    // A GPU's kernels hide next to nothing of a link of 1,000 bytes a second.
+    shell("runnel-site project run.json --latency 1 --bandwidth 1e-6 --json model.json --gpus " +
           std::to_string(ranks));
     const double received = json("run.json")[0].at("profile").at("per_step").at("bytes_received");
     const double seconds = json("model.json")[0].at("projections")[0].at("bandwidth_seconds");
-    EXPECT_NEAR(1e9 * seconds / received, 1, 0.1) << input << " on " << ranks;
+    EXPECT_NEAR(1e3 * seconds / received, 1, 0.1) << input << " on " << ranks;
   }
 }
 
