@@ -1,57 +1,116 @@
 // The stack kernel for CPUs.
+#include <cstring>
+
 #include "runnel/blocksparse/kernels/tile_kernel.hpp"
 
 namespace runnel::blocksparse::internal {
 namespace {
 
-/// One thread takes the tile in pieces that fit its vector registers, each through all the
-/// products.
+constexpr int doubles_in_cache_line = 8;
+
+/// A part of a tile that fits the vector registers: `Width` columns, each of `Count` vectors of
+/// `Length` rows. Where the rows do not divide, the last vector overlaps the one before.
+template <int Length, int Count, int Width>
+class Piece {
+ public:
+  Piece(const TileKernel<1>& stack, const Tile& tile, int top, int left)
+      : stack_(stack), tile_(tile), left_(left) {
+    for (int v = 0; v < Count; ++v) tops_[v] = smaller(top + v * Length, tile.rows - Length);
+  }
+
+  void multiply() {
+    for (int p = 0; p < tile_.products; ++p) {
+      const Product& product = stack_.products(tile_.first_product + p);
+      // After the last product, the piece to the right begins with the first.
+      const bool is_last = p + 1 == tile_.products;
+      const Product& next = stack_.products(tile_.first_product + (is_last ? 0 : p + 1));
+      add(product, stack_.rows_in(next, tile_) + tops_[0],
+          stack_.columns_in(next, tile_) + (is_last ? left_ + Width : left_) * next.depth);
+    }
+#pragma GCC unroll 8
+    for (int j = 0; j < Width; ++j) {
+      if (left_ + j < tile_.columns) store_column(j);
+    }
+  }
+
+ private:
+  using Doubles [[gnu::vector_size(Length * sizeof(double))]] = double;
+
+  /// It prefetches the next operands, since blocks are too short for the processor to find them.
+  void add(const Product& product, const double* next_a, const double* next_b) {
+    const auto depth = static_cast<Index>(product.depth);
+    const double* a = stack_.rows_in(product, tile_);
+    const double* b[Width];
+    for (int j = 0; j < Width; ++j)
+      b[j] = stack_.columns_in(product, tile_) + smaller(left_ + j, tile_.columns - 1) * depth;
+    for (Index k = 0; k < depth; ++k) {
+      __builtin_prefetch(next_b + k * Width);
+      for (int i = 0; i < Count * Length; i += doubles_in_cache_line)
+        __builtin_prefetch(next_a + k * tile_.block_rows + i);
+#pragma GCC unroll 8
+      for (int v = 0; v < Count; ++v) {
+        Doubles part;
+        std::memcpy(&part, a + k * tile_.block_rows + tops_[v], sizeof part);
+#pragma GCC unroll 8
+        for (int j = 0; j < Width; ++j) sums_[j][v] += part * b[j][k];
+      }
+    }
+  }
+
+  /// C may be updated in place, so vectors that overlap are all read before any is written.
+  void store_column(int j) {
+    const Index column = (left_ + j) * tile_.block_rows;
+#pragma GCC unroll 8
+    for (int v = 0; v < Count; ++v) {
+      Doubles old = {};
+      if (tile_.old_c != Structure::absent)
+        std::memcpy(&old, &stack_.old_c(tile_.old_c + column + tops_[v]), sizeof old);
+      sums_[j][v] = stack_.alpha * sums_[j][v] + stack_.beta * old;
+    }
+#pragma GCC unroll 8
+    for (int v = 0; v < Count; ++v) {
+      const Doubles sum = sums_[j][v];
+      std::memcpy(&stack_.c(tile_.c + column + tops_[v]), &sum, sizeof sum);
+    }
+  }
+
+  const TileKernel<1>& stack_;
+  const Tile& tile_;
+  int left_;
+  int tops_[Count];
+  Doubles sums_[Width][Count] = {};
+};
+
+/// One thread takes a tile's pieces in turn, each through all the products.
 struct CpuKernel : TileKernel<1> {
-  static constexpr int width = 4;
-
-  /// Where sizes do not divide, the last piece overlaps the one before, and stores only its own
-  /// rows.
-  template <int Height>
+  template <int Length, int Width>
   void multiply_in_pieces(const Tile& tile) const {
-    for (int left = 0; left < tile.columns; left += width) {
-      for (int row = 0; row < tile.rows; row += Height) {
-        multiply_piece<Height>(tile, row, left);
+    for (int left = 0; left < tile.columns; left += Width) {
+      for (int top = 0; top < tile.rows;) {
+        // The last vector is never left alone, since it may overlap the one before.
+        const int vectors = ceil_div(tile.rows - top, Length);
+        const int count = vectors == 4 ? 2 : smaller(vectors, 3);
+        if (count == 3) Piece<Length, 3, Width>(*this, tile, top, left).multiply();
+        if (count == 2) Piece<Length, 2, Width>(*this, tile, top, left).multiply();
+        if (count == 1) Piece<Length, 1, Width>(*this, tile, top, left).multiply();
+        top += count * Length;
       }
     }
   }
 
-  template <int Height>
-  void multiply_piece(const Tile& tile, int row, int left) const {
-    const int top = smaller(row, tile.rows - Height);
-    double sums[width][Height] = {};
-    for (int p = 0; p < tile.products; ++p) {
-      const Product& product = products(tile.first_product + p);
-      const auto depth = static_cast<int>(product.depth);
-      const double* a = rows_in(product, tile);
-      const double* b = columns_in(product, tile);
-      const double* columns[width];
-      for (int j = 0; j < width; ++j) columns[j] = b + smaller(left + j, tile.columns - 1) * depth;
-      for (int k = 0; k < depth; ++k) {
-        const double* column_of_a = a + top + k * tile.block_rows;
-#pragma GCC unroll 4
-        for (int j = 0; j < width; ++j) {
-#pragma omp simd
-          for (int i = 0; i < Height; ++i) sums[j][i] += column_of_a[i] * columns[j][k];
-        }
-      }
-    }
-    for (int j = 0; j < width; ++j) {
-      for (int i = 0; i < Height; ++i) {
-        if (top + i >= row) store(tile, top + i, left + j, sums[j][i]);
-      }
-    }
+#ifdef __x86_64__
+  [[gnu::target("avx512f,fma"), gnu::flatten]] void multiply_with_avx512(const Tile& tile) const {
+    multiply_in_pieces<8, 8>(tile);
   }
+#endif
 
   void operator()(Block block) const {
     const Tile tile = tiles(block.index());
-    if (tile.rows >= 12) return multiply_in_pieces<12>(tile);
-    if (tile.rows >= 4) return multiply_in_pieces<4>(tile);
-    multiply_in_pieces<1>(tile);
+#ifdef __x86_64__
+    if (tile.rows >= 8 && __builtin_cpu_supports("avx512f")) return multiply_with_avx512(tile);
+#endif
+    if (tile.rows >= 4) return multiply_in_pieces<4, 4>(tile);
+    multiply_in_pieces<1, 4>(tile);
   }
 };
 
