@@ -110,6 +110,7 @@ struct CpuKernel : TileKernel<1> {
     if (tile.rows >= 8 && __builtin_cpu_supports("avx512f")) return multiply_with_avx512(tile);
 #endif
     if (tile.rows >= 4) return multiply_in_pieces<4, 4>(tile);
+    if (tile.rows >= 2) return multiply_in_pieces<2, 4>(tile);
     multiply_in_pieces<1, 4>(tile);
   }
 };
