@@ -43,13 +43,13 @@ END
 
 use_cuda_12() {
   local prefix=$cache/cuda-12.9
-  if [[ ! -e $prefix/complete ]]; then
+  if [[ ! -e $prefix/complete || ! -e $prefix/lib/libcufft.so ]]; then
     command -v micromamba >/dev/null || fail 3 "--cuda-12 needs micromamba; load a CUDA 12 module instead"
-    say "installing CUDA 12.9 from conda-forge into $prefix (1.4 GB)"
+    say "installing CUDA 12.9 from conda-forge into $prefix (1.7 GB)"
     rm -rf "$prefix"
     micromamba create -q -y -p "$prefix" --override-channels -c conda-forge cuda-version=12.9 \
       cuda-nvcc-impl cuda-nvcc-tools cuda-cudart-dev cuda-cudart-static cuda-driver-dev cuda-cccl \
-      cuda-profiler-api cuda-nvtx-dev libcublas-dev ||
+      cuda-profiler-api cuda-nvtx-dev libcublas-dev libcufft-dev ||
       fail 3 "cannot install CUDA 12.9; load a CUDA 12 module instead"
     touch "$prefix/complete"
   fi
@@ -72,8 +72,8 @@ set_up() {
   elif [[ $architecture == gfx* ]] && ! in_bundle; then
     command -v hipcc >/dev/null || install_packages hipcc libamdhip64-dev rocm-device-libs
     if [[ -z $kokkos && ! -d ${ROCM_PATH:-/opt/rocm} ]]; then
-      cached "$cache/rocblas-headers" unpack_rocblas_headers
-      options+=("-DRUNNEL_ROCBLAS_HEADERS=$cache/rocblas-headers/usr/include")
+      cached "$cache/rocm-headers" unpack_rocm_headers
+      options+=("-DRUNNEL_"{ROCBLAS,ROCFFT}"_HEADERS=$cache/rocm-headers/usr/include")
     fi
   fi
   if [[ -n $kokkos ]]; then
@@ -161,8 +161,8 @@ export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$((cores < 16 ? 
 packages=(g++ cmake ninja-build ccache "${small_libraries[@]}")
 if [[ $action != site ]]; then
   # The OpenBLAS that shares Kokkos' threads: two pools of threads fight for the cores.
-  packages+=(pkg-config libopenmpi-dev openmpi-bin libopenblas-openmp-dev libhwloc-dev libgtest-dev
-    libgmock-dev)
+  packages+=(pkg-config libopenmpi-dev openmpi-bin libopenblas-openmp-dev libfftw3-dev libhwloc-dev
+    libgtest-dev libgmock-dev)
 fi
 in_bundle || install_packages "${packages[@]}"
 command -v cmake >/dev/null || fail 3 "cmake is missing; load a module with CMake 3.21 or later"

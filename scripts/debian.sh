@@ -71,6 +71,6 @@ small_libraries=(libfmt-dev libcli11-dev nlohmann-json3-dev libtomlplusplus-dev)
 unpack_small_libraries() { unpack_packages "$@" bookworm "${small_libraries[@]}"; }
 unpack_googletest() { unpack_packages "$@" bookworm googletest; }
 
-# Debian 12 has no rocBLAS, and its HIP headers do not work with CUDA 12. Debian 13's headers do.
+# Debian 12 has no rocBLAS or rocFFT, and its HIP headers do not work with CUDA 12. Debian 13's do.
 unpack_hip_headers() { unpack_packages "$@" trixie libamdhip64-dev; }
-unpack_rocblas_headers() { unpack_packages "$@" trixie librocblas-dev; }
+unpack_rocm_headers() { unpack_packages "$@" trixie librocblas-dev librocfft-dev; }

@@ -51,7 +51,8 @@ class Block {
 
   // A group's threads are its members, numbered from 0, and all must call these together.
   // `from_member` gives that member's value, and `from_partner` the value of the member whose
-  // number differs from the caller's in the given bits.
+  // number differs from the caller's in the given bits. `ballot` sets the bit of each member that
+  // votes yes.
 #ifdef __CUDACC__
   static RUNNEL_DEVICE void group_barrier() { __syncwarp(); }
   template <class T>
@@ -62,6 +63,7 @@ class Block {
   static RUNNEL_DEVICE T from_partner(T value, int distance) {
     return __shfl_xor_sync(~0U, value, distance);
   }
+  static RUNNEL_DEVICE std::uint32_t ballot(bool vote) { return __ballot_sync(~0U, vote); }
 #else
   static RUNNEL_DEVICE void group_barrier() { __threadfence_block(); }  // It runs in lockstep.
   template <class T>
@@ -71,6 +73,9 @@ class Block {
   template <class T>
   static RUNNEL_DEVICE T from_partner(T value, int distance) {
     return __shfl_xor(value, distance, group_size);
+  }
+  static RUNNEL_DEVICE std::uint32_t ballot(bool vote) {
+    return static_cast<std::uint32_t>(__ballot(vote) >> (__lane_id() & group_size));
   }
 #endif
 

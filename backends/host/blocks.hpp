@@ -44,6 +44,7 @@ class Block {
   static T from_lane(T value, int member) {
     return from_member(value, member);
   }
+  static std::uint32_t ballot(bool vote) { return vote ? 1 : 0; }
   static std::uint32_t group_max(std::uint32_t value) { return value; }
 
  private:
@@ -52,23 +53,26 @@ class Block {
   void* shared_;
 };
 
-#ifdef __x86_64__
-/// Each kernel gets a second copy, so that one build is fast on new CPUs and still runs on old
-/// ones.
+// Each kernel gets a second copy, so that one build is fast on new CPUs and still runs on old ones.
+// Under AddressSanitizer the copy would only double the time to compile.
+#if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__)
 template <class Kernel>
 __attribute__((target("avx2,fma"), flatten)) void run_with_avx2(const Kernel& kernel, Block block) {
   kernel(block);
 }
-#endif
 
 template <class Kernel>
 void run_block(const Kernel& kernel, Block block) {
-#ifdef __x86_64__
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
     return run_with_avx2(kernel, block);
-#endif
   kernel(block);
 }
+#else
+template <class Kernel>
+void run_block(const Kernel& kernel, Block block) {
+  kernel(block);
+}
+#endif
 
 template <class Kernel>
 void launch(const ExecutionSpace& space, void* /*stream*/, const char* label, const Grid& grid,

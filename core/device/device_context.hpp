@@ -119,6 +119,13 @@ class DeviceContext {
     backend::launch(space_, native_stream_, label, grid, kernel);
   }
 
+  /// Calls `call(native_stream)`, for a library that launches kernels of its own.
+  template <class Call>
+  void call_library(const Call& call) const {
+    ++launches_;
+    call(native_stream_);
+  }
+
   /// C = alpha op(A) op(B) + beta C, in double or single precision.
   template <class T>
   void gemm(Op op_a, Op op_b, double alpha, const internal::ConstLike<MatrixView<T>>& a,

@@ -1,0 +1,37 @@
+// Fast Fourier transforms, as the bodies of device tasks.
+#pragma once
+
+#include "runnel/backends/fft.hpp"
+#include "runnel/core/device/device_context.hpp"
+
+namespace runnel::internal {
+
+struct alignas(16) Complex {
+  double real;
+  double imaginary;
+};
+
+/// A planned batch of transforms. Its copies share the plan and its workspace, so submit them all
+/// to one lane. Declare every array `inout`, since a library may use the input as room.
+class Ffts {
+ public:
+  /// `Batch` is backend::PlaneFfts or backend::LineFfts.
+  template <class Batch>
+  explicit Ffts(const Batch& batch) {
+    if (batch.count > 0) plan_ = backend::plan_ffts(batch);
+  }
+
+  template <class From, class To>
+  void operator()(DeviceContext& device, VectorView<From> input, VectorView<To> output) const {
+    if (!plan_) return;
+    device.call_library([&](void* stream) { plan_->run(stream, input.data(), output.data()); });
+  }
+  void operator()(DeviceContext& device, VectorView<Complex> lines) const {
+    (*this)(device, lines, lines);
+  }
+
+ private:
+  std::shared_ptr<backend::FftPlan> plan_;
+};
+
+}  // namespace runnel::internal
