@@ -5,6 +5,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 say() { printf '\n== [%d s] %s\n' "$SECONDS" "$*"; }
 build() { ./build.sh -DRUNNEL_WARNINGS_AS_ERRORS=ON "$@"; }
+# For a target whose programs are not run here. Its GPU code is that of any other build.
+compile() { build -DRUNNEL_QUICK=ON -DRUNNEL_SITE=OFF "$@" build; }
 
 # shellcheck source=scripts/debian.sh
 source scripts/debian.sh

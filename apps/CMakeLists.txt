@@ -11,6 +11,7 @@ runnel_plain_sources(runnel_apps
                      hpl/command.cpp hpl/summary.cpp md/command.cpp md/record.cpp demo/demo.cpp
                      USES CLI11::CLI11 nlohmann_json::nlohmann_json)
 add_subdirectory(suite)
+runnel_optimise_lightly(runnel_apps_plain runnel_suite)
 target_link_libraries(runnel_apps PUBLIC runnel_record Runnel::hpl Runnel::blocksparse Runnel::md)
 
 add_subdirectory(doctor)

@@ -11,11 +11,16 @@ if(RUNNEL_FUZZ)
   set(RUNNEL_SANITIZE address,undefined,fuzzer-no-link)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
 endif()
+if(RUNNEL_QUICK AND RUNNEL_PLATFORM STREQUAL "amd")
+  add_compile_options("SHELL:-Xarch_host -O0" -Wno-unused-command-line-argument)
+elseif(RUNNEL_QUICK) # nvcc passes this flag to the host's compiler alone.
+  string(REPLACE -O3 -O0 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+endif()
 if(RUNNEL_SANITIZE)
   # Instrumented code is slow to optimise, and only kernels repay it.
   set(has_kernels $<BOOL:$<TARGET_PROPERTY:RUNNEL_HAS_KERNELS>>)
   add_compile_options(-fsanitize=${RUNNEL_SANITIZE} -fno-sanitize-recover=all -g1
-                      $<IF:${has_kernels},-O1,-Og>)
+                      $<IF:$<BOOL:${RUNNEL_QUICK}>,-O0,$<IF:${has_kernels},-O1,-Og>>)
   add_link_options(-fsanitize=${RUNNEL_SANITIZE})
 endif()
 # Kokkos 3 names the GPU driver without using it. Left out, a program starts on a login node.
@@ -59,6 +64,13 @@ function(runnel_compile_in_batches target)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()
 
+# For code that only handles options, records and text. It compiles in 60% of the time.
+function(runnel_optimise_lightly)
+  if(NOT RUNNEL_SANITIZE AND NOT RUNNEL_QUICK)
+    set_property(TARGET ${ARGN} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+  endif()
+endfunction()
+
 # Gives `target` sources that include no Kokkos. They skip the GPU compiler and build in seconds.
 function(runnel_plain_sources target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES")
@@ -88,6 +100,7 @@ function(runnel_site_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINKS")
   add_library(runnel_site_${name} STATIC ${arg_SOURCES})
   runnel_compile_in_batches(runnel_site_${name})
+  runnel_optimise_lightly(runnel_site_${name})
   target_link_libraries(runnel_site_${name}
                         PUBLIC runnel_support fmt::fmt nlohmann_json::nlohmann_json ${arg_LINKS}
                         PRIVATE CLI11::CLI11)

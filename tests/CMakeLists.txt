@@ -61,6 +61,7 @@ add_test(NAME robustness COMMAND robustness_tests --gtest_brief=1)
 add_subdirectory(apps/suite)
 add_test(NAME suite COMMAND suite_tests --gtest_brief=1)
 list(APPEND tests robustness suite)
+runnel_optimise_lightly(program_tests_plain robustness_tests_plain suite_tests_plain)
 function(add_test_on_ranks program ranks)
   add_test(NAME ${program}_on_${ranks}
            COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:${program}> ${ARGN})

@@ -13,4 +13,5 @@ target_include_directories(runnel_site_cluster SYSTEM PRIVATE ${RUNNEL_TOML_HEAD
 target_compile_definitions(runnel_site_cluster PRIVATE TOML_HEADER_ONLY=1 TOML_ENABLE_FORMATTERS=0)
 
 add_executable(runnel-site main.cpp)
+runnel_optimise_lightly(runnel-site)
 target_link_libraries(runnel-site PRIVATE runnel_site CLI11::CLI11)

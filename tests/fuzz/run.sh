@@ -6,10 +6,11 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
 seconds=${1:-40} readers=("${@:2}") failed=()
 ((${#readers[@]})) || mapfile -t readers < <(ls tests/fuzz/samples)
-limit=-max_total_time=$seconds
-((seconds)) || limit=-runs=0
+limit=-max_total_time=$seconds quick=OFF
+((seconds)) || limit=-runs=0 quick=ON
 
-CXX=clang++ cmake -S . -B build/fuzz -DRUNNEL_FUZZ=ON -DRUNNEL_MINI_APPS=OFF -DRUNNEL_TESTS=OFF >/dev/null
+CXX=clang++ cmake -S . -B build/fuzz -DRUNNEL_FUZZ=ON -DRUNNEL_QUICK=$quick -DRUNNEL_MINI_APPS=OFF \
+  -DRUNNEL_TESTS=OFF >/dev/null
 cmake --build build/fuzz --target fuzz_reader -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >/dev/null
 
 for reader in "${readers[@]}"; do

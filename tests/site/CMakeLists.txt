@@ -6,6 +6,7 @@ foreach(part cluster compare report network)
   endif()
   add_executable(site_${part}_tests ${sources})
   runnel_compile_in_batches(site_${part}_tests)
+  runnel_optimise_lightly(site_${part}_tests)
   target_link_libraries(site_${part}_tests PRIVATE runnel_site_${part} runnel_test_programs
                         GTest::gmock_main)
   add_dependencies(site_${part}_tests runnel-site)
