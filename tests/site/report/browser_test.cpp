@@ -1,3 +1,4 @@
+#include "runnel/support/strings.hpp"
 #include "tests/site/report/fixture.hpp"
 
 namespace runnel::test {
@@ -38,7 +39,8 @@ TEST_F(Browser, ShowsReportsWithoutErrorsOrOverflow) {
   }
   std::vector<std::string> console;
   for (const std::string& line : TextFile::from_text("stderr", outcome.err).lines) {
-    if (line.find(":CONSOLE") != std::string::npos) console.push_back(line);
+    // On a busy machine, the browser's own pages complain that their fonts are slow.
+    if (has_part(line, ":CONSOLE") && !has_part(line, "source: chrome://")) console.push_back(line);
   }
   EXPECT_THAT(console,
               testing::AllOf(Not(testing::IsEmpty()), testing::Each(HasSubstr("broken.html"))));
