@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "runnel/support/markers.hpp"
+#include "runnel/backends/bits.hpp"
 
 namespace runnel::backend {
 
@@ -33,6 +33,28 @@ RUNNEL_FUNCTION double inverse_sqrt(double value) {
 #else
   return 1 / std::sqrt(value);
 #endif
+}
+
+/// exp(x) to 14 digits, for x from -700 to 700. It has no branch and no call, so a CPU's compiler
+/// can vectorise it.
+RUNNEL_FUNCTION double exp_in_range(double x) {
+  // Adding this rounds to a whole number, and leaves that number in the lowest bits.
+  constexpr double rounder = 0x1.8p52;
+  const double rounded = x * M_LOG2E + rounder;
+  const double rest = x - (rounded - rounder) * M_LN2;
+  double series = 1.0 / 39916800;
+  series = series * rest + 1.0 / 3628800;
+  series = series * rest + 1.0 / 362880;
+  series = series * rest + 1.0 / 40320;
+  series = series * rest + 1.0 / 5040;
+  series = series * rest + 1.0 / 720;
+  series = series * rest + 1.0 / 120;
+  series = series * rest + 1.0 / 24;
+  series = series * rest + 1.0 / 6;
+  series = series * rest + 0.5;
+  series = (series * rest + 1) * rest + 1;
+  return bit_cast<double>(bit_cast<std::uint64_t>(series) +
+                          (bit_cast<std::uint64_t>(rounded) << 52));
 }
 
 }  // namespace runnel::backend

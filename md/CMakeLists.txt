@@ -1,12 +1,22 @@
 runnel_library(md
-  KERNELS simulation.cpp domain/cell_grid.cpp domain/cells.cpp domain/halo.cpp domain/migration.cpp
-          domain/particles.cpp domain/transfer.cpp forces/forces.cpp forces/pair/embedded_atom.cpp
-          integrate/thermostat.cpp neighbors/neighbors.cpp neighbors/tile_list.cpp
-  PLAIN domain/decomposition.cpp forces/pair/registry.cpp input/lattice.cpp
-        input/velocities.cpp input/lammps/data_file.cpp input/lammps/eam_file.cpp
+  KERNELS domain/cell_grid.cpp domain/cells.cpp domain/halo.cpp domain/migration.cpp
+          domain/particles.cpp domain/status.cpp domain/transfer.cpp simulation.cpp
+          thermo_meter.cpp integrate/force_sum.cpp integrate/integrators.cpp integrate/momentum.cpp
+          integrate/shake.cpp integrate/start_state.cpp neighbors/long_list.cpp neighbors/neighbors.cpp
+          neighbors/tile_list.cpp forces/bonded/bonded.cpp forces/bonded/special_forces.cpp
+          forces/mesh/mesh.cpp forces/mesh/poisson.cpp forces/mesh/slabs.cpp forces/mesh/splines.cpp
+          forces/pair/embedded_atom.cpp forces/forces.cpp
+  PLAIN domain/decomposition.cpp domain/faults.cpp forces/mesh/mesh_layout.cpp forces/pair/registry.cpp
+        verify/bonded_sum.cpp verify/direct_sum.cpp verify/ewald_sum.cpp
+        model/completeness.cpp model/expression.cpp model/mesh_settings.cpp model/pair_settings.cpp
+        model/special_pairs.cpp model/system.cpp model/tail.cpp model/topology.cpp
+        input/clusters.cpp input/lattice.cpp input/replicate.cpp input/velocities.cpp
+        input/lammps/data_file.cpp input/lammps/data_terms.cpp input/lammps/eam_file.cpp
         input/lammps/interpreter.cpp input/lammps/script.cpp input/lammps/variables.cpp
-        input/lammps/commands/output_commands.cpp input/lammps/commands/pair_commands.cpp
-        input/lammps/commands/run_commands.cpp input/lammps/commands/setup_commands.cpp
-        model/expression.cpp model/pair_settings.cpp model/system.cpp output/data_writer.cpp
-        output/dump.cpp output/log.cpp output/run_output.cpp output/thermo.cpp verify/direct_sum.cpp
+        input/lammps/commands/bonded_commands.cpp input/lammps/commands/fix_commands.cpp
+        input/lammps/commands/group_commands.cpp input/lammps/commands/kspace_commands.cpp
+        input/lammps/commands/nose_hoover_fix.cpp input/lammps/commands/output_commands.cpp
+        input/lammps/commands/pair_commands.cpp input/lammps/commands/run_commands.cpp
+        input/lammps/commands/setup_commands.cpp
+        output/data_writer.cpp output/dump.cpp output/log.cpp output/run_output.cpp output/thermo.cpp
   LINKS Runnel::core)

@@ -3,9 +3,14 @@
 
 #include <limits>
 
-#include "runnel/md/domain/transfer.hpp"
+#include "runnel/md/forces/bonded/bonded.hpp"
 #include "runnel/md/forces/force_step.hpp"
-#include "runnel/md/integrate/thermostat.hpp"
+#include "runnel/md/integrate/integrators.hpp"
+#include "runnel/md/integrate/momentum.hpp"
+#include "runnel/md/integrate/shake.hpp"
+#include "runnel/md/neighbors/list_schedule.hpp"
+#include "runnel/md/subdomain.hpp"
+#include "runnel/md/thermo_meter.hpp"
 #include "runnel/support/stopwatch.hpp"
 
 namespace runnel::md {
@@ -14,14 +19,22 @@ namespace {
 
 class Simulation {
  public:
-  Simulation(const ProcessGrid& ranks, System& system, int steps, const RunOptions& options)
-      : ranks_(ranks), system_(system), steps_(steps), options_(options) {}
+  Simulation(const ProcessGrid& ranks, System& system, int steps, const RunOptions& options,
+             const std::vector<Term>& special)
+      : ranks_(ranks),
+        system_(system),
+        steps_(steps),
+        options_(options),
+        exclusions_(runtime_, lane_, system.atoms.size(), special),
+        bonded_(runtime_, system, special) {
+    divide_box();
+  }
 
   RunResult run() {
     set_up();
     const CommStatistics messages_before = ranks_.messages();
     const Costs costs_before = runtime_.costs();
-    const double forwarding_before = halo_.seconds_forwarding();
+    seconds_forwarding_ = -here_->halo.seconds_forwarding();
     clock_ = Stopwatch();
     phases_ = {};
     integrate();
@@ -31,41 +44,51 @@ class Simulation {
     const CommStatistics messages = ranks_.messages().since(messages_before);
     result_.costs = ranks_.most_of(runtime_.costs().since(costs_before));
     result_.loop_seconds = ranks_.reduce(seconds, Reduction::max);
-    result_.timings = timings_over(ranks_, phases_, seconds,
-                                   halo_.seconds_forwarding() - forwarding_before, messages);
+    result_.timings = timings_over(
+        ranks_, phases_, seconds, seconds_forwarding_ + here_->halo.seconds_forwarding(), messages);
     finish();
     return std::move(result_);
   }
 
  private:
-  /// Velocity Verlet. The final kick is always part of the force kernel.
+  using Occasion = Integrators::Occasion;
+
+  /// Velocity Verlet. The final kick is part of whichever kernel completes the forces.
   void integrate() {
-    const Integration final_kick = system_.integrate ? Integration::final_kick : Integration::none;
+    const bool moves = integrators_.move_atoms();
     bool has_drifted = false;
     for (int step = 1; step <= steps_; ++step) {
-      if (system_.integrate && !has_drifted) kick_and_drift(step);
+      if (moves && !has_drifted) kick_and_drift(step);
       if (!has_drifted) enter(Phase::pair);
 
-      if (list_is_due(step)) {
+      if (const std::optional<int> due = step_that_needs_a_list(step)) {
+        go_back(step, *due);
         enter(Phase::neighbor);
         reneighbor(step);
         ++result_.neighbor_builds;
         enter(Phase::pair);
       } else {
-        halo_.forward(particles_.positions);
+        here_->halo.forward(here_->particles.positions);
       }
 
-      // Unless something must see the step's end, the force kernel also begins the next step.
-      const bool has_output = prints(step) || dumps(step);
-      has_drifted = system_.integrate && !thermostat_.active() && !has_output;
-      compute_forces(step, has_drifted ? Integration::through_next_drift : final_kick,
-                     has_output ? Energies::tallied : Energies::skipped);
+      // Unless something must see the step's end, its last kernel also begins the next step.
+      has_drifted = moves && !integrators_.are_extended() && !is_observed(step);
+      const Integration integration = has_drifted ? Integration::through_next_drift
+                                      : moves     ? Integration::final_kick
+                                                  : Integration::none;
+      const Energies energies =
+          has_output(step) || has_barostat_ ? Energies::tallied : Energies::skipped;
+      compute_forces(step, has_only_pairs_ ? integration : Integration::none, energies);
+      if (!has_only_pairs_) sum_and_constrain(step, integration, energies);
+      if (has_drifted) here_->swap_positions();
 
-      if (thermostat_.active()) {
+      if (integrators_.are_extended()) {
         enter(Phase::modify);
-        thermostat_.end_step(step, particles_, constants_);
+        measure(Occasion::end_of_step, step);
       }
-      if (has_output) {
+      if (is_observed(step)) integrators_.settle_velocities(here_->particles);
+      if (removes_momentum(step)) remove_momenta(step);
+      if (has_output(step)) {
         enter(Phase::output);
         output(step);
       }
@@ -78,120 +101,165 @@ class Simulation {
     // The first call only loads the loop's kernel, so that the timed steps do not pay for that.
     compute_forces(0, Integration::none, Energies::skipped);
     compute_forces(0, Integration::none, Energies::tallied);
-    if (thermostat_.active()) thermostat_.end_step(0, particles_, constants_);
+    if (shake_.active()) {
+      shake_.correct_positions(here_->particles, locator(), verlet(0, Integration::none));
+      here_->swap_positions();
+      here_->halo.forward(here_->particles.positions);
+    }
+    if (!has_only_pairs_) sum_and_constrain(0, Integration::none, Energies::tallied);
+    measure(Occasion::start_of_run, 0);
     output(0);
-    runtime_.wait(particles_.positions);
+    runtime_.wait(here_->particles.positions);
   }
 
   void finish() {
     // The last list may have missed pairs, as LAMMPS's does with `check no`; a fresh one cannot.
     reneighbor(steps_);
     compute_forces(steps_, Integration::none, Energies::tallied);
+    force_sum_.submit(steps_, here_->particles, bonded_.forces(), mesh_forces(),
+                      ForceSum::Baths::rest, Shake::no_prediction(here_->particles),
+                      verlet(steps_, Integration::none));
+    status_.agree();
     result_.final_state = download();
-    result_.used_tiles = neighbors_.has_tiles();
-    if (!thermostat_.active()) return;
-    std::copy_n(thermostat_.state().rates, NoseHoover::longest_chain,
-                system_.thermostat->rates.begin());
+    result_.used_tiles = here_->neighbors.has_tiles();
+    integrators_.save_state();
   }
 
   void kick_and_drift(int step) {
     enter(Phase::modify);
-    if (thermostat_.active()) thermostat_.begin_step(step);
-    lane_.submit("kick and drift", initial_integrate,
-                 in(particles_.positions.slice(particles_.own_rows())), in(thermostat_.on_device()),
-                 verlet(step - 1, Integration::through_next_drift));
-    std::swap(particles_.positions, spare_.positions);
+    integrators_.begin_step(step, listed_box_, here_->particles,
+                            verlet(step - 1, Integration::through_next_drift));
+    here_->swap_positions();
   }
 
-  /// This is LAMMPS's rule exactly, since the steps at which lists are built show in the numbers.
-  bool list_is_due(int step) {
-    const NeighborSettings& settings = system_.neighbor;
-    const int age = step - listed_at_;
-    if (age < settings.delay || age % settings.every != 0) return false;
-    if (!settings.check) return true;
-    const bool stale = status_.agree().stale_at_step == step;
-    if (stale && age == larger(settings.every, settings.delay)) ++result_.dangerous_builds;
+  /// That may be an earlier step than this one, at which the device has stopped.
+  std::optional<int> step_that_needs_a_list(int step) {
+    if (!system_.neighbor.check)
+      return schedule_.allows_build_at(step) ? std::optional(step) : std::nullopt;
+    // A device knows nothing of other ranks' atoms, so several ranks must agree at every step.
+    if (!schedule_.should_ask_at(step, ranks_.ranks() > 1 || is_observed(step)))
+      return std::nullopt;
+    const int stale = status_.agree().stale_at_step;
+    if (stale == 0) return std::nullopt;
+    if (schedule_.is_dangerous(stale)) ++result_.dangerous_builds;
     return stale;
   }
 
-  void reneighbor(int step) {
-    neighbors_.rebuild(particles_, spare_, step);
-    listed_at_ = step;
-    spare_.own = 0;
-    spare_.make_room(lane_, particles_.all_rows().size());
-    tallies_.resize(particles_.own, tally_columns);
-    const Range checked{0, system_.neighbor.check ? particles_.own : 0};
-    lane_.copy(particles_.positions.slice(checked), listed_positions_.resize(checked.size(), 3));
+  /// Each step that the device held back has swapped the positions, and done nothing else.
+  void go_back(int& step, int earlier) {
+    for (; step > earlier; --step) here_->swap_positions();
   }
 
+  void reneighbor(int step) {
+    if (has_barostat_) follow_box();
+    listed_box_ = system_.box;
+    here_->reneighbor(step);
+    schedule_.note_build(step);
+  }
+
+  void follow_box() {
+    download_box();
+    if (here_->domains.suits(system_)) return;
+    download_atoms(ranks_, lane_, here_->particles, system_.atoms);
+    runtime_.drain();
+    seconds_forwarding_ += here_->halo.seconds_forwarding();
+    divide_box();
+  }
+
+  void divide_box() {
+    here_.emplace(ranks_, lane_, system_, exclusions_, status_, options_.shared_bytes_cap);
+  }
+
+  /// Pair, bonded and mesh forces, on three lanes.
   void compute_forces(int step, Integration integration, Energies energies) {
-    ForceStep forces{lane_,
-                     system_,
-                     particles_,
-                     neighbors_,
-                     halo_,
-                     phases_,
-                     verlet(step, integration),
-                     tallies_.matrix(),
-                     energies};
-    forces_(forces);
-    if (integration == Integration::through_next_drift)
-      std::swap(particles_.positions, spare_.positions);
+    const Particles& particles = here_->particles;
+    if (here_->mesh) {
+      enter(Phase::kspace);
+      here_->mesh->compute(particles, box_, status_, step, energies);
+    }
+    if (bonded_.active()) {
+      enter(Phase::bond);
+      bonded_.compute(particles.own, locator(), status_, step, energies);
+    }
+    if (here_->mesh || bonded_.active()) enter(Phase::pair);
+    ForceStep forces{
+        lane_, particles,           here_->neighbors,          here_->halo,      phases_,
+        box_,  status_.on_device(), verlet(step, integration), here_->tallies(), energies,
+        step};
+    pair_forces_(forces);
+  }
+
+  void sum_and_constrain(int step, Integration integration, Energies energies) {
+    if (here_->mesh) {
+      enter(Phase::kspace);
+      phases_.enter(Phase::modify, lane_.timestamp(in(mesh_forces())));
+    }
+    force_sum_.submit(step, here_->particles, bonded_.forces(), mesh_forces(), ForceSum::Baths::act,
+                      shake_.prediction(step, here_->particles), verlet(step, integration));
+    if (!shake_.active()) return;
+    const Matrix<double>& tallies = here_->tallies();
+    shake_.constrain(step, here_->halo, locator(),
+                     energies == Energies::tallied ? tallies : tallies.slice({}),
+                     verlet(step, integration));
+  }
+
+  void measure(Occasion occasion, int step) {
+    integrators_.measure(occasion, step, here_->particles, constants_, tallies());
+  }
+
+  void remove_momenta(int step) {
+    enter(Phase::modify);
+    int fix = memberships_.first_removal();
+    for (const MomentumRemoval& removal : system_.momentum_removals) {
+      if ((first_step_ + step) % removal.interval == 0)
+        remove_momentum(ranks_, lane_, removal, fix, memberships_, here_->particles, constants_,
+                        box_);
+      ++fix;
+    }
+    measure(Occasion::changed_velocities, step);
   }
 
   void output(int step) {
     system_.step = first_step_ + step;
     system_.time = first_time_ + step * system_.timestep;
-    result_.last_thermo = compute_thermo(step);
+    has_barostat_ ? download_box() : void(status_.agree());
+    result_.last_thermo = meter_.measure(here_->particles, constants_, tallies());
+    result_.last_thermo.elapsed_steps = step;
+    result_.last_thermo.elapsed_seconds = step > 0 ? clock_.seconds() : 0;
     if (dumps(step)) options_.on_snapshot(download());
     if (prints(step) && options_.on_thermo) options_.on_thermo(result_.last_thermo);
   }
 
-  Thermo compute_thermo(int step) {
-    const Range parts{0, partial_sums};
-    lane_.submit("sum tallies", sum_tallies, in(tallies_.matrix()),
-                 out(sums_.block(parts, {0, tally_columns})));
-    lane_.submit("sum motion", sum_motion, in(particles_.velocities.slice(particles_.own_rows())),
-                 in(particles_.tags), in(constants_),
-                 out(sums_.block(parts, {tally_columns, sums_.columns()})));
-    status_.agree();
-    const std::vector<double> sums = lane_.download(sums_);
-    std::vector<double> totals(sums_.columns());
-    for (std::size_t i = 0; i < sums.size(); ++i) totals[i / partial_sums] += sums[i];
-    totals = ranks_.reduce(totals, Reduction::sum);
-
-    const Units& units = system_.units;
-    const double scale = thermostat_.state().velocity_scale;
-    Thermo thermo;
-    double sum_mv2 = 0;
-    for (int c = 0; c < components; ++c) {
-      const double motion = totals[tally_columns + c] * scale * scale;
-      if (c < 3) sum_mv2 += motion;
-      thermo.pressure_tensor[c] = (motion * units.mv2_to_energy + totals[virial + c]) /
-                                  system_.box.volume() * units.to_pressure;
-    }
-    thermo.temperature = system_.temperature(sum_mv2);
-    thermo.kinetic_energy = sum_mv2 * units.mv2_to_energy / 2;
-    thermo.van_der_waals_energy = totals[van_der_waals];
-    thermo.coulomb_energy = totals[coulomb];
-    thermo.elapsed_steps = step;
-    thermo.elapsed_seconds = step > 0 ? clock_.seconds() : 0;
-    return thermo;
+  void download_box() {
+    status_.agree();  // A box is NaN only if its atoms are lost.
+    system_.box = lane_.download_last(box_).on_host();
   }
 
   PerAtom download() {
-    return download_atoms(ranks_, lane_, particles_, spare_.velocities, tallies_.matrix(),
-                          thermostat_.state().velocity_scale, system_.atoms);
+    download_atoms(ranks_, lane_, here_->particles, system_.atoms);
+    return download_results(ranks_, lane_, here_->particles, system_,
+                            {here_->forces(), mesh_forces(), here_->tallies(), bonded_.tallies()});
   }
 
   VerletArgument verlet(int step, Integration integration) const {
-    const Range own = particles_.own_rows();
+    const Particles& particles = here_->particles;
+    const Matrix<double>& listed = here_->listed_positions();
     const double half_skin = system_.neighbor.skin / 2;
     return bundle<Verlet>(
-        inout(spare_.positions.slice(own)), inout(particles_.velocities.slice(own)),
-        inout(spare_.velocities.slice(own)), in(listed_positions_.matrix()), in(particles_.tags),
-        in(constants_), inout(status_.on_device()), lengths_of(system_.box), system_.timestep,
-        half_skin * half_skin, step, integration);
+        inout(here_->next_positions()), inout(particles.velocities.slice(particles.own_rows())),
+        inout(here_->forces()), in(schedule_.allows_build_at(step + 1) ? listed : listed.slice({})),
+        in(particles.tags), in(constants_), inout(status_.on_device()), lengths_of(listed_box_),
+        system_.timestep, half_skin * half_skin, step, integration);
+  }
+
+  LocatorArgument locator() const { return here_->locator(box_); }
+  Matrix<double> mesh_forces() const {
+    return here_->mesh ? here_->mesh->forces() : here_->forces().slice({});
+  }
+  TalliesArgument tallies() const {
+    return bundle<TallyTable>(
+        in(here_->tallies()), in(bonded_.tallies()),
+        in(here_->mesh ? here_->mesh->tallies() : here_->tallies().slice({})));
   }
 
   bool prints(int step) const {
@@ -201,6 +269,15 @@ class Simulation {
   bool dumps(int step) const {
     return options_.wants_snapshot && options_.wants_snapshot(first_step_ + step);
   }
+  bool has_output(int step) const { return prints(step) || dumps(step); }
+  bool removes_momentum(int step) const {
+    const auto& removals = system_.momentum_removals;
+    return std::any_of(removals.begin(), removals.end(), [&](const MomentumRemoval& removal) {
+      return (first_step_ + step) % removal.interval == 0;
+    });
+  }
+  /// Whether the host looks at the atoms at the end of the step.
+  bool is_observed(int step) const { return has_output(step) || removes_momentum(step); }
   void enter(Phase phase) { phases_.enter(phase, lane_.timestamp()); }
 
   const ProcessGrid& ranks_;
@@ -210,25 +287,31 @@ class Simulation {
   const RunOptions& options_;
   const Index first_step_ = system_.step;
   const double first_time_ = system_.time;
+  const bool has_barostat_ = system_.has_barostat();
 
   DeviceLane lane_ = runtime_.device_lane("md: steps");
-  Forces forces_ = make_forces(runtime_, lane_, system_);
-  Decomposition domains_{system_, ranks_.ranks(), ranks_.rank()};
-  Particles particles_ = upload_atoms(runtime_, lane_, system_, domains_);
-  /// The sort writes here. Between sorts it holds the next step's positions, and the forces.
-  Particles spare_{runtime_, particles_.own, system_.pair.uses_charges()};
+  Vector<DeviceBox> box_ =
+      runtime_.vector_from("box", std::vector{DeviceBox::of(system_.box)}, lane_);
   Vector<TypeConstants> constants_ = upload_constants(runtime_, lane_, system_);
   StatusBuffer status_{ranks_, lane_, system_};
-  Halo halo_{ranks_, domains_};
-  Neighbors neighbors_{ranks_, lane_, system_, domains_, halo_, status_, options_.shared_bytes_cap};
-  Thermostat thermostat_{ranks_, lane_, system_, steps_};
+  Exclusions exclusions_;
+  Forces pair_forces_ = make_forces(runtime_, lane_, system_);
+  BondedForces bonded_;
+  MembershipTable memberships_{runtime_, lane_, system_};
+  Integrators integrators_{ranks_, lane_, system_, memberships_, box_, status_.on_device(), steps_};
+  ForceSum force_sum_{runtime_, lane_, system_, memberships_, steps_};
+  Shake shake_{runtime_, lane_, system_, memberships_, status_};
+  ThermoMeter meter_{ranks_, lane_, system_};
+  /// Then the pair kernel integrates, and the force of a plain melt seldom goes to memory.
+  const bool has_only_pairs_ = !bonded_.active() && !system_.mesh && system_.baths.empty() &&
+                               !shake_.active() && !memberships_.has_groups();
 
-  Workspace<double> listed_positions_{runtime_, "listed positions"};
-  Workspace<double> tallies_{runtime_, "tallies"};
-  Matrix<double> sums_ = runtime_.matrix<double>("sums", partial_sums, tally_columns + components);
-  int listed_at_ = 0;
+  std::optional<Subdomain> here_;
+  ListSchedule schedule_{system_.neighbor};
+  Box listed_box_;
   Stopwatch clock_;
   PhaseClock<Phase> phases_;
+  double seconds_forwarding_ = 0;  ///< What the present halo's clock lacks of the steps' time.
   RunResult result_;
 };
 
@@ -239,7 +322,9 @@ RunResult run(const ProcessGrid& ranks, System& system, Index steps, const RunOp
     throw UsageError("a run has from 0 to 2^31 - 2 steps");
   }
   system.require_complete();
-  return Simulation(ranks, system, static_cast<int>(steps), options).run();
+  if (system.mesh) system.mesh->chosen = choose_mesh(system);
+  Simulation simulation(ranks, system, static_cast<int>(steps), options, special_pairs(system));
+  return simulation.run();
 }
 
 }  // namespace runnel::md

@@ -17,8 +17,18 @@ struct Thermo {
   std::array<double, 6> pressure_tensor{};  ///< xx, yy, zz, xy, xz, yz.
   Index elapsed_steps = 0;                  ///< Counted from the start of the run.
   double elapsed_seconds = 0;
+  double long_range_energy = 0;
+  double tail_energy = 0;  ///< It is part of the van der Waals energy.
+  double bond_energy = 0;
+  double angle_energy = 0;
+  double dihedral_energy = 0;
+  double improper_energy = 0;
 
-  double pair_energy() const { return van_der_waals_energy + coulomb_energy; }
+  double pair_energy() const { return van_der_waals_energy + coulomb_energy + long_range_energy; }
+  double bonded_energy() const {
+    return bond_energy + angle_energy + dihedral_energy + improper_energy;
+  }
+  double potential_energy() const { return pair_energy() + bonded_energy(); }
   double pressure() const {
     return (pressure_tensor[0] + pressure_tensor[1] + pressure_tensor[2]) / 3;
   }
@@ -27,7 +37,8 @@ struct Thermo {
 /// Each atom's results, in the order of their ids.
 struct PerAtom {
   std::vector<Point> forces;
-  std::vector<double> energies;
+  std::vector<double> energies;      ///< Without the mesh's and the tail's.
+  std::vector<Point> mesh_forces{};  ///< The mesh's part of the forces, if there is one.
 };
 
 /// The callbacks are made on every rank, with the system's step and time up to date.
@@ -47,13 +58,13 @@ struct RunResult {
   bool used_tiles = false;  ///< False if the last list was the one in global memory.
   Timings timings;
   Thermo last_thermo;
-  PerAtom final_state;  ///< It is computed from a fresh neighbour list.
+  PerAtom final_state;  ///< From a fresh neighbour list, and without baths or constraints.
   Costs costs;          ///< Of the steps, on the busiest rank.
 };
 
 /// Advances the system. Collective over the grid, whose shape does not matter. Throws WrongAnswer
-/// on every rank, with the step and the atom, for a NaN or a lost atom, and UsageError if the
-/// system is incomplete.
+/// on every rank, with the step and the atom, for a NaN, a lost atom or a broken molecule, and
+/// UsageError if the system is incomplete.
 RunResult run(const ProcessGrid& ranks, System& system, Index steps,
               const RunOptions& options = {});
 

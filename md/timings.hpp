@@ -11,8 +11,9 @@ namespace runnel::md {
 
 /// The rows of LAMMPS's timing table. `comm` is the time that forces wait for ghosts, and
 /// `neighbor` includes migration. Under fix nve, `pair` includes the integration.
-enum class Phase { pair, neighbor, comm, output, modify, other };
-inline constexpr int phases = 6;
+/// On a GPU, bonded and mesh forces run beside the pairs, and `kspace` is only the wait for them.
+enum class Phase { pair, neighbor, comm, output, modify, other, bond, kspace };
+inline constexpr int phases = 8;
 
 /// How a phase's time varies over the ranks.
 struct Spread {
@@ -41,10 +42,11 @@ inline Timings timings_over(const ProcessGrid& ranks, PhaseClock<Phase>& clock, 
   Timings timings;
   timings.ranks = ranks.ranks();
   double unexplained = loop_seconds;
+  for (int index = 0; index < phases; ++index)
+    unexplained -= clock.seconds_in(static_cast<Phase>(index));
   for (int index = 0; index < phases; ++index) {
     const auto phase = static_cast<Phase>(index);
     const double own = phase == Phase::other ? std::max(unexplained, 0.0) : clock.seconds_in(phase);
-    unexplained -= own;
     timings.seconds[index] = {ranks.reduce(own, Reduction::min), mean(own),
                               ranks.reduce(own, Reduction::max), mean(own * own)};
   }

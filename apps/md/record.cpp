@@ -19,7 +19,9 @@ Json profile_of(const md::Timings& timings) {
     if (timings.messages.by_size[bin] > 0)
       by_size[std::to_string(Index{1} << bin)] = timings.messages.by_size[bin];
   }
-  return {{"pair_seconds", timings[md::Phase::pair].mean},
+  return {{"bond_seconds", timings[md::Phase::bond].mean},
+          {"mesh_seconds", timings[md::Phase::kspace].mean},
+          {"pair_seconds", timings[md::Phase::pair].mean},
           {"neighbor_seconds", timings[md::Phase::neighbor].mean},
           {"exposed_seconds", timings[md::Phase::comm].mean},
           {"hidden_seconds", timings.hidden_seconds},
@@ -62,7 +64,7 @@ Json answer_of(const md::System& system, const md::RunResult& result) {
   return {{"step", system.step},
           {"temperature", last.temperature},
           {"pair_energy", last.pair_energy() / divisor},
-          {"total_energy", (last.pair_energy() + last.kinetic_energy) / divisor},
+          {"total_energy", (last.potential_energy() + last.kinetic_energy) / divisor},
           {"pressure", last.pressure()},
           {"neighbor_builds", result.neighbor_builds}};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runnel/core/job/job.hpp"
+#include "runnel/md/input/clusters.hpp"
 #include "runnel/md/input/lammps/data_file.hpp"
 #include "runnel/md/input/lammps/eam_file.hpp"
 #include "runnel/md/input/lammps/interpreter.hpp"

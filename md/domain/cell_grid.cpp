@@ -7,16 +7,20 @@
 namespace runnel::md::internal {
 
 CellGrid::CellGrid(const System& system, const Decomposition& domains, Int3 tile_shape)
-    : low{system.box.low[0], system.box.low[1], system.box.low[2]},
-      box(lengths_of(system.box)),
-      range(system.list_range()),
+    : range(system.list_range()),
       cells(domains.cells()),
       own(domains.own()),
       reach(domains.reach()) {
-  side = along_axes<Vec3>([&](int axis) { return box[axis] / cells[axis]; });
+  fit(system.box);
   tile =
       along_axes<Int3>([&](int axis) { return std::clamp(own.cells[axis], 1, tile_shape[axis]); });
   tiles = along_axes<Int3>([&](int axis) { return ceil_div(own.cells[axis], tile[axis]); });
+}
+
+void CellGrid::fit(const Box& changed) {
+  low = to_vec3(changed.low);
+  box = lengths_of(changed);
+  side = along_axes<Vec3>([&](int axis) { return box[axis] / cells[axis]; });
 }
 
 CellLayout::CellLayout(Runtime& runtime, DeviceLane& lane, const CellGrid& cell_grid,

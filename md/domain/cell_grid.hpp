@@ -31,6 +31,9 @@ struct CellGrid {
 
   CellGrid(const System& system, const Decomposition& domains, Int3 tile_shape);
 
+  /// Stretches the cells over a box that has changed.
+  void fit(const Box& changed);
+
   KOKKOS_INLINE_FUNCTION int own_slots() const { return tiles.volume() * tile.volume(); }
   KOKKOS_INLINE_FUNCTION Int3 surroundings() const { return own.cells + reach + reach; }
 
@@ -44,6 +47,21 @@ struct CellGrid {
   KOKKOS_INLINE_FUNCTION Int3 corner_of_tile(int index) const {
     const Int3 place = tiles.place_of(index);
     return {place.x * tile.x, place.y * tile.y, place.z * tile.z};
+  }
+
+  KOKKOS_INLINE_FUNCTION Int3 cell_of(int slot) const {
+    return corner_of_tile(slot / tile.volume()) + tile.place_of(slot % tile.volume());
+  }
+
+  /// Whether any part of the cell may be within the range of the position.
+  KOKKOS_INLINE_FUNCTION bool is_within_range(Vec3 position, Int3 cell) const {
+    double distance2 = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double centre = low[axis] + (own.first[axis] + cell[axis] + 0.5) * side[axis];
+      const double gap = larger(fabs(position[axis] - centre) - side[axis] / 2, 0.0);
+      distance2 += gap * gap;
+    }
+    return distance2 <= range * range * (1 + 1e-6);
   }
 
   KOKKOS_INLINE_FUNCTION int link_index(Int3 cell) const {

@@ -9,7 +9,9 @@ void count_atoms(DeviceContext& device, CellGrid grid, ParticleViews<Writable> a
   device.for_each(
       "clear counts", rows_of(slot_starts), KOKKOS_LAMBDA(Index slot) {
         slot_starts(slot) = 0;
-        if (slot == 0) status(0).sizes = {};
+        if (slot > 0) return;
+        status(0).sizes = {};
+        status(0).stale_at_step = 0;
       });
   device.for_each(
       "bin atoms", rows_of(bins), KOKKOS_LAMBDA(Index atom) {
@@ -17,7 +19,7 @@ void count_atoms(DeviceContext& device, CellGrid grid, ParticleViews<Writable> a
         if (id == Tag::departed) return;
         Int3 cell{};
         const bool found = grid.wrap_into_cell(atoms, atom, cell) && grid.own.cells.contains(cell);
-        if (!found) status(0).report_lost(step, id);
+        if (!found) status(0).lost.report(step, id);
         // Lost atoms are spread out, so that the work stays small until the host hears of them.
         const int slot = found ? grid.slot_of(cell) : static_cast<int>(atom % grid.own_slots());
         bins(atom) = {slot, Kokkos::atomic_fetch_add(&slot_starts(slot), 1)};

@@ -33,7 +33,7 @@ class Cells {
 
   /// Wraps the own atoms into the box, and writes the `staying` that have not departed to `sorted`,
   /// by slot and then by id. That order does not depend on timing, so neither does any sum of
-  /// forces. It also clears the sizes in the status.
+  /// forces. It also clears what the status says of the last list.
   void sort(DeviceLane& lane, const CellLayout& layout, const Particles& atoms, Index staying,
             Particles& sorted, const Vector<KernelStatus>& status, int step);
 

@@ -3,15 +3,31 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runnel/md/model/special_pairs.hpp"
+#include "runnel/support/error.hpp"
+
 namespace runnel::md::internal {
 namespace {
 
 constexpr Int3 directions{3, 3, 3};
 
-Int3 count_cells(const System& system, Int3 ranks) {
+/// A rank's ghosts are the cells that touch its brick, and must include its atoms' partners.
+double least_cell_width(const System& system, int ranks) {
+  if (ranks == 1) return system.list_range();
+  return std::max(system.list_range(), bonded_reach(system) + system.neighbor.skin);
+}
+
+Int3 reach_of(const System& system) {
+  return along_axes<Int3>([&](int axis) {
+    const double boxes = std::ceil(system.list_range() / system.box.length(axis));
+    if (!(boxes <= most_boxes_in_range)) throw WrongAnswer("the box has collapsed");
+    return static_cast<int>(boxes);
+  });
+}
+
+Int3 count_cells(const System& system, Int3 ranks, double width) {
   // A few atoms in a vast box get larger cells, so that memory follows the number of atoms.
   const double most_cells = std::min(4 * static_cast<double>(system.atoms.size()) + 1e5, 1e8);
-  double width = system.list_range();
   const auto along = [&](int axis) {
     return std::max(1.0, std::floor(system.box.length(axis) / width));
   };
@@ -26,11 +42,12 @@ Int3 count_cells(const System& system, Int3 ranks) {
 }  // namespace
 
 Decomposition::Decomposition(const System& system, int ranks, int rank)
-    : box_(system.box), ranks_(processor_grid(box_, ranks)), place_(ranks_.place_of(rank)) {
-  cells_ = count_cells(system, ranks_);
-  reach_ = along_axes<Int3>([&](int axis) {
-    return static_cast<int>(std::ceil(system.list_range() / box_.length(axis)));
-  });
+    : box_(system.box),
+      least_width_(least_cell_width(system, ranks)),
+      ranks_(processor_grid(box_, ranks)),
+      place_(ranks_.place_of(rank)) {
+  cells_ = count_cells(system, ranks_, least_width_);
+  reach_ = reach_of(system);
   busy_ranks_ = along_axes<Int3>([&](int axis) { return std::min(ranks_[axis], cells_[axis]); });
   if (!busy_ranks_.contains(place_)) return;
 
@@ -42,6 +59,22 @@ Decomposition::Decomposition(const System& system, int ranks, int rank)
     const Brick theirs = brick_at(neighbor(direction));
     peers_.push_back({other, cells_needed(theirs, own_), cells_needed(own_, theirs)});
   }
+}
+
+Brick Decomposition::brick_of(int rank) const {
+  const Int3 place = ranks_.place_of(rank);
+  return busy_ranks_.contains(place) ? brick_at(place) : Brick{};
+}
+
+bool Decomposition::suits(const System& system) const {
+  constexpr double most_growth = 1.5;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double length = system.box.length(axis);
+    if (cells_[axis] > 1 && length < cells_[axis] * least_width_) return false;
+    if (reach_of(system)[axis] > reach_[axis] || length > most_growth * box_.length(axis))
+      return false;
+  }
+  return true;
 }
 
 Brick Decomposition::brick_at(Int3 place) const {

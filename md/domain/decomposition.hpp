@@ -29,7 +29,10 @@ class Decomposition {
   Int3 reach() const { return reach_; }
   /// This rank's brick. It may be empty where an axis has more ranks than cells.
   const Brick& own() const { return own_; }
+  Brick brick_of(int rank) const;
   const std::vector<Peer>& peers() const { return peers_; }
+  /// Whether the cells are still wide enough, and not much too wide, now that the box has changed.
+  bool suits(const System& system) const;
 
   /// For each of the 27 steps from (-1, -1, -1) to (1, 1, 1), a place in `peers`, or -1.
   std::vector<int> peers_by_direction() const;
@@ -41,6 +44,7 @@ class Decomposition {
   std::vector<Int3> cells_needed(const Brick& by, const Brick& from) const;
 
   Box box_;
+  double least_width_;
   Int3 ranks_;
   Int3 place_;
   Int3 cells_{};

@@ -20,7 +20,7 @@ void choose_peers(DeviceContext& device, CellGrid grid, ParticleViews<Writable> 
         if (atoms.tags(atom).id == Tag::departed) return;
         Int3 cell{};
         if (!grid.wrap_into_cell(atoms, atom, cell))
-          return status(0).report_lost(step, atoms.tags(atom).id);
+          return status(0).lost.report(step, atoms.tags(atom).id);
         if (grid.own.cells.contains(cell)) return;
 
         // An atom takes the shorter way round the box: 0 is down, 1 is level, and 2 is up.

@@ -1,6 +1,53 @@
 #include "runnel/md/domain/transfer.hpp"
 
 namespace runnel::md::internal {
+namespace {
+
+/// Puts values of all ranks' atoms into the System's order, on every rank.
+class Gatherer {
+ public:
+  Gatherer(const ProcessGrid& ranks, DeviceLane& lane, const Particles& particles, Index atoms)
+      : ranks_(ranks),
+        lane_(lane),
+        own_(particles.own_rows()),
+        tags_(lane.download(particles.tags.slice(own_))),
+        whole_(atoms) {
+    const auto count =
+        static_cast<Index>(ranks.reduce(static_cast<double>(own_.size()), Reduction::sum));
+    if (count == atoms) return;
+    throw WrongAnswer("the ranks hold " + std::to_string(count) + " atoms of " +
+                      std::to_string(atoms));
+  }
+
+  const std::vector<Tag>& tags() const { return tags_; }
+
+  /// Each rank fills in its own atoms and leaves zeros, so the sum is exact.
+  template <class ValueOfRow>
+  const std::vector<double>& operator()(const ValueOfRow& value_of) {
+    if (ranks_.ranks() > 1) std::fill(whole_.begin(), whole_.end(), 0);
+    for (std::size_t row = 0; row < tags_.size(); ++row) whole_[tags_[row].id] = value_of(row);
+    if (ranks_.ranks() > 1) whole_ = ranks_.reduce(whole_, Reduction::sum);
+    return whole_;
+  }
+
+  void points(const Matrix<double>& from, std::vector<Point>& to) {
+    to.resize(whole_.size());
+    for (int axis = 0; axis < 3; ++axis) {
+      const std::vector<double> values = lane_.download(from.column(axis).slice(own_));
+      (*this)([&](std::size_t row) { return values[row]; });
+      for (std::size_t atom = 0; atom < to.size(); ++atom) to[atom][axis] = whole_[atom];
+    }
+  }
+
+ private:
+  const ProcessGrid& ranks_;
+  DeviceLane& lane_;
+  Range own_;
+  std::vector<Tag> tags_;
+  std::vector<double> whole_;
+};
+
+}  // namespace
 
 Particles upload_atoms(Runtime& runtime, DeviceLane& lane, const System& system,
                        const Decomposition& domains) {
@@ -38,50 +85,36 @@ Vector<TypeConstants> upload_constants(Runtime& runtime, DeviceLane& lane, const
   return runtime.vector_from("type constants", constants, lane);
 }
 
-PerAtom download_atoms(const ProcessGrid& ranks, DeviceLane& lane, const Particles& particles,
-                       const Matrix<double>& forces, const Matrix<double>& tallies,
-                       double velocity_factor, Atoms& atoms) {
-  const Range own = particles.own_rows();
-  const std::vector<Tag> tags = lane.download(particles.tags.slice(own));
-  const auto count =
-      static_cast<Index>(ranks.reduce(static_cast<double>(own.size()), Reduction::sum));
-  if (count != atoms.size()) {
-    throw WrongAnswer("the ranks hold " + std::to_string(count) + " atoms of " +
-                      std::to_string(atoms.size()));
-  }
-
-  // Each rank fills in its own atoms and leaves zeros, so the sum is exact.
-  std::vector<double> whole(atoms.size());
-  const auto gather = [&](const auto& value_of, const auto& take) {
-    if (ranks.ranks() > 1) std::fill(whole.begin(), whole.end(), 0);
-    for (std::size_t i = 0; i < tags.size(); ++i) whole[tags[i].id] = value_of(i);
-    if (ranks.ranks() > 1) whole = ranks.reduce(whole, Reduction::sum);
-    for (Index atom = 0; atom < atoms.size(); ++atom) take(atom, whole[atom]);
-  };
-  const auto gather_column = [&](const Vector<double>& column, const auto& take) {
-    const std::vector<double> values = lane.download(column.slice(own));
-    gather([&](std::size_t i) { return values[i]; }, take);
-  };
-
-  PerAtom results{std::vector<Point>(atoms.size()), std::vector<double>(atoms.size())};
+void download_atoms(const ProcessGrid& ranks, DeviceLane& lane, const Particles& particles,
+                    Atoms& atoms) {
+  Gatherer gather(ranks, lane, particles, atoms.size());
+  gather.points(particles.positions, atoms.positions);
+  gather.points(particles.velocities, atoms.velocities);
   for (int axis = 0; axis < 3; ++axis) {
-    gather_column(particles.positions.column(axis),
-                  [&](Index atom, double x) { atoms.positions[atom][axis] = x; });
-    gather_column(particles.velocities.column(axis), [&](Index atom, double v) {
-      atoms.velocities[atom][axis] = v * velocity_factor;
-    });
-    gather_column(forces.column(axis),
-                  [&](Index atom, double f) { results.forces[atom][axis] = f; });
-    gather([&](std::size_t i) { return tags[i].crossings[axis]; },
-           [&](Index atom, double boxes) {
-             atoms.crossings[atom][axis] = static_cast<std::int16_t>(boxes);
-           });
+    const std::vector<double>& boxes =
+        gather([&](std::size_t row) { return gather.tags()[row].crossings[axis]; });
+    for (Index atom = 0; atom < atoms.size(); ++atom)
+      atoms.crossings[atom][axis] = static_cast<std::int16_t>(boxes[atom]);
   }
-  for (const Tally energy : {van_der_waals, coulomb}) {
-    gather_column(tallies.column(energy),
-                  [&](Index atom, double value) { results.energies[atom] += value; });
+}
+
+PerAtom download_results(const ProcessGrid& ranks, DeviceLane& lane, const Particles& particles,
+                         const System& system, const DeviceResults& results) {
+  Gatherer gather(ranks, lane, particles, system.atoms.size());
+  PerAtom all;
+  gather.points(results.forces, all.forces);
+  if (system.mesh) gather.points(results.mesh_forces, all.mesh_forces);
+
+  std::vector<double> energies(particles.own);
+  for (const Matrix<double>& tallies : {results.pair_tallies, results.bonded_tallies}) {
+    for (const Tally energy : {van_der_waals, coulomb, bond, angle, dihedral, improper}) {
+      if (energy >= tallies.columns()) break;
+      const std::vector<double> values = lane.download(tallies.column(energy));
+      for (std::size_t row = 0; row < values.size(); ++row) energies[row] += values[row];
+    }
   }
-  return results;
+  all.energies = gather([&](std::size_t row) { return energies[row]; });
+  return all;
 }
 
 }  // namespace runnel::md::internal

@@ -17,7 +17,7 @@ class Workspace {
   Matrix<T> resize(Index rows, Index columns) {
     if (room_.rows() <= rows || room_.columns() < columns) {
       release();
-      room_ = runtime_.matrix<T>(name_, rows_with_margin(rows), columns);
+      room_ = runtime_.matrix<T>(name_, rows_with_margin(rows), columns + columns / 32);
     }
     return used_ = room_.block({0, rows}, {0, columns});
   }

@@ -1,7 +1,7 @@
 // One evaluation of the forces: the loop over pairs, its tallies, and its overlap with the halo.
 #pragma once
 
-#include "runnel/md/forces/pair/pair_loop.hpp"
+#include "runnel/md/forces/pair/long_loop.hpp"
 #include "runnel/md/integrate/tallies.hpp"
 #include "runnel/md/neighbors/neighbors.hpp"
 #include "runnel/md/timings.hpp"
@@ -16,7 +16,7 @@ struct ForceLoop {
   static constexpr bool uses_scalars = Pair::uses_scalars;
   static constexpr bool uses_root = Pair::uses_root;
   static constexpr int axes = 3;
-  static constexpr int sums = axes + (Tallies ? tally_columns : 0);
+  static constexpr int sums = axes + (Tallies ? pair_tallies : 0);
 
   Pair pair;
   Verlet verlet;
@@ -43,7 +43,7 @@ struct ForceLoop {
       // A pair is shared between its two atoms.
       const PairTerm alone = pair.own_term(atom, own);
       RUNNEL_UNROLL
-      for (int c = 0; c < tally_columns; ++c) {
+      for (int c = 0; c < pair_tallies; ++c) {
         tallies(atom, c) = sum[axes + c] / 2 + (c == van_der_waals ? alone.van_der_waals
                                                 : c == coulomb     ? alone.coulomb
                                                                    : 0);
@@ -55,23 +55,25 @@ struct ForceLoop {
 
 struct ForceStep {
   DeviceLane& lane;
-  const System& system;
   const Particles& particles;
   const Neighbors& neighbors;
   Halo& halo;
   PhaseClock<Phase>& clock;
+  const Vector<DeviceBox>& box;
+  const Vector<KernelStatus>& status;
   VerletArgument verlet;
   Matrix<double> tallies;
   Energies energies;
+  int step;
 
   /// Runs the loop over the interior tiles while ghosts are on their way, and then over the others.
   template <class Loop, class Argument>
   void submit_loop(const char* name, const Argument& loop, const Vector<double>& scalars) {
-    const double cutoff = system.pair.longest_cutoff();
+    const double cutoff = neighbors.longest_cutoff();
     const auto atoms = [&](Range rows) {
       return bundle<LoopAtoms>(in(particles.positions.slice(rows)), in(particles.tags),
-                               in(scalars.slice(Loop::uses_scalars ? rows : Range{})),
-                               lengths_of(system.box), cutoff * cutoff);
+                               in(scalars.slice(Loop::uses_scalars ? rows : Range{})), in(box),
+                               cutoff * cutoff, in(status), step);
     };
     const auto over_tiles = [&](Range chosen, Range rows) {
       if (chosen.empty()) return;
@@ -85,6 +87,10 @@ struct ForceStep {
                                               in(scalars)));
     }
     if (neighbors.has_tiles()) return over_tiles(neighbors.boundary_tiles(), particles.all_rows());
+    if (neighbors.has_long_list()) {
+      return lane.submit(name, loop_over_long_list<Loop>, loop, atoms(particles.all_rows()),
+                         neighbors.long_list());
+    }
     lane.submit(name, loop_over_global_list<Loop>, loop, atoms(particles.all_rows()),
                 neighbors.global_list());
   }

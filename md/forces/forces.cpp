@@ -1,5 +1,6 @@
 // Turns the system's pair style into the tasks that compute its forces.
 #include "runnel/md/forces/force_step.hpp"
+#include "runnel/md/forces/pair/coefficient_table.hpp"
 #include "runnel/md/forces/pair/registry.hpp"
 
 namespace runnel::md::internal {
@@ -40,17 +41,16 @@ Forces forces_with(const Coefficients& coefficients, const Potential& potential)
 
 template <class Potential>
 Forces pairwise_forces(Runtime& runtime, DeviceLane& lane, const System& system) {
-  using Coefficients = typename Potential::Coefficients;
-  const int types = system.types();
-  std::vector<Coefficients> values;
-  for (int i = 0; i < types; ++i) {
-    for (int j = 0; j < types; ++j)
-      values.push_back(Coefficients::of(system.pair.between(i, j), system.pair.shift));
+  // The styles for molecules seldom have one type, and are spared the time to compile that case.
+  if constexpr (!Potential::needs_mesh && !Potential::is_switched) {
+    if (system.types() == 1) {
+      return forces_with<Pairwise<Potential, false>>(
+          Potential::Coefficients::of(system.pair.between(0, 0), system.pair.shift),
+          Potential(system));
+    }
   }
-  if (types == 1) return forces_with<Pairwise<Potential, false>>(values.front(), Potential(system));
-  const auto table = runtime.matrix<Coefficients>("pair coefficients", types, types);
-  lane.upload(values, table);
-  return forces_with<Pairwise<Potential, true>>(in(table), Potential(system));
+  return forces_with<Pairwise<Potential, true>>(
+      in(upload_coefficients<Potential>(runtime, lane, system.pair)), Potential(system));
 }
 
 }  // namespace

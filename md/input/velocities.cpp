@@ -6,6 +6,8 @@
 #include <random>
 #include <utility>
 
+#include "runnel/support/error.hpp"
+
 namespace runnel::md {
 namespace {
 
@@ -57,6 +59,8 @@ RandomStream stream_at(const Point& position, std::int32_t seed) {
 }  // namespace
 
 void create_velocities(System& system, const VelocitySettings& settings) {
+  if (settings.group.members && system.freedom(settings.group) <= 0)
+    throw InputError("the group has too few atoms to have a temperature");
   Atoms& atoms = system.atoms;
   const auto mass = [&](Index atom) { return system.masses[atoms.types[atom]]; };
   RandomStream stream(settings.seed);
@@ -64,9 +68,11 @@ void create_velocities(System& system, const VelocitySettings& settings) {
   double total_mass = 0;
   for (Index atom = 0; atom < atoms.size(); ++atom) {
     if (settings.seed_by_position) stream = stream_at(atoms.positions[atom], settings.seed);
+    const auto draws = along_axes<Point>(
+        [&](int) { return settings.gaussian ? stream.gaussian() : stream.uniform() - 0.5; });
+    if (!settings.group.contains(atom)) continue;
     for (int axis = 0; axis < 3; ++axis) {
-      const double draw = settings.gaussian ? stream.gaussian() : stream.uniform() - 0.5;
-      atoms.velocities[atom][axis] = draw / std::sqrt(mass(atom));
+      atoms.velocities[atom][axis] = draws[axis] / std::sqrt(mass(atom));
       momentum[axis] += mass(atom) * atoms.velocities[atom][axis];
     }
     total_mass += mass(atom);
@@ -74,16 +80,18 @@ void create_velocities(System& system, const VelocitySettings& settings) {
 
   double sum_mv2 = 0;
   for (Index atom = 0; atom < atoms.size(); ++atom) {
-    for (int axis = 0; axis < 3; ++axis) {
+    for (int axis = 0; axis < 3 && settings.group.contains(atom); ++axis) {
       double& velocity = atoms.velocities[atom][axis];
       if (settings.zero_momentum) velocity -= momentum[axis] / total_mass;
       sum_mv2 += mass(atom) * velocity * velocity;
     }
   }
 
-  const double scale = std::sqrt(settings.temperature / system.temperature(sum_mv2));
-  for (Point& velocity : atoms.velocities) {
-    for (double& component : velocity) component *= scale;
+  const double scale =
+      std::sqrt(settings.temperature / system.temperature(sum_mv2, settings.group));
+  for (Index atom = 0; atom < atoms.size(); ++atom) {
+    if (!settings.group.contains(atom)) continue;
+    for (double& component : atoms.velocities[atom]) component *= scale;
   }
 }
 

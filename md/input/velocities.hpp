@@ -10,9 +10,10 @@ struct VelocitySettings {
   bool seed_by_position = false;  ///< True under `loop geom`; else one stream serves all.
   bool gaussian = false;
   bool zero_momentum = true;
+  Group group{};
 };
 
-/// `velocity all create`, with the numbers that LAMMPS draws on one rank.
+/// `velocity create`, with the numbers that LAMMPS draws on one rank.
 void create_velocities(System& system, const VelocitySettings& settings);
 
 }  // namespace runnel::md

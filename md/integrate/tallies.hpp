@@ -8,36 +8,70 @@ namespace runnel::md::internal {
 /// A symmetric tensor's components, in LAMMPS's order: xx, yy, zz, xy, xz, yz.
 inline constexpr int components = 6;
 
-KOKKOS_INLINE_FUNCTION double component_of_square(Vec3 v, int component) {
-  return component < 3    ? v[component] * v[component]
-         : component == 3 ? v.x * v.y
-         : component == 4 ? v.x * v.z
-                          : v.y * v.z;
+KOKKOS_INLINE_FUNCTION double component_of_product(Vec3 a, Vec3 b, int component) {
+  return component < 3    ? a[component] * b[component]
+         : component == 3 ? a.x * b.y
+         : component == 4 ? a.x * b.z
+                          : a.y * b.z;
 }
 
-/// The columns of an atom's tallies, which are its share of the energies and of the virial.
-enum Tally { van_der_waals, coulomb, virial, tally_columns = virial + components };
+KOKKOS_INLINE_FUNCTION double component_of_square(Vec3 v, int component) {
+  return component_of_product(v, v, component);
+}
 
-/// Tallies cost registers and memory traffic, so only steps with output keep them.
+/// The columns of an atom's tallies, which are its share of the energies and of the virial. Pairs
+/// have the first few, and bonded terms some more.
+enum Tally {
+  van_der_waals,
+  coulomb,
+  virial,
+  pair_tallies = virial + components,
+  bond = pair_tallies,
+  angle,
+  dihedral,
+  improper,
+  bonded_tallies,
+  long_range = bonded_tallies,
+  all_tallies
+};
+
+/// Tallies cost registers and memory traffic, so only steps that need a pressure keep them.
 enum class Energies { skipped, tallied };
 
 /// A sum is left in this many parts, for whoever reads it to add up. That saves a launch.
 inline constexpr Index partial_sums = 128;
 
-inline void sum_tallies(DeviceContext& device, MatrixView<const double> tallies,
-                        MatrixView<double> parts) {
-  device.reduce_columns("sum tallies", rows_of(tallies), tallies, parts);
-}
+/// The tallies of all forces as one table: the atoms' rows, and then the mesh's partial sums.
+struct TallyTable {
+  MatrixView<const double> pairs;
+  MatrixView<const double> bonded;  ///< It has no rows if there are no terms.
+  MatrixView<const double> mesh;
 
-/// Sums the tensor m v v, for as many components as `parts` has columns.
-inline void sum_motion(DeviceContext& device, MatrixView<const double> velocities,
-                       VectorView<const Tag> tags, VectorView<const TypeConstants> constants,
-                       MatrixView<double> parts) {
-  const auto motion = KOKKOS_LAMBDA(Index atom, Index component) {
-    return constants(tags(atom).type).mass *
-           component_of_square(load(velocities, atom), static_cast<int>(component));
-  };
-  device.reduce_columns("sum motion", rows_of(velocities), motion, parts);
+  Index rows() const { return rows_of(pairs) + rows_of(mesh); }
+
+  KOKKOS_INLINE_FUNCTION double operator()(Index row, Index column) const {
+    if (row < rows_of(pairs)) {
+      return (column < pair_tallies ? pairs(row, column) : 0) +
+             (column < bonded_tallies && rows_of(bonded) > 0 ? bonded(row, column) : 0);
+    }
+    if (column == long_range) return mesh(row - rows_of(pairs), +components);
+    return column >= virial && column < pair_tallies ? mesh(row - rows_of(pairs), column - virial)
+                                                     : 0;
+  }
+};
+
+/// A TallyTable as a task's argument.
+using TalliesArgument =
+    Bundle<TallyTable, Access<const double, 2, Memory::device>,
+           Access<const double, 2, Memory::device>, Access<const double, 2, Memory::device>>;
+
+/// Collective. Waits for the partial sums, and adds up each column over all ranks.
+inline std::vector<double> totals_of(const ProcessGrid& ranks, DeviceLane& lane,
+                                     const Matrix<double>& parts) {
+  const std::vector<double> sums = lane.download(parts);
+  std::vector<double> totals(parts.columns());
+  for (std::size_t i = 0; i < sums.size(); ++i) totals[i / parts.rows()] += sums[i];
+  return ranks.reduce(totals, Reduction::sum);
 }
 
 }  // namespace runnel::md::internal

@@ -23,7 +23,7 @@ struct Verlet {
   MatrixView<double> next_positions;
   MatrixView<double> velocities;
   MatrixView<double> forces;
-  MatrixView<const double> listed_positions;  ///< Empty unless the skin is checked.
+  MatrixView<const double> listed_positions;  ///< Empty unless the next step checks the skin.
   VectorView<const Tag> tags;
   VectorView<const TypeConstants> constants;
   VectorView<KernelStatus> status;
@@ -33,31 +33,40 @@ struct Verlet {
   int step;  ///< The step that the forces belong to, counted within the run.
   Integration integration;
 
+  KOKKOS_INLINE_FUNCTION bool is_held_back() const { return status(0).holds_back(step); }
+
   KOKKOS_INLINE_FUNCTION void take_force(Index atom, int type, Vec3 position, Vec3 force) const {
     const Vec3 kick = force * constants(type).half_kick;
     Vec3 velocity = load(velocities, atom);
     if (integration != Integration::none) velocity = velocity + kick;
-    if (integration == Integration::through_next_drift)
-      return drift(atom, position, velocity + kick);
+    if (integration == Integration::through_next_drift) {
+      store(velocities, atom, velocity + kick);
+      return move(atom, position, (velocity + kick) * timestep, half_skin_squared);
+    }
     store(velocities, atom, velocity);
     store(forces, atom, force);
     require(atom, (velocity + kick).squared() < HUGE_VAL);
   }
 
-  KOKKOS_INLINE_FUNCTION void drift(Index atom, Vec3 position, Vec3 velocity) const {
-    const Vec3 move = velocity * timestep;
-    store(velocities, atom, velocity);
-    store(next_positions, atom, position + move);
+  /// The same for an atom that no integrator moves.
+  KOKKOS_INLINE_FUNCTION void hold(Index atom, Vec3 position, Vec3 force) const {
+    if (integration == Integration::through_next_drift) store(next_positions, atom, position);
+    store(forces, atom, force);
+    require(atom, force.squared() < HUGE_VAL);
+  }
+
+  KOKKOS_INLINE_FUNCTION void move(Index atom, Vec3 position, Vec3 by, double allowed2) const {
+    store(next_positions, atom, position + by);
     if (rows_of(listed_positions) > 0 &&
-        (position + move - load(listed_positions, atom)).squared() > half_skin_squared) {
+        (position + by - load(listed_positions, atom)).squared() > allowed2) {
       status(0).stale_at_step = step + 1;
     }
-    require(atom, fabs(move.x) < box.x && fabs(move.y) < box.y && fabs(move.z) < box.z);
+    require(atom, fabs(by.x) < box.x && fabs(by.y) < box.y && fabs(by.z) < box.z);
   }
 
   /// `sound` must come from comparisons that a NaN fails.
   KOKKOS_INLINE_FUNCTION void require(Index atom, bool sound) const {
-    if (!sound) status(0).report_lost(step, tags(atom).id);
+    if (!sound) status(0).lost.report(step, tags(atom).id);
   }
 };
 

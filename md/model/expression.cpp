@@ -12,15 +12,18 @@
 namespace runnel::md::internal {
 namespace {
 
+/// LAMMPS rounds -2.5 to -2.
+double round_half_up(double x) { return x - std::floor(x) >= 0.5 ? std::ceil(x) : std::floor(x); }
+
 constexpr int deepest_nesting = 100;
 
 using Function = double (*)(double);
 
 const std::map<std::string, Function>& functions() {
   static const std::map<std::string, Function> table{
-      {"sqrt", std::sqrt}, {"exp", std::exp},     {"ln", std::log},     {"log", std::log10},
-      {"abs", std::fabs},  {"sin", std::sin},     {"cos", std::cos},    {"tan", std::tan},
-      {"ceil", std::ceil}, {"floor", std::floor}, {"round", std::round}};
+      {"sqrt", std::sqrt}, {"exp", std::exp},     {"ln", std::log},        {"log", std::log10},
+      {"abs", std::fabs},  {"sin", std::sin},     {"cos", std::cos},       {"tan", std::tan},
+      {"ceil", std::ceil}, {"floor", std::floor}, {"round", round_half_up}};
   return table;
 }
 

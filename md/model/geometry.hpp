@@ -1,9 +1,14 @@
 // Triples, for the host and for kernels.
 #pragma once
 
+#include <array>
+#include <cmath>
+
 #include "runnel/support/index.hpp"
 
 namespace runnel::md {
+
+using Point = std::array<double, 3>;
 
 struct Vec3 {
   double x;
@@ -14,6 +19,12 @@ struct Vec3 {
   RUNNEL_FUNCTION Vec3 operator-(Vec3 b) const { return {x - b.x, y - b.y, z - b.z}; }
   RUNNEL_FUNCTION Vec3 operator*(double s) const { return {x * s, y * s, z * s}; }
   RUNNEL_FUNCTION double squared() const { return x * x + y * y + z * z; }
+  RUNNEL_FUNCTION double length() const { return sqrt(squared()); }
+  RUNNEL_FUNCTION double dot(Vec3 b) const { return x * b.x + y * b.y + z * b.z; }
+  RUNNEL_FUNCTION Vec3 cross(Vec3 b) const {
+    return {y * b.z - z * b.y, z * b.x - x * b.z, x * b.y - y * b.x};
+  }
+  RUNNEL_FUNCTION Vec3 times_each(Vec3 b) const { return {x * b.x, y * b.y, z * b.z}; }
   RUNNEL_FUNCTION double operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
 };
 
@@ -40,5 +51,7 @@ template <class Triple, class Component>
 Triple along_axes(const Component& component) {
   return {component(0), component(1), component(2)};
 }
+
+inline Vec3 to_vec3(const Point& point) { return {point[0], point[1], point[2]}; }
 
 }  // namespace runnel::md

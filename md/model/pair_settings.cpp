@@ -6,6 +6,24 @@
 #include "runnel/support/error.hpp"
 
 namespace runnel::md {
+namespace {
+
+LennardJones mix(const LennardJones& a, const LennardJones& b, Mixing mixing) {
+  const auto mix_lengths = [mixing](double x, double y) {
+    if (mixing == Mixing::geometric) return std::sqrt(x * y);
+    if (mixing == Mixing::arithmetic) return (x + y) / 2;
+    return std::pow((std::pow(x, 6) + std::pow(y, 6)) / 2, 1.0 / 6);
+  };
+  LennardJones mixed{std::sqrt(a.epsilon * b.epsilon), mix_lengths(a.sigma, b.sigma),
+                     mix_lengths(a.cutoff, b.cutoff),
+                     mix_lengths(a.coulomb_cutoff, b.coulomb_cutoff)};
+  if (mixing == Mixing::sixthpower && mixed.sigma > 0) {
+    mixed.epsilon *= std::pow(a.sigma * b.sigma / (mixed.sigma * mixed.sigma), 3);
+  }
+  return mixed;
+}
+
+}  // namespace
 
 std::string without_accelerator_suffix(std::string style) {
   for (const std::string suffix : {"/device", "/host", "/kk", "/gpu", "/omp", "/opt", "/intel"}) {
@@ -16,6 +34,7 @@ std::string without_accelerator_suffix(std::string style) {
 }
 
 double LennardJones::energy_at(double distance) const {
+  if (distance == 0) return 0;  // A cutoff of zero leaves no pair to shift.
   const double attraction = std::pow(sigma / distance, 6);
   return 4 * epsilon * attraction * (attraction - 1);
 }
@@ -32,8 +51,14 @@ LennardJones PairSettings::coefficients_from(const std::vector<double>& values) 
     std::copy_n(values.begin(), count, pair.others.begin());
   }
   if (pair.sigma < 0) throw InputError("sigma must not be negative");
+  if (syntax.is_switched) {
+    if (values.size() == count + 1) throw InputError("a 1-4 epsilon needs a 1-4 sigma");
+    std::copy(values.end() - 2, values.end(), pair.others.begin());
+    if (pair.others[1] < 0) throw InputError("sigma must not be negative");
+    return pair;
+  }
   if (values.size() == count) return pair;
-  if (std::min(values[count], values.back()) <= 0) throw InputError("a cutoff must be positive");
+  if (std::min(values[count], values.back()) < 0) throw InputError("a cutoff must not be negative");
   pair.cutoff = values[count];
   if (syntax.most_cutoffs > 1) pair.coulomb_cutoff = values.back();
   return pair;
@@ -52,20 +77,15 @@ std::optional<std::pair<int, int>> PairSettings::missing_coefficients() const {
 
 LennardJones PairSettings::between(int i, int j) const {
   if (const auto& explicit_pair = given[std::min(i, j)][std::max(i, j)]) return *explicit_pair;
-  const LennardJones a = given[i][i].value();
-  const LennardJones b = given[j][j].value();
-  const auto mix_lengths = [this](double x, double y) {
-    if (mixing == Mixing::geometric) return std::sqrt(x * y);
-    if (mixing == Mixing::arithmetic) return (x + y) / 2;
-    return std::pow((std::pow(x, 6) + std::pow(y, 6)) / 2, 1.0 / 6);
+  return mix(given[i][i].value(), given[j][j].value(), mixing);
+}
+
+LennardJones PairSettings::between_ends_of_dihedral(int i, int j) const {
+  const auto ends = [](const LennardJones& pair) {
+    return LennardJones{pair.others[0], pair.others[1]};
   };
-  LennardJones mixed{std::sqrt(a.epsilon * b.epsilon), mix_lengths(a.sigma, b.sigma),
-                     mix_lengths(a.cutoff, b.cutoff),
-                     mix_lengths(a.coulomb_cutoff, b.coulomb_cutoff)};
-  if (mixing == Mixing::sixthpower && mixed.sigma > 0) {
-    mixed.epsilon *= std::pow(a.sigma * b.sigma / (mixed.sigma * mixed.sigma), 3);
-  }
-  return mixed;
+  if (const auto& pair = given[std::min(i, j)][std::max(i, j)]) return ends(*pair);
+  return mix(ends(given[i][i].value()), ends(given[j][j].value()), mixing);
 }
 
 double PairSettings::longest_cutoff() const {

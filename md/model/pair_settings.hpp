@@ -22,6 +22,9 @@ enum class PairStyle {
   eam,
   eam_alloy,
   eam_fs,
+  lj_cut_coul_long,
+  lj_charmm_coul_long,
+  lj_charmm_coul_charmm,
 };
 
 /// The styles' names as scripts spell them, in the order of PairStyle without `none`.
@@ -36,7 +39,8 @@ struct LennardJones {
   double sigma = 0;
   double cutoff = 0;
   double coulomb_cutoff = 0;  ///< Zero in a style without charges.
-  /// The coefficients of a style that has others than epsilon and sigma. They are never mixed.
+  /// The coefficients of a style that has others than epsilon and sigma. They are never mixed,
+  /// except for the CHARMM styles' two, which are the epsilon and sigma of 1-4 pairs.
   std::array<double, 8> others{};
 
   double energy_at(double distance) const;
@@ -57,6 +61,9 @@ struct PairSyntax {
   std::vector<std::string> coefficient_names;
   std::size_t most_cutoffs;
   bool uses_charges;
+  bool is_screened;
+  bool needs_mesh;
+  bool is_switched;
   void (*read_arguments)(PairSettings&, const NextNumber&);
 
   bool is_lennard_jones() const {
@@ -87,6 +94,11 @@ struct PairSettings {
   /// The arguments of a style that has no member for them above.
   std::vector<double> arguments = {};
 
+  bool tail = false;  ///< Whether energy and pressure are corrected for pairs beyond the cutoff.
+  /// Where the CHARMM styles begin to switch their forces off.
+  double inner_cutoff = 0;
+  double inner_coulomb_cutoff = 0;
+
   const std::string& style_name() const { return internal::syntax_of(style).name; }
   bool is_embedded_atom() const { return internal::syntax_of(style).coefficient_names.empty(); }
   bool uses_charges() const { return internal::syntax_of(style).uses_charges; }
@@ -98,6 +110,8 @@ struct PairSettings {
   std::optional<std::pair<int, int>> missing_coefficients() const;
   /// Gives the pair's coefficients, or mixes them from the two types' own if it has none.
   LennardJones between(int i, int j) const;
+  /// The same for a 1-4 pair of a CHARMM style.
+  LennardJones between_ends_of_dihedral(int i, int j) const;
   double longest_cutoff() const;
 };
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runnel/support/error.hpp"
-
 namespace runnel::md {
 
 std::optional<Units> Units::named(const std::string& name) {
@@ -35,7 +33,11 @@ void Box::wrap(Point& position, Crossings& crossings) const {
     double& x = position[axis];
     if (x >= low[axis] && x < high[axis]) continue;
     const double boxes = std::floor((x - low[axis]) / length(axis));
-    x = std::clamp(x - boxes * length(axis), low[axis], std::nextafter(high[axis], low[axis]));
+    // LAMMPS steps one box at a time. The last bits show in velocities seeded by position.
+    const auto steps = static_cast<int>(std::min(std::abs(boxes), 1000.0));
+    x -= (boxes - std::copysign(steps, boxes)) * length(axis);
+    for (int step = 0; step < steps; ++step) x -= std::copysign(length(axis), boxes);
+    x = std::clamp(x, low[axis], std::nextafter(high[axis], low[axis]));
     crossings[axis] =
         static_cast<std::int16_t>(crossings[axis] + static_cast<int>(std::fmod(boxes, 0x1p16)));
   }
@@ -44,6 +46,37 @@ void Box::wrap(Point& position, Crossings& crossings) const {
 Point Box::unwrapped(const Point& position, const Crossings& crossings) const {
   return along_axes<Point>(
       [&](int axis) { return position[axis] + crossings[axis] * length(axis); });
+}
+
+Vec3 Box::nearest_image(const Point& from, const Point& to) const {
+  return along_axes<Vec3>(
+      [&](int axis) { return std::remainder(to[axis] - from[axis], length(axis)); });
+}
+
+std::string System::atom_style() const {
+  if (kinds_of_terms == 0) return has_charges ? "charge" : "atomic";
+  if (has_charges) return "full";
+  return kinds_of_terms == 1 ? "bond" : kinds_of_terms == 2 ? "angle" : "molecular";
+}
+
+bool System::has_barostat() const {
+  return std::any_of(integrators.begin(), integrators.end(),
+                     [](const Integrator& one) { return one.barostat.has_value(); });
+}
+
+bool System::has_molecules() const {
+  return !constraints.clusters.empty() ||
+         std::any_of(topology.terms.begin(), topology.terms.end(),
+                     [](const Terms& terms) { return terms.size() > 0; });
+}
+
+double System::freedom(const Group& group) const {
+  const auto& members = group.members;
+  Index count = 3 * (members ? std::count(members->begin(), members->end(), true) : atoms.size());
+  for (const RigidCluster& cluster : constraints.clusters) {
+    if (group.contains(cluster.atoms[0])) count -= cluster.constraints();
+  }
+  return static_cast<double>(count - 3);
 }
 
 void System::set_types(int count) {
@@ -55,32 +88,9 @@ double System::mean_neighbors(Index atom_count) const {
   return static_cast<double>(atom_count) / box.volume() * 4 / 3 * M_PI * std::pow(list_range(), 3);
 }
 
-double System::temperature(double sum_mv2) const {
-  return freedom() > 0 ? sum_mv2 * units.mv2_to_energy / (freedom() * units.boltzmann) : 0;
-}
-
-void System::require_complete() const {
-  const auto need = [](bool given, const std::string& what) {
-    if (!given) throw UsageError("a run needs " + what);
-  };
-  const std::size_t count = atoms.types.size();
-  need(count > 0, "atoms");
-  need(atoms.positions.size() == count && atoms.velocities.size() == count &&
-           atoms.crossings.size() == count && atoms.charges.size() == count &&
-           atoms.ids.size() == count,
-       "every property of every atom; use Atoms::append");
-  const auto [least, most] = std::minmax_element(atoms.types.begin(), atoms.types.end());
-  need(*least >= 0 && *most < types() && pair.given.size() == masses.size(),
-       "set_types to cover the atoms' types, which count from 0");
-  for (int axis = 0; axis < 3; ++axis) need(box.length(axis) > 0, "a box");
-  need(pair.style != PairStyle::none, "a pair style");
-  need(!pair.is_embedded_atom() || pair.eam != nullptr, "the tables of its potential");
-  for (int type = 0; type < types(); ++type)
-    need(masses[type] > 0, "a mass for type " + std::to_string(type));
-  if (const auto types = pair.missing_coefficients()) {
-    need(false, "coefficients for type " + std::to_string(types->first) + " with type " +
-                    std::to_string(types->second));
-  }
+double System::temperature(double sum_mv2, const Group& group) const {
+  const double degrees = freedom(group);
+  return degrees > 0 ? sum_mv2 * units.mv2_to_energy / (degrees * units.boltzmann) : 0;
 }
 
 Int3 processor_grid(const Box& box, int ranks) {

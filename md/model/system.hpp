@@ -7,17 +7,20 @@
 #include <string>
 #include <vector>
 
-#include "runnel/md/model/geometry.hpp"
+#include "runnel/md/model/fixes.hpp"
+#include "runnel/md/model/mesh_settings.hpp"
 #include "runnel/md/model/pair_settings.hpp"
+#include "runnel/md/model/topology.hpp"
 
 namespace runnel::md {
 
-using Point = std::array<double, 3>;
 /// How often an atom has left the box along each axis: LAMMPS's image flags.
 using Crossings = std::array<std::int16_t, 3>;
 
 inline constexpr int most_types = 255;
 inline constexpr double longest_box = 1e14;
+/// A neighbour list may reach across this many copies of the box.
+inline constexpr double most_boxes_in_range = 100;
 inline constexpr Index most_atoms = 2'000'000'000;
 
 /// A unit style's constants. They are LAMMPS's to the digit, so that results agree.
@@ -46,6 +49,8 @@ struct Box {
 
   void wrap(Point& position, Crossings& crossings) const;
   Point unwrapped(const Point& position, const Crossings& crossings) const;
+  /// The shortest vector from one point to a periodic copy of the other.
+  Vec3 nearest_image(const Point& from, const Point& to) const;
 };
 
 /// Atoms are kept in the order of their ids, which are positive and may have gaps. Types count from
@@ -62,20 +67,6 @@ struct Atoms {
   Index next_id() const { return ids.empty() ? 1 : Index{ids.back()} + 1; }
   /// Adds an atom at rest.
   void append(Index id, const Point& position, int type, double charge = 0);
-};
-
-/// fix nvt: a Nose-Hoover chain. Its target moves from the one temperature to the other in each
-/// run.
-struct NoseHoover {
-  static constexpr int longest_chain = 10;
-
-  double start_temperature = 0;
-  double stop_temperature = 0;
-  double period = 0;
-  int chain_length = 3;
-  int substeps = 1;
-  double drag = 0;
-  std::array<double, longest_chain> rates{};  ///< A run leaves them for the next to start from.
 };
 
 struct NeighborSettings {
@@ -96,21 +87,37 @@ struct System {
   double timestep = 0.005;
   bool integrate = true;  ///< If false, a run only computes forces, as without a fix.
   std::optional<NoseHoover> thermostat;
-  bool has_charges = false;  ///< True under atom_style charge.
+  bool has_charges = false;  ///< True under atom_style charge and full.
   Index step = 0;
   double time = 0;
   Index thermo_interval = 0;
+  /// How many of `term_kinds` data files have: 1 under atom_style bond, 2 under angle, and 4 under
+  /// molecular and full. With any, they also give each atom's molecule.
+  int kinds_of_terms = 0;
+  Topology topology{};
+  double dielectric = 1;
+  std::optional<MeshSettings> mesh{};
+  /// If there are any, they take the place of `integrate` and `thermostat`. No atom may have two.
+  std::vector<Integrator> integrators{};
+  std::vector<Langevin> baths{};
+  std::vector<MomentumRemoval> momentum_removals{};
+  Constraints constraints{};
 
   int types() const { return static_cast<int>(masses.size()); }
   /// Sets the number of types, and forgets all masses and coefficients.
   void set_types(int count);
-  std::string atom_style() const { return has_charges ? "charge" : "atomic"; }
+  std::string atom_style() const;
+  bool allows(TermKind kind) const { return static_cast<int>(kind) < kinds_of_terms; }
+  double coulomb_constant() const { return units.coulomb / dielectric; }
+  bool has_barostat() const;
+  /// Whether any term or constraint ties atoms together.
+  bool has_molecules() const;
   double list_range() const { return pair.longest_cutoff() + neighbor.skin; }
   /// The length of a neighbour list if that many atoms filled the box evenly.
   double mean_neighbors(Index atom_count) const;
-  /// The degrees of freedom, without the three of the centre of mass.
-  double freedom() const { return static_cast<double>(3 * atoms.size() - 3); }
-  double temperature(double sum_mv2) const;
+  /// The degrees of freedom, without the three of the centre of mass and the constrained ones.
+  double freedom(const Group& group = {}) const;
+  double temperature(double sum_mv2, const Group& group = {}) const;
   /// Throws UsageError, naming what a run would lack.
   void require_complete() const;
 };

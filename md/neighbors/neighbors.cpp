@@ -20,14 +20,14 @@ Index with_margin(double neighbors) {
 
 /// Builds the portable list, which also serves where no tile fits shared memory. It reports the
 /// longest list: if that is longer than a row of `neighbors`, the list must be built again.
-void build_global_list(DeviceContext& device, SortedAtoms atoms, MatrixView<Image> neighbors,
-                       VectorView<int> counts, VectorView<KernelStatus> status) {
+void build_global_list(DeviceContext& device, SortedAtoms atoms, ExclusionViews exclusions,
+                       MatrixView<Image> neighbors, VectorView<int> counts,
+                       VectorView<KernelStatus> status) {
   device.for_each(
       "build global list", rows_of(counts), KOKKOS_LAMBDA(Index atom) {
         const CellGrid& grid = atoms.grid;
-        const int slot = atoms.slots(atom);
-        const Int3 first_cell = grid.corner_of_tile(slot / grid.tile.volume()) +
-                                grid.tile.place_of(slot % grid.tile.volume()) - grid.reach;
+        const Int3 first_cell = grid.cell_of(atoms.slots(atom)) - grid.reach;
+        const Excluded excluded = exclusions.of(atoms.tags(atom).id);
         const Int3 stencil = grid.reach + grid.reach + Int3{1, 1, 1};
         const Vec3 own = load(atoms.positions, atom);
         int count = 0;
@@ -36,10 +36,13 @@ void build_global_list(DeviceContext& device, SortedAtoms atoms, MatrixView<Imag
           const bool own_cell = place == stencil.volume() / 2;
           for (int other = atoms.slot_starts(cell.slot); other < atoms.slot_starts(cell.slot + 1);
                ++other) {
-            const Image image = cell.image_of(other, atoms.tags(other).type);
-            const double distance2 = (own - image.position(atoms.positions, grid.box)).squared();
-            if ((own_cell && other == atom) || distance2 > grid.range * grid.range) continue;
-            if (count < columns_of(neighbors)) neighbors(atom, count) = image;
+            const Vec3 apart = own - cell.image_of(other, 0).position(atoms.positions, grid.box);
+            if (!(apart.squared() <= grid.range * grid.range) || (own_cell && other == atom))
+              continue;
+            const Tag tag = atoms.tags(other);
+            if (excluded.contains(tag.id, apart, grid.box)) continue;
+            if (count < columns_of(neighbors))
+              neighbors(atom, count) = cell.image_of(other, tag.type);
             ++count;
           }
         }
@@ -51,18 +54,19 @@ void build_global_list(DeviceContext& device, SortedAtoms atoms, MatrixView<Imag
 }  // namespace
 
 Neighbors::Neighbors(const ProcessGrid& ranks, DeviceLane lane, const System& system,
-                     const Decomposition& domains, Halo& halo, StatusBuffer& status,
-                     std::size_t shared_bytes_cap)
+                     const Decomposition& domains, const Exclusions& exclusions, Halo& halo,
+                     StatusBuffer& status, std::size_t shared_bytes_cap)
     : ranks_(ranks),
       lane_(std::move(lane)),
       system_(system),
       domains_(domains),
+      exclusions_(exclusions),
       halo_(halo),
       status_(status),
       room_(with_margin(system.mean_neighbors(system.atoms.size()))) {
   const backend::DeviceLimits limits = backend::device_limits();
   shared_bytes_ = smaller(limits.shared_bytes_per_block, shared_bytes_cap);
-  if (runtime_.options().kernels == Kernels::tuned) {
+  if (runtime_.options().kernels == Kernels::tuned && exclusions.empty()) {
     // Ranks with different cards must still try the same shapes.
     const double multiprocessors = ranks.reduce(limits.multiprocessors, Reduction::max);
     tile_shapes_ = usable_tile_shapes(domains, ranks.ranks(), static_cast<int>(multiprocessors));
@@ -77,6 +81,7 @@ void Neighbors::lay_out_cells() {
 }
 
 void Neighbors::rebuild(Particles& particles, Particles& spare, int step) {
+  layout_->grid.fit(system_.box);
   const Index staying = migration_.migrate(layout_->grid, particles, status_, step);
   counts_.resize(staying);
   while (true) {
@@ -115,13 +120,35 @@ bool Neighbors::list_over_tiles(const Particles& particles) {
 }
 
 void Neighbors::list_globally(const Particles& particles) {
-  status_.read();  // It stops at lost atoms, which would be everyone's neighbours.
   packs_.release();
   do {
-    lane_.submit("list neighbors", build_global_list, cells_.sorted_atoms(*layout_, particles),
-                 out(images_.resize(particles.own, room_)), out(counts_.vector()),
-                 inout(status_.on_device()));
+    has_long_list_ = suits_a_long_list(particles);
+    if (has_long_list_) {
+      build_long(particles);
+    } else {
+      lane_.submit("list neighbors", build_global_list, cells_.sorted_atoms(*layout_, particles),
+                   exclusions_.views(), out(images_.resize(particles.own, room_)),
+                   out(counts_.vector()), inout(status_.on_device()));
+    }
   } while (!had_room());
+}
+
+bool Neighbors::suits_a_long_list(const Particles& particles) const {
+  constexpr Index shortest = 3 * 32;
+  return runtime_.options().kernels == Kernels::tuned && room_ >= shortest &&
+         domains_.reach().volume() == 1 && particles.all_rows().size() <= LongEntry::most_rows;
+}
+
+void Neighbors::build_long(const Particles& particles) {
+  // Few pairs close in by more than this share of the skin while a list lasts.
+  constexpr double near_share = 0.35;
+  images_.release();
+  lane_.submit("list neighbors", build_long_list, cells_.sorted_atoms(*layout_, particles),
+               exclusions_.views(), longest_cutoff_ + near_share * system_.neighbor.skin,
+               bundle<LongListViews<Writable>>(out(entries_.resize(room_, particles.own)),
+                                               out(long_counts_.resize(particles.own)),
+                                               out(types_.resize(particles.all_rows().size()))),
+               inout(status_.on_device()));
 }
 
 bool Neighbors::had_room() {

@@ -12,7 +12,7 @@ namespace runnel::md::internal {
 using NeighborPack = std::uint64_t;
 inline constexpr int neighbors_per_pack = 4;
 inline constexpr int place_bits = 16;
-/// The top two bits of a place are kept free, for the exclusions that bonds will need.
+/// A neighbourhood with more atoms than this is better served by a long list.
 inline constexpr int most_places = 1 << (place_bits - 2);
 
 KOKKOS_INLINE_FUNCTION Int3 neighborhood_shape(const CellGrid& grid) {

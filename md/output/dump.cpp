@@ -34,6 +34,8 @@ std::map<std::string, Attribute> make_attributes() {
   std::map<std::string, Attribute> all{
       {"id", whole([](const Frame& f, Index atom) { return f.atoms.ids[atom]; })},
       {"type", whole([](const Frame& f, Index atom) { return f.atoms.types[atom] + 1; })},
+      {"mol",
+       whole([](const Frame& f, Index atom) { return f.system.topology.molecule_of(atom); })},
       {"mass",
        real([](const Frame& f, Index atom) { return f.system.masses[f.atoms.types[atom]]; })},
       {"q", real([](const Frame& f, Index atom) { return f.atoms.charges[atom]; })},
@@ -72,11 +74,13 @@ std::vector<std::string> columns_of(const Dump& dump) {
 }
 
 std::string header_of(const Dump& dump, const System& system) {
-  if (dump.is_xyz)
-    return fmt::format("{}\nAtoms. Timestep: {}\n", system.atoms.size(), system.step);
+  Index atoms = 0;
+  for (Index atom = 0; atom < system.atoms.size(); ++atom)
+    atoms += dump.group.contains(atom) ? 1 : 0;
+  if (dump.is_xyz) return fmt::format("{}\nAtoms. Timestep: {}\n", atoms, system.step);
   std::string text =
       fmt::format("ITEM: TIMESTEP\n{}\nITEM: NUMBER OF ATOMS\n{}\nITEM: BOX BOUNDS pp pp pp\n",
-                  system.step, system.atoms.size());
+                  system.step, atoms);
   for (int axis = 0; axis < 3; ++axis) {
     text += fmt::format("{:.16e} {:.16e}\n", system.box.low[axis], system.box.high[axis]);
   }
@@ -91,6 +95,7 @@ std::string Dump::snapshot(const System& system, const PerAtom& computed) const 
   const Frame frame{*this, system, computed};
   std::string text = header_of(*this, system);
   for (Index atom = 0; atom < system.atoms.size(); ++atom) {
+    if (!group.contains(atom)) continue;
     for (const Attribute* attribute : listed) (text += (*attribute)(frame, atom)) += ' ';
     text.back() = '\n';
   }

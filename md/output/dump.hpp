@@ -5,6 +5,8 @@
 namespace runnel::md::internal {
 
 struct Dump {
+  std::string group_name;
+  Group group;
   Index interval = 1;
   std::string file;
   bool is_xyz = false;

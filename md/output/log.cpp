@@ -21,24 +21,32 @@ std::string performance_line(const System& system, Index steps, const RunResult&
                      steps_per_second, rate_of(system, steps, result));
 }
 
-std::string timing_table(const RunResult& result) {
-  constexpr std::array<const char*, phases> names{"Pair",   "Neigh",  "Comm",
-                                                  "Output", "Modify", "Other"};
+std::string timing_table(const System& system, const RunResult& result) {
+  constexpr std::array<std::pair<Phase, const char*>, phases> rows{{{Phase::pair, "Pair"},
+                                                                    {Phase::bond, "Bond"},
+                                                                    {Phase::kspace, "Kspace"},
+                                                                    {Phase::neighbor, "Neigh"},
+                                                                    {Phase::comm, "Comm"},
+                                                                    {Phase::output, "Output"},
+                                                                    {Phase::modify, "Modify"},
+                                                                    {Phase::other, "Other"}}};
   std::string table =
       "MPI task timing breakdown:\nSection |  min time  |  avg time  |  max time  |%varavg| "
       "%total\n" +
       std::string(63, '-') + '\n';
-  for (int phase = 0; phase < phases; ++phase) {
-    const auto& [least, mean, most, mean_square] = result.timings.seconds[phase];
+  for (const auto& [phase, name] : rows) {
+    if (phase == Phase::bond && !system.allows(TermKind::bond)) continue;
+    if (phase == Phase::kspace && !system.mesh) continue;
+    const auto& [least, mean, most, mean_square] = result.timings[phase];
     const double share = result.loop_seconds > 0 ? 100 * mean / result.loop_seconds : 0;
     // LAMMPS's measure of the spread.
     const double spread =
         mean > 1e-3 ? 100 * std::sqrt(std::max(mean_square / mean - mean, 0.0)) : 0;
-    table += static_cast<Phase>(phase) == Phase::other
+    table += phase == Phase::other
                  ? fmt::format("Other   |            | {:<10.4g} |            |       |{:6.2f}\n",
                                mean, share)
-                 : fmt::format("{:<8}| {:<10.5g} | {:<10.5g} | {:<10.5g} |{:6.1f} |{:6.2f}\n",
-                               names[phase], least, mean, most, spread, share);
+                 : fmt::format("{:<8}| {:<10.5g} | {:<10.5g} | {:<10.5g} |{:6.1f} |{:6.2f}\n", name,
+                               least, mean, most, spread, share);
   }
   return table + '\n';
 }
@@ -48,7 +56,7 @@ std::string timing_table(const RunResult& result) {
 std::string run_summary(const System& system, Index steps, const RunResult& result) {
   return fmt::format("Loop time of {:.6g} on {} procs for {} steps with {} atoms\n\n",
                      result.loop_seconds, result.timings.ranks, steps, system.atoms.size()) +
-         (steps > 0 ? performance_line(system, steps, result) : "") + timing_table(result) +
+         (steps > 0 ? performance_line(system, steps, result) : "") + timing_table(system, result) +
          fmt::format("Neighbor list builds = {}\n", result.neighbor_builds) +
          (system.neighbor.check ? fmt::format("Dangerous builds = {}", result.dangerous_builds)
                                 : "Dangerous builds not checked");

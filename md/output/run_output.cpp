@@ -12,6 +12,10 @@ namespace {
 
 bool is_variable(const std::string& column) { return variable_named_by(column).has_value(); }
 
+std::string column_heading(const std::string& column) {
+  return is_variable(column) ? column : thermo_keyword(column).heading;
+}
+
 bool is_count(const std::string& column) {
   return !is_variable(column) && thermo_keyword(column).kind == ThermoKeyword::count;
 }
@@ -24,35 +28,52 @@ double RunOutput::value_of(const std::string& keyword, const System& system, Ind
     throw InputError("'" + keyword + "' has no value before a run");
   const double value =
       known.value({system, latest_.value_or(Thermo()), static_cast<double>(atoms)});
-  const bool per_atom =
-      known.kind == ThermoKeyword::energy && thermo.per_atom.value_or(system.units.reduced());
-  return per_atom ? value / static_cast<double>(atoms) : value;
+  return known.kind == ThermoKeyword::energy && per_atom_ ? value / static_cast<double>(atoms)
+                                                          : value;
 }
 
-std::string RunOutput::header() const {
+std::vector<std::string> RunOutput::columns(const System& system) const {
+  std::vector<std::string> all = thermo.columns;
+  if (thermo.adds_volume && system.has_barostat()) all.emplace_back("vol");
+  return all;
+}
+
+std::string RunOutput::header(const System& system) const {
   std::string line;
-  for (const std::string& column : thermo.columns) {
-    line += fmt::format("{:^{}} ", is_variable(column) ? column : thermo_keyword(column).heading,
-                        is_count(column) ? 11 : 14);
-  }
+  for (const std::string& column : columns(system))
+    line += fmt::format("{:^{}} ", column_heading(column), is_count(column) ? 11 : 14);
   line.pop_back();
   return line;
 }
 
 std::string RunOutput::row(const System& system) const {
-  std::string line;
-  for (const std::string& column : thermo.columns) {
+  constexpr int values_in_a_line = 3;
+  const bool is_multiline = thermo.is_multiline;
+  std::string text =
+      is_multiline ? fmt::format("------------ Step {:14} ----- CPU = {:12.7g} (sec) -------------",
+                                 system.step, latest_.value().elapsed_seconds)
+                   : "";
+  int printed = 0;
+  for (const std::string& column : columns(system)) {
     const double value = is_variable(column) ? variable_value(column)
                                              : value_of(column, system, system.atoms.size());
-    line += is_count(column) ? fmt::format("{:>10.0f}  ", value)
-                             : fmt::sprintf(thermo.format, value) + ' ';
+    if (is_multiline) {
+      text += printed++ % values_in_a_line == 0 ? "\n" : "";
+      text += fmt::format("{:<8} = ", column_heading(column));
+    }
+    text += !is_count(column)
+                ? fmt::sprintf(thermo.format.value_or(is_multiline ? "%14.4f" : "% -14.8g"), value)
+            : is_multiline ? fmt::format("{:>14.0f}", value)
+                           : fmt::format("{:>10.0f} ", value);
+    text += ' ';
   }
-  line.pop_back();
-  return line;
+  text.pop_back();
+  return text;
 }
 
 RunOptions RunOutput::begin_run(const System& system, const Hooks& hooks) {
-  hooks.print(header());
+  per_atom_ = thermo.per_atom.value_or(system.units.reduced());
+  if (!thermo.is_multiline) hooks.print(header(system));
   // A dump may write no frame, and an earlier job's must not pass for its own.
   const auto nothing = [] { return std::string(); };
   for (auto& [id, dump] : dumps) {
@@ -82,6 +103,7 @@ RunOptions RunOutput::begin_run(const System& system, const Hooks& hooks) {
 }
 
 void RunOutput::rehearse_run(System& system, Index steps) {
+  per_atom_ = thermo.per_atom.value_or(system.units.reduced());
   // Stand-ins with the usual signs, since commands check their arguments' ranges. Each run is
   // warmer than the last, so that a difference between two is not zero. They reach the digests
   // in stored records, so keep them as they are.

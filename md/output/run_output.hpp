@@ -25,10 +25,12 @@ class RunOutput {
   double value_of(const std::string& keyword, const System& system, Index atoms) const;
 
  private:
-  std::string header() const;
+  std::vector<std::string> columns(const System& system) const;
+  std::string header(const System& system) const;
   std::string row(const System& system) const;
 
   std::optional<Thermo> latest_;
+  bool per_atom_ = false;  ///< As in LAMMPS, `norm` takes effect only with the next run.
 };
 
 }  // namespace runnel::md::internal

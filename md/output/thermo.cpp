@@ -11,8 +11,7 @@ namespace {
 using Table = std::map<std::string, ThermoKeyword>;
 using Now = const Readings&;
 
-double total_energy(Now now) { return now.thermo.pair_energy() + now.thermo.kinetic_energy; }
-double nothing(Now /*now*/) { return 0; }
+double total_energy(Now now) { return now.thermo.potential_energy() + now.thermo.kinetic_energy; }
 
 double enthalpy(Now now) {
   return total_energy(now) +
@@ -32,32 +31,39 @@ double density(Now now) {
 
 Table make_table() {
   using K = ThermoKeyword;
-  Table table{
-      {"step", {"Step", K::count, [](Now now) { return now.system.step; }}},
-      {"elapsed", {"Elapsed", K::count, [](Now now) { return now.thermo.elapsed_steps; }}},
-      {"atoms", {"Atoms", K::count, [](Now now) { return now.atoms; }}},
-      {"dt", {"Dt", K::setting, [](Now now) { return now.system.timestep; }}},
-      {"time", {"Time", K::setting, [](Now now) { return now.system.time; }}},
-      {"vol", {"Volume", K::setting, [](Now now) { return now.system.box.volume(); }}},
-      {"density", {"Density", K::setting, density}},
-      {"cpu", {"CPU", K::measured, [](Now now) { return now.thermo.elapsed_seconds; }}},
-      {"temp", {"Temp", K::measured, [](Now now) { return now.thermo.temperature; }}},
-      {"press", {"Press", K::measured, [](Now now) { return now.thermo.pressure(); }}},
-      {"pe", {"PotEng", K::energy, [](Now now) { return now.thermo.pair_energy(); }}},
-      {"epair", {"E_pair", K::energy, [](Now now) { return now.thermo.pair_energy(); }}},
-      {"evdwl", {"E_vdwl", K::energy, [](Now now) { return now.thermo.van_der_waals_energy; }}},
-      {"ecoul", {"E_coul", K::energy, [](Now now) { return now.thermo.coulomb_energy; }}},
-      {"ke", {"KinEng", K::energy, [](Now now) { return now.thermo.kinetic_energy; }}},
-      {"etotal", {"TotEng", K::energy, total_energy}},
-      {"enthalpy", {"Enthalpy", K::energy, enthalpy}}};
-  for (const auto& [name, heading] : {std::pair{"emol", "E_mol"},
-                                      {"ebond", "E_bond"},
-                                      {"eangle", "E_angle"},
-                                      {"edihed", "E_dihed"},
-                                      {"eimp", "E_impro"},
-                                      {"elong", "E_long"},
-                                      {"etail", "E_tail"}}) {
-    table[name] = {heading, K::energy, nothing};
+  Table table{{"step", {"Step", K::count, [](Now now) { return now.system.step; }}},
+              {"elapsed", {"Elapsed", K::count, [](Now now) { return now.thermo.elapsed_steps; }}},
+              {"atoms", {"Atoms", K::count, [](Now now) { return now.atoms; }}},
+              {"dt", {"Dt", K::setting, [](Now now) { return now.system.timestep; }}},
+              {"time", {"Time", K::setting, [](Now now) { return now.system.time; }}},
+              {"vol", {"Volume", K::setting, [](Now now) { return now.system.box.volume(); }}},
+              {"density", {"Density", K::setting, density}},
+              {"cpu", {"CPU", K::measured, [](Now now) { return now.thermo.elapsed_seconds; }}},
+              {"temp", {"Temp", K::measured, [](Now now) { return now.thermo.temperature; }}},
+              {"press", {"Press", K::measured, [](Now now) { return now.thermo.pressure(); }}},
+              {"pe", {"PotEng", K::energy, [](Now now) { return now.thermo.potential_energy(); }}},
+              {"epair", {"E_pair", K::energy, [](Now now) { return now.thermo.pair_energy(); }}},
+              {"emol", {"E_mol", K::energy, [](Now now) { return now.thermo.bonded_energy(); }}},
+              {"etotal", {"TotEng", K::energy, total_energy}},
+              {"enthalpy", {"Enthalpy", K::energy, enthalpy}}};
+  const auto add_energy = [&](const char* name, const char* heading, double Thermo::*energy) {
+    table[name] = {heading, K::energy, [energy](Now now) { return now.thermo.*energy; }};
+  };
+  add_energy("evdwl", "E_vdwl", &Thermo::van_der_waals_energy);
+  add_energy("ecoul", "E_coul", &Thermo::coulomb_energy);
+  add_energy("elong", "E_long", &Thermo::long_range_energy);
+  add_energy("etail", "E_tail", &Thermo::tail_energy);
+  add_energy("ebond", "E_bond", &Thermo::bond_energy);
+  add_energy("eangle", "E_angle", &Thermo::angle_energy);
+  add_energy("edihed", "E_dihed", &Thermo::dihedral_energy);
+  add_energy("eimp", "E_impro", &Thermo::improper_energy);
+  add_energy("ke", "KinEng", &Thermo::kinetic_energy);
+  for (const auto& [kind, heading] : {std::pair{TermKind::bond, "Bonds"},
+                                      {TermKind::angle, "Angles"},
+                                      {TermKind::dihedral, "Diheds"},
+                                      {TermKind::improper, "Impros"}}) {
+    table[name_of(kind) + "s"] = {
+        heading, K::count, [kind = kind](Now now) { return now.system.topology[kind].size(); }};
   }
   const auto add_each = [&](std::initializer_list<const char*> headings, K::Kind kind,
                             double (*value)(Now, int)) {

@@ -9,7 +9,17 @@ struct ThermoStyle {
   std::vector<std::string> columns{"step", "temp", "epair", "emol", "etotal", "press"};
   /// Whether energies are divided by the number of atoms. By default they are in LJ units only.
   std::optional<bool> per_atom;
-  std::string format = "% -14.8g";  ///< It is printf's, for one real number.
+  std::optional<std::string> format;  ///< It is printf's, for one real number.
+  bool is_multiline = false;
+  bool adds_volume = true;  ///< Whether a barostat's volume follows the columns.
+
+  static ThermoStyle multi() {
+    return {{"etotal", "ke", "temp", "pe", "ebond", "eangle", "edihed", "eimp", "evdwl", "ecoul",
+             "elong", "press"},
+            std::nullopt,
+            std::nullopt,
+            true};
+  }
 };
 
 /// What a keyword's value comes from.

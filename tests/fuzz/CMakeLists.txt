@@ -1,12 +1,12 @@
 # The readers of the mini-apps include no Kokkos, so they are compiled here without their libraries.
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
-file(GLOB_RECURSE md_sources ${PROJECT_SOURCE_DIR}/md/input/*.cpp ${PROJECT_SOURCE_DIR}/md/output/*.cpp)
+file(GLOB_RECURSE md_sources ${PROJECT_SOURCE_DIR}/md/input/*.cpp ${PROJECT_SOURCE_DIR}/md/model/*.cpp
+     ${PROJECT_SOURCE_DIR}/md/output/*.cpp)
 list(FILTER md_sources EXCLUDE REGEX "/log.cpp$")
 set(sources hpl/benchmark/input.cpp blocksparse/io/block_sizes.cpp
     blocksparse/io/matrix_market.cpp blocksparse/io/perf_file.cpp
-    md/forces/pair/registry.cpp md/model/pair_settings.cpp
-    md/model/system.cpp md/model/expression.cpp)
+    md/forces/pair/registry.cpp)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/)
 
 configure_file(../paths.hpp.in ${PROJECT_BINARY_DIR}/tests/paths.hpp)

@@ -1,6 +1,7 @@
 // The loop over each atom's neighbours that every pair style shares.
 #pragma once
 
+#include "runnel/md/domain/device_box.hpp"
 #include "runnel/md/forces/pair/pair_batch.hpp"
 #include "runnel/md/neighbors/neighbors.hpp"
 
@@ -10,8 +11,12 @@ struct LoopAtoms {
   MatrixView<const double> positions;
   VectorView<const Tag> tags;
   VectorView<const double> scalars;
-  Vec3 box;
+  VectorView<const DeviceBox> box;
   double longest_cutoff2;
+  VectorView<const KernelStatus> status;
+  int step;
+
+  KOKKOS_INLINE_FUNCTION bool is_held_back() const { return status(0).holds_back(step); }
 
   template <class Loop>
   KOKKOS_INLINE_FUNCTION Site site(int atom) const {
@@ -70,7 +75,7 @@ struct TileKernel {
     const int tile = rows_of(tiles.order) > 0 ? tiles.order(chosen) : chosen;
     const int first_atom = tiles.slot_starts(tile * tiles.cells_in_tile);
     const int end_atom = tiles.slot_starts((tile + 1) * tiles.cells_in_tile);
-    if (first_atom == end_atom) return;
+    if (first_atom == end_atom || atoms.is_held_back()) return;
     const Staged neighborhood = stage_neighborhood(block, tile);
     block.barrier();
 
@@ -100,6 +105,7 @@ struct TileKernel {
     neighborhood.rest = reinterpret_cast<typename Staged::Rest*>(neighborhood.xy + room);
     neighborhood.types = reinterpret_cast<std::uint8_t*>(neighborhood.rest + room);
 
+    const Vec3 box = atoms.box(0).lengths;
     constexpr int in_flight = build::has_gpu ? 4 : 1;
     const Index start = tiles.list.neighborhood_starts(Index{tile} * tiles.cells_in_neighborhood);
     const auto count = static_cast<int>(
@@ -115,7 +121,7 @@ struct TileKernel {
       }
       RUNNEL_UNROLL
       for (int k = 0; k < in_flight; ++k) {
-        positions[k] = images[k].position(atoms.positions, atoms.box);
+        positions[k] = images[k].position(atoms.positions, box);
         sites[k] = {images[k].type, Loop::uses_scalars ? atoms.scalars(images[k].atom) : 0};
       }
       RUNNEL_UNROLL
@@ -187,13 +193,15 @@ template <class Loop>
 void loop_over_global_list(DeviceContext& device, Loop loop, LoopAtoms atoms, GlobalList list) {
   device.for_each(
       "global pairs", rows_of(list.counts), KOKKOS_LAMBDA(Index i) {
+        if (atoms.is_held_back()) return;
         const auto atom = static_cast<int>(i);
+        const Vec3 box = atoms.box(0).lengths;
         const Vec3 position = load(atoms.positions, atom);
         const Site own = atoms.site<Loop>(atom);
         double sums[Loop::sums] = {};
         for (int k = 0; k < list.counts(atom); ++k) {
           const Image other = list.neighbors(atom, k);
-          const Vec3 apart = position - other.position(atoms.positions, atoms.box);
+          const Vec3 apart = position - other.position(atoms.positions, box);
           loop.add(sums, apart, distance_for<Loop>(apart.squared()), own,
                    Site{other.type, Loop::uses_scalars ? atoms.scalars(other.atom) : 0});
         }

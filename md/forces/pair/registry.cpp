@@ -16,7 +16,8 @@ const std::vector<std::string>& pair_style_names() {
 
 const PairSyntax& internal::syntax_of(PairStyle style) {
   static const std::vector<PairSyntax> syntaxes = [] {
-    std::vector<PairSyntax> all{{"none", {"epsilon", "sigma"}, 1, false, nullptr}};
+    std::vector<PairSyntax> all{
+        {"none", {"epsilon", "sigma"}, 1, false, false, false, false, nullptr}};
     for_each_style([&](auto id) {
       using Each = Style<decltype(id)::value>;
       static_assert(Each::coefficient_names.size() <= LennardJones().others.size());
@@ -24,6 +25,9 @@ const PairSyntax& internal::syntax_of(PairStyle style) {
                      {Each::coefficient_names.begin(), Each::coefficient_names.end()},
                      Each::most_cutoffs,
                      Each::uses_charges,
+                     Each::is_screened,
+                     Each::needs_mesh,
+                     Each::is_switched,
                      Each::read_arguments});
     });
     return all;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <string_view>
 
 #include "runnel/backends/math.hpp"
@@ -39,7 +40,14 @@ struct Nearby {
   Index atom;
   Vec3 offset;
   double distance;
+  PairWeights weights{};
 };
+
+/// The weights of the atoms that are up to three bonds from this one.
+std::map<Index, PairWeights> special_partners(const System& system, Index atom);
+/// Only a partner's nearest periodic copy has those weights.
+PairWeights weights_of(const System& system, const std::map<Index, PairWeights>& partners,
+                       Index other, Vec3 offset);
 
 /// Every atom within `reach` of this one, which is itself left out.
 std::vector<Nearby> atoms_near(const System& system, Index atom, double reach);
@@ -55,9 +63,15 @@ struct DirectSum {
   std::array<Scaled, 3> force;
   Scaled energy;
 
-  /// Adds half of a pair's energy and all of its repulsion, if it lies within the cutoff.
+  /// Adds half of a pair's energy and all of its repulsion, if it lies within the cutoff. Both are
+  /// multiplied by the pair's van der Waals weight.
   void add(const Nearby& other, double cutoff, Scaled pair_energy, Scaled repulsion,
            double accuracy = rounding_tolerance);
+  /// The same with the pair's Coulomb weight.
+  void add_coulomb(Nearby other, double cutoff, Scaled pair_energy, Scaled repulsion);
+  /// The same for a screened Coulomb term. What the weight leaves out is the bare term's share.
+  void add_screened(Nearby other, double cutoff, double bare_energy, double pair_energy,
+                    double repulsion);
 };
 
 /// Calls `add_pair(sum, other, coefficients)` for each atom within the longest cutoff.
@@ -68,6 +82,12 @@ DirectSum sum_over_pairs(const System& system, Index atom, const AddPair& add_pa
   for (const Nearby& other : atoms_near(system, atom, system.pair.longest_cutoff()))
     add_pair(sum, other, system.pair.between(types[atom], types[other.atom]));
   return sum;
+}
+
+/// The energy of the bare Coulomb term between an atom and another.
+inline double bare_coulomb(const System& system, Index atom, const Nearby& other) {
+  const std::vector<double>& charges = system.atoms.charges;
+  return system.coulomb_constant() * charges[atom] * charges[other.atom] / other.distance;
 }
 
 /// A style derives from this, and hides the members that differ for it. It adds:
@@ -83,6 +103,11 @@ struct StyleDefaults {
   static constexpr std::size_t most_cutoffs = 1;
   static constexpr bool uses_charges = false;
   static constexpr bool uses_root = true;
+  /// Whether its Coulomb term leaves out a smooth part, which special pairs must keep in full.
+  static constexpr bool is_screened = false;
+  static constexpr bool needs_mesh = false;
+  /// Whether it has CHARMM's inner cutoffs, and coefficients for 1-4 pairs in place of cutoffs.
+  static constexpr bool is_switched = false;
 
   /// Reads the numbers of `pair_style` that come before the cutoff.
   static void read_arguments(PairSettings& /*pair*/, const NextNumber& /*next*/) {}

@@ -8,17 +8,13 @@
 #include <set>
 #include <unordered_set>
 
-#include "runnel/md/input/lammps/script.hpp"
-#include "runnel/support/located.hpp"
+#include "runnel/md/input/lammps/data_terms.hpp"
 
 namespace runnel::md {
 using namespace internal;
 namespace {
 
-using Fields = std::vector<std::string>;
-
 constexpr std::array bound_names{"xlo xhi", "ylo yhi", "zlo zhi"};
-constexpr Index largest_id = std::numeric_limits<int>::max();
 constexpr Index most_crossings = std::numeric_limits<std::int16_t>::max();
 
 std::string joined(const Fields& words, std::size_t first) {
@@ -40,6 +36,7 @@ class DataReader {
     if (system_.types() == 0) lines_.fail("the header gives no number of atom types");
     for (; !words.empty(); words = lines_.next_words('#')) read_section(joined(words, 0));
     if (atom_count_ > 0 && sections_.count("Atoms") == 0) lines_.fail("there is no Atoms section");
+    terms_.require_all_sections();
   }
 
  private:
@@ -47,20 +44,21 @@ class DataReader {
     const auto axis =
         std::find(bound_names.begin(), bound_names.end(), joined(words, 2)) - bound_names.begin();
     if (axis < 3) {
-      system_.box.low[axis] = quantity(words[0], "a bound");
-      system_.box.high[axis] = quantity(words[1], "a bound");
+      system_.box.low[axis] = lines_.quantity(words[0], "a bound");
+      system_.box.high[axis] = lines_.quantity(words[1], "a bound");
       located(lines_, [&] { require_sound_length(system_.box, static_cast<int>(axis)); });
     } else if (joined(words, 1) == "atoms") {
       atom_count_ = lines_.integer(words[0], "the number of atoms", 0, most_atoms);
     } else if (joined(words, 1) == "atom types") {
       system_.set_types(
           static_cast<int>(lines_.integer(words[0], "the number of atom types", 1, most_types)));
-    } else if (!std::all_of(words.begin(), words.end(),
+    } else if (!terms_.read_header_line(words[0], joined(words, 1)) &&
+               !std::all_of(words.begin(), words.end(),
                             [](auto& word) { return parse_real(word).value_or(0) == 0; })) {
-      // No bonds and no tilt are fine.
+      // None of a thing, and no tilt, are fine.
       lines_.fail(
-          fmt::format("'{}' is not supported: the box is orthogonal, and atoms have no bonds",
-                      joined(words, 0)));
+          fmt::format("'{}' is not supported: the box is orthogonal, and the atom style is {}",
+                      joined(words, 0), system_.atom_style()));
     }
   }
 
@@ -73,56 +71,43 @@ class DataReader {
     if (name == "Masses") return read_masses();
     if (name == "Pair Coeffs") return read_coefficients(types, 1);
     if (name == "PairIJ Coeffs") return read_coefficients(types * (types + 1) / 2, 2);
+    if (terms_.read_section(name)) return;
     if (parse_real(split_words(name).front()))
       lines_.fail("a section has more lines than the header says");
-    lines_.fail(fmt::format("the section '{}' is not supported", name));
+    lines_.fail(fmt::format("the section '{}' is not supported under atom_style {}", name,
+                            system_.atom_style()));
   }
 
-  Fields row(const char* section, std::initializer_list<std::size_t> lengths) {
-    Fields words = lines_.next_words('#');
-    if (words.empty() || !parse_real(words[0])) {
-      lines_.fail(fmt::format("the {} section has fewer lines than the header says", section));
-    }
-    if (std::find(lengths.begin(), lengths.end(), words.size()) == lengths.end()) {
-      lines_.fail(fmt::format("a line of {} has {} values, not {}", section,
-                              fmt::join(lengths, " or "), words.size()));
-    }
-    return words;
-  }
-
-  double quantity(const std::string& word, const char* what) const {
-    return located(lines_, [&] { return to_quantity(word, what); });
-  }
-
-  int type_in(const std::string& word) const {
-    return static_cast<int>(lines_.integer(word, "the type", 1, system_.types()) - 1);
-  }
+  int type_in(const std::string& word) const { return lines_.type(word, system_.types()); }
 
   Point point_in(const Fields& words, std::size_t first, const char* what) const {
-    return along_axes<Point>([&](int axis) { return quantity(words[first + axis], what); });
+    return along_axes<Point>([&](int axis) { return lines_.quantity(words[first + axis], what); });
   }
 
-  /// A section's heading may name the style that it was written for, after a '#'.
-  void require_style(const std::string& style) const {
-    const std::size_t sign = lines_.line().find('#');
-    const Fields hint =
-        sign == std::string::npos ? Fields() : split_words(lines_.line().substr(sign + 1));
-    if (hint.size() != 1 || without_accelerator_suffix(hint[0]) == style) return;
-    lines_.fail(
-        fmt::format("the section is for the style {}, but the script's is {}", hint[0], style));
+  /// The styles bond, angle and molecular have the same columns, so each can read the others'.
+  void require_atom_style() const {
+    std::vector<std::string> others{"atomic", "charge", "full", "sphere", "dipole", "hybrid"};
+    if (!system_.allows(TermKind::bond) || system_.has_charges)
+      others.insert(others.end(), {"bond", "angle", "molecular"});
+    lines_.refuse_styles(others, system_.atom_style());
   }
 
   void read_atoms() {
-    require_style(system_.atom_style());
-    const std::size_t first = system_.has_charges ? 3 : 2;
+    require_atom_style();
+    const std::size_t type = system_.allows(TermKind::bond) ? 2 : 1;
+    const std::size_t first = type + (system_.has_charges ? 2 : 1);
     Atoms listed;
+    std::vector<int> molecules;
     std::unordered_set<int> ids;
     for (Index atom = 0; atom < atom_count_; ++atom) {
-      const Fields words = row("Atoms", {first + 3, first + 6});
+      const Fields words = lines_.row("Atoms", {first + 3, first + 6});
       const auto id = static_cast<int>(lines_.integer(words[0], "the id", 1, largest_id));
       if (!ids.insert(id).second) lines_.fail(fmt::format("there is a second atom {}", id));
-      listed.append(id, point_in(words, first, "a coordinate"), type_in(words[1]),
-                    system_.has_charges ? quantity(words[2], "the charge") : 0);
+      if (type == 2)
+        molecules.push_back(
+            static_cast<int>(lines_.integer(words[1], "the molecule", 0, largest_id)));
+      listed.append(id, point_in(words, first, "a coordinate"), type_in(words[type]),
+                    system_.has_charges ? lines_.quantity(words[type + 1], "the charge") : 0);
       for (std::size_t axis = 0; first + 3 + axis < words.size(); ++axis) {
         listed.crossings.back()[axis] = static_cast<std::int16_t>(lines_.integer(
             words[first + 3 + axis], "an image flag", -most_crossings, most_crossings));
@@ -137,27 +122,25 @@ class DataReader {
       system_.atoms.append(listed.ids[atom], listed.positions[atom], listed.types[atom],
                            listed.charges[atom]);
       system_.atoms.crossings.back() = listed.crossings[atom];
+      if (type == 2) system_.topology.molecules.push_back(molecules[atom]);
     }
   }
 
   void read_velocities() {
     if (sections_.count("Atoms") == 0) lines_.fail("the Atoms section must come first");
-    const std::vector<int>& ids = system_.atoms.ids;
-    std::vector<bool> seen(ids.size());
-    for (Index atom = 0; atom < atom_count_; ++atom) {
-      const Fields words = row("Velocities", {4});
-      const Index id = lines_.integer(words[0], "the id", 1, largest_id);
-      const auto found = std::lower_bound(ids.begin(), ids.end(), id);
-      if (found == ids.end() || *found != id) lines_.fail(fmt::format("there is no atom {}", id));
-      if (seen[found - ids.begin()]) lines_.fail(fmt::format("atom {} already has a velocity", id));
-      seen[found - ids.begin()] = true;
-      system_.atoms.velocities[found - ids.begin()] = point_in(words, 1, "a velocity");
+    std::vector<bool> seen(atom_count_);
+    for (Index line = 0; line < atom_count_; ++line) {
+      const Fields words = lines_.row("Velocities", {4});
+      const int atom = lines_.atom(words[0], system_.atoms);
+      if (seen[atom]) lines_.fail(fmt::format("atom {} already has a velocity", words[0]));
+      seen[atom] = true;
+      system_.atoms.velocities[atom] = point_in(words, 1, "a velocity");
     }
   }
 
   void read_masses() {
     for (int line = 0; line < system_.types(); ++line) {
-      const Fields words = row("Masses", {2});
+      const Fields words = lines_.row("Masses", {2});
       double& mass = system_.masses[type_in(words[0])];
       if (mass != 0) lines_.fail(fmt::format("type {} already has a mass", words[0]));
       mass = located(lines_, [&] { return to_positive_quantity(words[1], "the mass"); });
@@ -169,13 +152,12 @@ class DataReader {
     if (pair.style == PairStyle::none || pair.is_embedded_atom()) {
       lines_.fail("these coefficients need a Lennard-Jones pair_style before read_data");
     }
-    require_style(pair.style_name());
+    lines_.refuse_styles(pair_style_names(), pair.style_name());
     for (Index line = 0; line < count; ++line) {
       const std::size_t least = types_named + syntax_of(pair.style).coefficient_names.size();
-      const Fields words = row("coefficients", {least, least + 1, least + pair.most_cutoffs()});
-      std::vector<double> values;
-      for (std::size_t i = types_named; i < words.size(); ++i)
-        values.push_back(quantity(words[i], "a coefficient"));
+      const Fields words =
+          lines_.row("coefficients", {least, least + 1, least + pair.most_cutoffs()});
+      const std::vector<double> values = lines_.coefficients(words, types_named);
       const int one = type_in(words[0]);
       const int other = type_in(words[types_named - 1]);
       pair.given[std::min(one, other)][std::max(one, other)] =
@@ -183,8 +165,9 @@ class DataReader {
     }
   }
 
-  LineReader lines_;
+  DataLines lines_;
   System& system_;
+  TermReader terms_{lines_, system_};
   Index atom_count_ = 0;
   std::set<std::string> sections_;
 };

@@ -1,4 +1,4 @@
-// LAMMPS's data files, for atom styles atomic and charge.
+// LAMMPS's data files.
 #pragma once
 
 #include <string>
@@ -8,8 +8,9 @@
 
 namespace runnel::md {
 
-/// Gives the system its box, types and atoms, and any masses and coefficients. Its atom style and
-/// pair style must be set. Throws InputError with the file, the line and the cause.
+/// Gives the system its box, types, atoms and terms, and any masses and coefficients. Its atom
+/// style, and the styles of those coefficients, must be set. Throws InputError with the file, the
+/// line and the cause.
 void read_data(const std::string& name, std::string_view text, System& system);
 
 }  // namespace runnel::md

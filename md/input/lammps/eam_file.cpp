@@ -89,9 +89,13 @@ class PotentialReader {
     return values;
   }
 
-  void require_end() {
-    if (!lines_.next_words('#').empty())
-      lines_.fail("there are more tables than this pair style has");
+  /// Published files have a few values to spare, but a whole table more means another style.
+  void require_end(const Grids& grids) {
+    Index spare = 0;
+    for (auto words = lines_.next_words('#'); !words.empty(); words = lines_.next_words('#')) {
+      spare += static_cast<Index>(words.size());
+      if (spare >= grids.distances) lines_.fail("there are more tables than this pair style has");
+    }
   }
 
  private:
@@ -210,7 +214,7 @@ Setfl parse_setfl(const std::string& name, std::string_view text, const Units& u
   std::vector<std::vector<double>> lower_triangle(tables.elements * (tables.elements + 1) / 2);
   for (auto& values : lower_triangle)
     values = read.table(grids.distances, read.energy_factor(), "pair energy");
-  read.require_end();
+  read.require_end(grids);
   for (int i = 0; i < tables.elements; ++i) {
     for (int j = 0; j < tables.elements; ++j) {
       const int row = std::max(i, j);

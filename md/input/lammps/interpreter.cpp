@@ -13,6 +13,8 @@ using namespace internal;
 namespace {
 
 constexpr std::size_t most_problems_listed = 50;
+/// With its share of the special pairs. Every rank has all terms, on its host and on its device.
+constexpr double bytes_per_term = 110;
 
 void variable(ScriptState& state, Words& words) {
   const std::string name = words.word("the name");
@@ -37,7 +39,8 @@ const Commands& all_commands() {
                  {"package", ignore},
                  {"suffix", ignore},
                  {"newton", ignore}};
-    for (const auto part : {setup_commands, pair_commands, output_commands, run_commands})
+    for (const auto part : {setup_commands, group_commands, pair_commands, bonded_commands,
+                            kspace_commands, fix_commands, output_commands, run_commands})
       all.merge(part());
     return all;
   }();
@@ -102,14 +105,16 @@ const std::string& Script::read(const std::string& name) const {
 
 double Demand::device_bytes(int ranks) const {
   constexpr double bytes_per_atom = 290;
-  constexpr double bytes_per_neighbor = 2.6;
-  return static_cast<double>(atoms) / ranks *
-         (bytes_per_atom + bytes_per_neighbor * mean_neighbors);
+  constexpr double bytes_per_molecular_atom = 200;
+  constexpr double bytes_per_mesh_point = 150;
+  const double per_atom = bytes_per_atom + (terms > 0 ? bytes_per_molecular_atom : 0) + list_bytes;
+  return (static_cast<double>(atoms) * per_atom + mesh_points * bytes_per_mesh_point) / ranks +
+         terms * bytes_per_term;
 }
 
 double Demand::host_bytes() const {
   constexpr double bytes_per_atom = 170;
-  return static_cast<double>(atoms) * bytes_per_atom;
+  return static_cast<double>(atoms) * bytes_per_atom + terms * bytes_per_term;
 }
 
 Demand check_script(const Script& script) {

@@ -42,6 +42,9 @@ struct Demand {
   /// The first run after `velocity ... loop geom` took its seeds from moved atoms. From there on,
   /// the trajectory depends on the last bits of their positions.
   std::optional<Index> first_irreproducible_run;
+  double list_bytes = 0;  ///< Of an atom's neighbour list.
+  double terms = 0;
+  double mesh_points = 0;
 
   double device_bytes(int ranks) const;  ///< One rank's need.
   double host_bytes() const;

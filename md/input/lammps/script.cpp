@@ -128,8 +128,8 @@ double Words::non_negative(std::string_view what) {
   return value;
 }
 
-Range Words::types(int count) {
-  const std::string text = word("an atom type");
+Range Words::types(int count, const std::string& of) {
+  const std::string text = word("the " + of + " type");
   const auto star = text.find('*');
   const auto bound = [&](const std::string& digits, Index if_absent) {
     return digits.empty() ? if_absent : parse_integer(digits).value_or(0);
@@ -137,7 +137,7 @@ Range Words::types(int count) {
   const Index first = bound(text.substr(0, star), 1);
   const Index last = star == std::string::npos ? first : bound(text.substr(star + 1), count);
   if (first >= 1 && first <= last && last <= count) return {first - 1, last};
-  throw InputError(fmt::format("'{}' is not among the box's atom types, 1 to {}", text, count));
+  throw InputError(fmt::format("'{}' is not among the box's {} types, 1 to {}", text, of, count));
 }
 
 void Words::require_done() const {

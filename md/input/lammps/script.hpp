@@ -54,7 +54,8 @@ class Words {
   double non_negative(std::string_view what);
   double positive(std::string_view what) { return to_positive_quantity(word(what), what); }
   /// `2`, `*`, `2*`, `*3` or `2*3`, as types counted from 0.
-  Range types(int count);
+  Range types(int count, const std::string& of = "atom");
+  bool next_is_number() const { return !done() && parse_real(words_[next_]); }
   void skip_rest() { next_ = words_.size(); }
   void require_done() const;
 

@@ -41,9 +41,14 @@ struct EmbeddedAtomStyle : StyleDefaults {
                      apart(source, target));
     };
     const auto embedding = [&](const Nearby& host) {
+      const std::map<Index, PairWeights> special = special_partners(system, host.atom);
+      const auto is_excluded = [&](const Nearby& other) {
+        return weights_of(system, special, other.atom, other.offset - host.offset).van_der_waals ==
+               0;
+      };
       double density = 0;
       for (const Nearby& other : nearby) {
-        if (&other != &host && apart(other, host) < eam.cutoff)
+        if (&other != &host && apart(other, host) < eam.cutoff && !is_excluded(other))
           density += between(eam.density, other, host).value;
       }
       const auto [value, slope] = look_up(eam.embedding, eam.densities, element(host), density);

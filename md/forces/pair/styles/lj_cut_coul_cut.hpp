@@ -14,7 +14,7 @@ struct Style<PairStyle::lj_cut_coul_cut> : StyleDefaults {
 
   double coulomb_constant;
 
-  explicit Style(const System& system) : coulomb_constant(system.units.coulomb) {}
+  explicit Style(const System& system) : coulomb_constant(system.coulomb_constant()) {}
 
   RUNNEL_FUNCTION PairTerm operator()(const Coefficients& pair, Distance distance, Site own,
                                       Site other) const {
@@ -27,12 +27,12 @@ struct Style<PairStyle::lj_cut_coul_cut> : StyleDefaults {
   }
 
   static DirectSum direct_sum(const System& system, Index atom) {
-    const std::vector<double>& charges = system.atoms.charges;
     return sum_over_pairs(system, atom, [&](DirectSum& sum, Nearby other, const auto& pair) {
       const double r = other.distance;
-      const double bare = system.units.coulomb * charges[atom] * charges[other.atom] / r;
+      const double bare = bare_coulomb(system, atom, other);
       add_lennard_jones(sum, other, pair, system.pair.shift);
-      sum.add(other, pair.coulomb_cutoff, {bare, std::abs(bare)}, {bare / r, std::abs(bare) / r});
+      sum.add_coulomb(other, pair.coulomb_cutoff, {bare, std::abs(bare)},
+                      {bare / r, std::abs(bare) / r});
     });
   }
 };

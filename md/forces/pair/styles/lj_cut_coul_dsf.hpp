@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runnel/md/forces/pair/lennard_jones.hpp"
+#include "runnel/md/forces/pair/screening.hpp"
 
 namespace runnel::md::internal {
 
@@ -10,6 +11,7 @@ template <>
 struct Style<PairStyle::lj_cut_coul_dsf> : StyleDefaults {
   static constexpr std::string_view name = "lj/cut/coul/dsf";
   static constexpr bool uses_charges = true;
+  static constexpr bool is_screened = true;
   using Coefficients = LjCoefficients;
 
   static void read_arguments(PairSettings& pair, const NextNumber& next) {
@@ -22,17 +24,10 @@ struct Style<PairStyle::lj_cut_coul_dsf> : StyleDefaults {
   DsfShifts shifts;
 
   explicit Style(const System& system)
-      : coulomb_constant(system.units.coulomb),
+      : coulomb_constant(system.coulomb_constant()),
         damping(system.pair.damping),
         cutoff2(system.pair.default_coulomb_cutoff * system.pair.default_coulomb_cutoff),
         shifts(damping, system.pair.default_coulomb_cutoff) {}
-
-  /// erfc(x) / exp(-x^2). LAMMPS uses formula 7.1.26 of Abramowitz and Stegun, so we must too.
-  static RUNNEL_FUNCTION double scaled_erfc(double x) {
-    const double t = backend::inverse(1 + 0.3275911 * x);
-    return t * (0.254829592 +
-                t * (-0.284496736 + t * (1.421413741 + t * (-1.453152027 + t * 1.061405429))));
-  }
 
   RUNNEL_FUNCTION PairTerm operator()(const Coefficients& pair, Distance distance, Site own,
                                       Site other) const {
@@ -40,7 +35,7 @@ struct Style<PairStyle::lj_cut_coul_dsf> : StyleDefaults {
     PairTerm term = pair.at(distance.squared, inverse * inverse);
     const bool outside = distance.squared >= cutoff2;
     const double charges = outside ? 0 : coulomb_constant * own.scalar * other.scalar;
-    const double gaussian = exp(outside ? 0 : -damping * damping * distance.squared);
+    const double gaussian = gaussian_of(damping * damping * distance.squared);
     const double screened = scaled_erfc(damping * distance.length()) * gaussian * inverse;
     term.force_over_distance +=
         charges * inverse * ((screened + M_2_SQRTPI * damping * gaussian) * inverse + shifts.force);
@@ -53,18 +48,16 @@ struct Style<PairStyle::lj_cut_coul_dsf> : StyleDefaults {
   }
 
   static DirectSum direct_sum(const System& system, Index atom) {
-    constexpr double accuracy_of_lammps_erfc = 3e-7;
     const std::vector<double>& charges = system.atoms.charges;
     const auto add_pair = [&](DirectSum& sum, Nearby other, const LennardJones& pair) {
       const double r = other.distance;
       const double x = system.pair.damping * r;
-      const double bare = system.units.coulomb * charges[atom] * charges[other.atom] / r;
+      const double bare = bare_coulomb(system, atom, other);
       const DsfShifts shift(system.pair.damping, pair.coulomb_cutoff);
       const double energy = std::erfc(x) - r * shift.energy - r * r * shift.force;
       const double force = (std::erfc(x) + M_2_SQRTPI * x * std::exp(-x * x)) / r + r * shift.force;
       add_lennard_jones(sum, other, pair, system.pair.shift);
-      sum.add(other, pair.coulomb_cutoff, {bare * energy, std::abs(bare)},
-              {bare * force, std::abs(bare) / r}, accuracy_of_lammps_erfc);
+      sum.add_screened(other, pair.coulomb_cutoff, bare, bare * energy, bare * force);
     };
     DirectSum sum = sum_over_pairs(system, atom, add_pair);
     const double self = Style(system).own_term({0, charges[atom]}).coulomb;

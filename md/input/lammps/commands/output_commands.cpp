@@ -15,7 +15,10 @@ void thermo(ScriptState& state, Words& words) {
 
 void thermo_style(ScriptState& state, Words& words) {
   ThermoStyle style;  // As in LAMMPS, it forgets what thermo_modify set.
-  if (words.choice("the style", {"one", "custom"}) == "custom") {
+  const std::string name = words.choice("the style", {"one", "multi", "custom"});
+  if (name == "multi") style = ThermoStyle::multi();
+  if (name == "custom") {
+    style.adds_volume = false;
     style.columns.clear();
     do {
       const std::string& column = style.columns.emplace_back(words.word("a keyword"));
@@ -37,8 +40,10 @@ void thermo_modify(ScriptState& state, Words& words) {
       style.format = to_number_format(words.word("the format"));
     } else if (keyword == "flush") {
       words.yes_or_no("flush");  // Every line is flushed anyway.
+    } else if (keyword == "line") {
+      style.is_multiline = words.choice("line", {"one", "multi"}) == "multi";
     } else {
-      words.choice(keyword, {keyword == "lost" ? "error" : "one"});
+      words.choice(keyword, {"error"});
     }
   }
 }
@@ -66,9 +71,9 @@ void require_unused(const ScriptState& state, const std::string& file) {
 
 void dump(ScriptState& state, Words& words) {
   const std::string id = words.word("the id");
-  words.choice("the group", {"all"});
-  const std::string style = words.choice("the style", {"atom", "custom", "xyz"});
   Dump dump;
+  dump.group_name = known_group(state, words);
+  const std::string style = words.choice("the style", {"atom", "custom", "xyz"});
   dump.interval = words.integer("the interval", 1, largest_count);
   dump.file = output_file(state, words);
   dump.is_xyz = style == "xyz";
@@ -76,6 +81,8 @@ void dump(ScriptState& state, Words& words) {
     do {
       dump.columns.push_back(words.choice("the attribute", dump_attributes()));
       require(dump.columns.back() != "q" || state.system.has_charges, "atom_style charge");
+      require(dump.columns.back() != "mol" || state.system.allows(TermKind::bond),
+              "an atom_style with molecules");
     } while (!words.done());
   }
   if (state.output.dumps.count(id) > 0) throw InputError("dump " + id + " already exists");
@@ -130,9 +137,8 @@ void write_data(ScriptState& state, Words& words) {
   require_masses(state);
   const PairStyle style = state.system.pair.style;
   if (style != PairStyle::none) require_complete_pair_style(state);
-  if (!with_coefficients || (style != PairStyle::lj_cut && style != PairStyle::lj_cut_coul_cut)) {
-    coefficients = Coefficients::none;  // LAMMPS writes them for these styles alone.
-  }
+  if (with_coefficients) require_complete_terms(state);
+  if (!with_coefficients) coefficients = Coefficients::none;
   if (state.checking()) return;
   state.hooks->write(
       name, [&] { return data_file_text(state.system, coefficients); }, Writing::replace);

@@ -9,6 +9,18 @@
 namespace runnel::md::internal {
 namespace {
 
+void read_charmm_cutoffs(PairSettings& pair, Words& words) {
+  const bool switches_coulomb = !syntax_of(pair.style).needs_mesh;
+  pair.inner_coulomb_cutoff = !switches_coulomb ? 0
+                              : words.done()    ? pair.inner_cutoff
+                                                : words.non_negative("the inner Coulomb cutoff");
+  pair.default_coulomb_cutoff =
+      words.done() ? pair.default_cutoff : words.positive("the Coulomb cutoff");
+  if (pair.inner_cutoff >= pair.default_cutoff ||
+      pair.inner_coulomb_cutoff >= pair.default_coulomb_cutoff)
+    throw InputError("an inner cutoff must be below its outer one");
+}
+
 void pair_style(ScriptState& state, Words& words) {
   const std::vector<std::string>& names = pair_style_names();
   const auto style = static_cast<PairStyle>(
@@ -18,6 +30,7 @@ void pair_style(ScriptState& state, Words& words) {
     const std::size_t types = pair.given.size();
     pair = {};
     pair.style = style;
+    if (syntax_of(style).is_switched) pair.mixing = Mixing::arithmetic;
     pair.given.assign(types, std::vector<std::optional<LennardJones>>(types));
     state.funcfl_by_type.clear();
   }
@@ -26,7 +39,9 @@ void pair_style(ScriptState& state, Words& words) {
   syntax_of(style).read_arguments(pair,
                                   [&](std::string_view what) { return words.non_negative(what); });
   pair.default_cutoff = words.positive("the cutoff");
-  if (pair.uses_charges()) {
+  if (syntax_of(style).is_switched) {
+    read_charmm_cutoffs(pair, words);
+  } else if (pair.uses_charges()) {
     pair.default_coulomb_cutoff =
         words.done() ? pair.default_cutoff : words.positive("the Coulomb cutoff");
   }
@@ -125,11 +140,13 @@ void pair_modify(ScriptState& state, Words& words) {
   PairSettings& pair = state.system.pair;
   require(pair.style != PairStyle::none, "pair_style");
   while (!words.done()) {
-    const std::string keyword = words.choice("the keyword", {"mix", "shift", "tail"});
+    const std::string keyword = words.choice("the keyword", {"mix", "shift", "tail", "table"});
     if (keyword == "shift") {
       pair.shift = words.yes_or_no("shift");
     } else if (keyword == "tail") {
-      words.choice("tail", {"no"});
+      pair.tail = words.yes_or_no("tail");
+    } else if (keyword == "table") {
+      words.integer("table", 0, 32);  // The Coulomb term is always computed, as under `table 0`.
     } else {
       const std::string rule = words.choice("mix", {"geometric", "arithmetic", "sixthpower"});
       pair.mixing = rule == "geometric"    ? Mixing::geometric
@@ -145,6 +162,7 @@ void require_complete_pair_style(const ScriptState& state) {
   const PairSettings& pair = state.system.pair;
   require(pair.style != PairStyle::none, "pair_style");
   require(state.system.has_charges || !pair.uses_charges(), "atom_style charge");
+  if (pair.tail && pair.shift) throw InputError("pair_modify cannot have both shift and tail");
   if (pair.is_embedded_atom()) return require(pair.eam != nullptr, "a pair_coeff for every type");
   if (const auto types = pair.missing_coefficients())
     require(false, fmt::format("pair_coeff {} {}", types->first + 1, types->second + 1));

@@ -8,7 +8,7 @@
 namespace runnel::md::internal {
 namespace {
 
-constexpr double most_boxes_in_range = 20;
+constexpr double most_boxes_at_start = 20;
 
 void neighbor(ScriptState& state, Words& words) {
   state.system.neighbor.skin = words.non_negative("the skin");
@@ -32,44 +32,6 @@ void neigh_modify(ScriptState& state, Words& words) {
   }
 }
 
-NoseHoover nose_hoover(Words& words) {
-  NoseHoover chain;
-  while (!words.done()) {
-    const std::string keyword = words.choice("the keyword", {"temp", "tchain", "tloop", "drag"});
-    if (keyword == "temp") {
-      chain.start_temperature = words.positive("the first temperature");
-      chain.stop_temperature = words.positive("the last temperature");
-      chain.period = words.positive("the damping time");
-    } else if (keyword == "tchain") {
-      chain.chain_length = static_cast<int>(words.integer("tchain", 1, NoseHoover::longest_chain));
-    } else if (keyword == "tloop") {
-      chain.substeps = static_cast<int>(words.integer("tloop", 1, 1000));
-    } else {
-      chain.drag = words.non_negative("drag");
-    }
-  }
-  if (chain.period == 0) throw InputError("fix nvt needs 'temp START STOP DAMPING'");
-  return chain;
-}
-
-void fix(ScriptState& state, Words& words) {
-  const std::string id = words.word("the id");
-  words.choice("the group", {"all"});
-  const auto thermostat =
-      words.style({"nve", "nvt"}) == "nvt" ? std::optional(nose_hoover(words)) : std::nullopt;
-  if (state.moving_fix.value_or(id) != id)
-    throw InputError("a second fix would move the atoms twice");
-  state.moving_fix = id;
-  state.system.thermostat = thermostat;
-}
-
-void unfix(ScriptState& state, Words& words) {
-  const std::string id = words.word("the id");
-  require(state.moving_fix == id, "fix " + id);
-  state.moving_fix.reset();
-  state.system.thermostat.reset();
-}
-
 void timestep(ScriptState& state, Words& words) {
   state.system.timestep = words.positive("the timestep");
 }
@@ -80,6 +42,31 @@ void reset_timestep(ScriptState& state, Words& words) {
 
 void run_style(ScriptState& /*state*/, Words& words) { words.style({"verlet"}); }
 
+/// A neighbour takes 2 bytes in a tile, 4 in a long list and 8 in a plain one, and lists have a
+/// margin. Tiles serve atoms without bonds, as long as they fit the smallest card.
+double bytes_per_neighbor(const System& system, double neighbors) {
+  const Box& box = system.box;
+  if (system.list_range() > std::min({box.length(0), box.length(1), box.length(2)})) return 10.4;
+  if (!system.has_molecules() && neighbors < 250) return 2.6;
+  return neighbors < 75 ? 10.4 : 5.2;
+}
+
+void add_demands_of_run(ScriptState& state) {
+  const System& system = state.system;
+  Demand& demand = state.demand;
+  ++demand.runs;
+  demand.digests.push_back(state.digest);
+  const double neighbors = system.mean_neighbors(demand.atoms);
+  demand.mean_neighbors = std::max(demand.mean_neighbors, neighbors);
+  demand.list_bytes =
+      std::max(demand.list_bytes, neighbors * bytes_per_neighbor(system, neighbors));
+  if (!system.mesh) return;
+  // The choice needs all atoms, and usually comes to a point or two for each.
+  const auto& points = system.mesh->points;
+  demand.mesh_points = std::max(demand.mesh_points, points ? 1.0 * points->x * points->y * points->z
+                                                           : 2 * static_cast<double>(demand.atoms));
+}
+
 void run(ScriptState& state, Words& words) {
   const Index steps = words.integer("the number of steps", 0, largest_count);
   words.require_done();
@@ -88,33 +75,26 @@ void run(ScriptState& state, Words& words) {
   require_masses(state);
   require_complete_pair_style(state);
   for (int axis = 0; axis < 3; ++axis) {
-    if (system.list_range() <= most_boxes_in_range * system.box.length(axis)) continue;
+    if (system.list_range() <= most_boxes_at_start * system.box.length(axis)) continue;
     throw InputError(
-        fmt::format("the cutoff reaches across more than {} boxes", most_boxes_in_range));
+        fmt::format("the cutoff reaches across more than {} boxes", most_boxes_at_start));
   }
-  ++state.demand.runs;
-  state.demand.digests.push_back(state.digest);
-  state.demand.mean_neighbors =
-      std::max(state.demand.mean_neighbors, system.mean_neighbors(state.demand.atoms));
-  system.integrate = state.moving_fix.has_value();
-  if (state.checking()) {
-    state.output.rehearse_run(system, steps);
-  } else {
-    state.hooks->run(system, steps, state.output.begin_run(system, *state.hooks));
-  }
+  require_complete_terms(state);
+  prepare_mesh(state);
+  prepare_fixes(state);
+  add_demands_of_run(state);
+  for (auto& [id, dump] : state.output.dumps) dump.group = state.groups.at(dump.group_name);
+  if (state.checking()) return state.output.rehearse_run(system, steps);
+  state.hooks->run(system, steps, state.output.begin_run(system, *state.hooks));
+  keep_state_of_fixes(state);
 }
 
 }  // namespace
 
 Commands run_commands() {
-  return {{"neighbor", neighbor},
-          {"neigh_modify", neigh_modify},
-          {"fix", fix},
-          {"unfix", unfix},
-          {"timestep", timestep},
-          {"reset_timestep", reset_timestep},
-          {"run_style", run_style},
-          {"run", run}};
+  return {{"neighbor", neighbor},   {"neigh_modify", neigh_modify},
+          {"timestep", timestep},   {"reset_timestep", reset_timestep},
+          {"run_style", run_style}, {"run", run}};
 }
 
 }  // namespace runnel::md::internal

@@ -6,6 +6,7 @@
 
 #include "runnel/md/input/lammps/commands/commands.hpp"
 #include "runnel/md/input/lammps/data_file.hpp"
+#include "runnel/md/input/replicate.hpp"
 #include "runnel/md/input/velocities.hpp"
 
 namespace runnel::md::internal {
@@ -27,7 +28,13 @@ void units(ScriptState& state, Words& words) {
 
 void atom_style(ScriptState& state, Words& words) {
   require_no_box(state);
-  state.system.has_charges = words.style({"atomic", "charge"}) == "charge";
+  const std::string style = words.style({"atomic", "charge", "bond", "angle", "molecular", "full"});
+  System& system = state.system;
+  system.has_charges = style == "charge" || style == "full";
+  system.kinds_of_terms = style == "bond"                           ? 1
+                          : style == "angle"                        ? 2
+                          : style == "molecular" || style == "full" ? 4
+                                                                    : 0;
 }
 
 /// These only tune LAMMPS's own tables.
@@ -71,18 +78,20 @@ void region(ScriptState& state, Words& words) {
     throw InputError("region " + name + " already exists");
 }
 
-const Box& named_region(const ScriptState& state, Words& words) {
-  const std::string name = words.word("the region");
-  require(state.regions.count(name) > 0, "region " + name);
-  return state.regions.at(name);
-}
-
 void print_box(const ScriptState& state, const char* heading) {
   const Box& box = state.system.box;
   const Int3 grid = processor_grid(box, state.script->ranks);
   state.print(fmt::format("{} = ({:.8g}) to ({:.8g})\n  {} by {} by {} MPI processor grid", heading,
                           fmt::join(box.low, " "), fmt::join(box.high, " "), grid.x, grid.y,
                           grid.z));
+}
+
+void print_counts(const ScriptState& state) {
+  state.print(fmt::format("  {} atoms", state.demand.atoms));
+  for (const TermKind kind : term_kinds) {
+    const Index count = state.system.topology[kind].size();
+    if (count > 0) state.print(fmt::format("  {} {}s", count, name_of(kind)));
+  }
 }
 
 /// While a script is only being checked, atoms are counted and not kept.
@@ -132,10 +141,12 @@ void read_data_file(ScriptState& state, Words& words) {
   read_data(name, state.script->read(name), system);
   count_atoms(state, static_cast<double>(system.atoms.size()),
               static_cast<double>(system.atoms.next_id() - 1));
-  if (state.checking()) system.atoms = {};
+  if (state.checking() && !system.allows(TermKind::bond)) system.atoms = {};
   state.system = std::move(system);
   print_box(state, "Reading data file ...\n  orthogonal box");
-  state.print(fmt::format("  {} atoms", state.demand.atoms));
+  for (const Terms& terms : state.system.topology.terms)
+    state.demand.terms += static_cast<double>(terms.size());
+  print_counts(state);
 }
 
 void replicate(ScriptState& state, Words& words) {
@@ -148,41 +159,43 @@ void replicate(ScriptState& state, Words& words) {
               count * std::max(state.largest_id, 1.0));
 
   System& system = state.system;
+  const std::vector<int>& molecules = system.topology.molecules;
+  state.demand.terms *= count;
+  if (state.demand.terms > most_terms ||
+      (!molecules.empty() &&
+       count * *std::max_element(molecules.begin(), molecules.end()) > most_atoms)) {
+    throw InputError("the copies would have too many terms or molecules");
+  }
+
   const Box small = system.box;
-  const Atoms old = std::exchange(system.atoms, {});
   for (int axis = 0; axis < 3; ++axis) {
     system.box.high[axis] = small.low[axis] + copies[axis] * small.length(axis);
     require_sound_length(system.box, axis);
   }
-  for (int copy = 0; copy < copies.volume() && old.size() > 0; ++copy) {
-    for (Index atom = 0; atom < old.size(); ++atom) {
-      Point position = small.unwrapped(old.positions[atom], old.crossings[atom]);
-      for (int axis = 0; axis < 3; ++axis)
-        position[axis] += copies.place_of(copy)[axis] * small.length(axis);
-      system.atoms.append(old.ids[atom] + Index{copy} * old.ids.back(), position, old.types[atom],
-                          old.charges[atom]);
-      system.atoms.velocities.back() = old.velocities[atom];
-      system.box.wrap(system.atoms.positions.back(), system.atoms.crossings.back());
-    }
+  if (!state.checking()) {
+    const Index atoms_in_copy = system.atoms.size();
+    replicate_atoms(system, small, copies);
+    replicate_groups(state, atoms_in_copy);
   }
   print_box(state, "Replicating atoms ...\n  orthogonal box");
-  state.print(fmt::format("  {} atoms", state.demand.atoms));
+  print_counts(state);
 }
 
 void set(ScriptState& state, Words& words) {
   require(state.has_box(), "create_box");
   Range types{0, state.system.types()};
+  Group group;
   if (words.choice("the style", {"type", "group"}) == "type") {
     types = words.types(state.system.types());
   } else {
-    words.choice("the group", {"all"});
+    group = state.groups.at(known_group(state, words));
   }
   words.choice("the keyword", {"charge"});
   const double charge = words.real("the charge");
   require(state.system.has_charges, "atom_style charge");
   Atoms& atoms = state.system.atoms;
   for (Index atom = 0; atom < atoms.size(); ++atom) {
-    if (atoms.types[atom] >= types.begin && atoms.types[atom] < types.end)
+    if (atoms.types[atom] >= types.begin && atoms.types[atom] < types.end && group.contains(atom))
       atoms.charges[atom] = charge;
   }
 }
@@ -195,9 +208,9 @@ void mass(ScriptState& state, Words& words) {
 }
 
 void velocity(ScriptState& state, Words& words) {
-  words.choice("the group", {"all"});
-  words.choice("the style", {"create"});
   VelocitySettings settings;
+  settings.group = state.groups.at(known_group(state, words));
+  words.choice("the style", {"create"});
   settings.temperature = words.non_negative("the temperature");
   settings.seed =
       static_cast<int>(words.integer("the seed", 1, std::numeric_limits<int>::max() - 1));
@@ -219,10 +232,18 @@ void velocity(ScriptState& state, Words& words) {
   if (settings.seed_by_position && demand.runs > 0 && !demand.first_irreproducible_run) {
     demand.first_irreproducible_run = demand.runs;
   }
-  if (!state.checking()) create_velocities(state.system, settings);
+  if (state.checking()) return;
+  prepare_constraints(state);  // They take degrees of freedom away.
+  create_velocities(state.system, settings);
 }
 
 }  // namespace
+
+const Box& named_region(const ScriptState& state, Words& words) {
+  const std::string name = words.word("the region");
+  require(state.regions.count(name) > 0, "region " + name);
+  return state.regions.at(name);
+}
 
 void require_masses(const ScriptState& state) {
   for (int type = 0; type < state.system.types(); ++type) {

@@ -1,0 +1,128 @@
+// The forces of angles, dihedrals and impropers.
+#pragma once
+
+#include "runnel/md/forces/bonded/bonds.hpp"
+
+namespace runnel::md::internal {
+
+/// Below this, atoms are in line, and the direction in which to bend them is not defined.
+inline constexpr double least_area = 1e-100;
+
+/// A spring in the angle, and Urey and Bradley's between its ends. A harmonic one has the first.
+struct CharmmAngle {
+  static constexpr int atoms = 3;
+  static constexpr Tally energy = angle;
+
+  struct Coefficients {
+    Spring bending;
+    Spring ends;
+  };
+
+  VectorView<const Coefficients> coefficients;
+
+  KOKKOS_INLINE_FUNCTION TermForces<3> operator()(int type, const Vec3 (&at)[3],
+                                                  const int* /*rows*/,
+                                                  const Locator& /*atoms*/) const {
+    const Coefficients& c = coefficients(type);
+    const Vec3 one = at[0] - at[1];
+    const Vec3 other = at[2] - at[1];
+    const Vec3 normal = one.cross(other);
+    const double area = normal.length();
+    const double bend = atan2(area, one.dot(other)) - c.bending.rest;
+    const double closing = 2 * c.bending.stiffness * bend / larger(area, +least_area);
+    const Vec3 on_one = normal.cross(one) * (closing / one.squared());
+    const Vec3 on_other = other.cross(normal) * (closing / other.squared());
+    const TermForces<2> ends = c.ends.between(at[2]);
+    return {{on_one + ends.on[0], (on_one + on_other) * -1, on_other + ends.on[1]},
+            c.bending.stiffness * bend * bend + ends.energy};
+  }
+};
+
+/// The angle between the planes of four atoms, with IUPAC's sign: trans is 180 degrees. Its
+/// gradient is that of Blondel and Karplus, which has no singularity where the atoms are flat.
+struct Torsion {
+  Vec3 first;
+  Vec3 axis;
+  Vec3 last;
+  Vec3 first_normal = first.cross(axis);
+  Vec3 last_normal = axis.cross(last);
+  double per_areas =
+      backend::inverse_sqrt(larger(first_normal.squared() * last_normal.squared(), +least_area));
+  double cosine = first_normal.dot(last_normal) * per_areas;
+  double sine = axis.length() * first.dot(last_normal) * per_areas;
+
+  static KOKKOS_INLINE_FUNCTION Torsion of(const Vec3 (&at)[4]) {
+    return {at[1] - at[0], at[2] - at[1], at[3] - at[2]};
+  }
+
+  /// `slope` is the energy's derivative by the angle.
+  KOKKOS_INLINE_FUNCTION TermForces<4> forces(double slope, double energy) const {
+    const double torque = slope * axis.length() * per_areas * per_areas;
+    const Vec3 on_first = first_normal * (torque * last_normal.squared());
+    const Vec3 on_last = last_normal * (-torque * first_normal.squared());
+    const Vec3 lever =
+        (on_first * first.dot(axis) - on_last * last.dot(axis)) * (1 / axis.squared());
+    return {{on_first, (on_first + lever) * -1, lever - on_last, on_last}, energy};
+  }
+};
+
+/// Every style of dihedral is a short Fourier series: the sum of K (1 + cos(n angle - phase)).
+struct FourierDihedral {
+  static constexpr int atoms = 4;
+  static constexpr Tally energy = dihedral;
+
+  struct Wave {
+    double height;
+    double cosine_of_phase;
+    double sine_of_phase;
+    int multiplicity;
+  };
+  struct Coefficients {
+    int count;
+    Wave waves[4];  ///< Their multiplicities ascend.
+  };
+
+  VectorView<const Coefficients> coefficients;
+
+  KOKKOS_INLINE_FUNCTION TermForces<4> operator()(int type, const Vec3 (&at)[4],
+                                                  const int* /*rows*/,
+                                                  const Locator& /*atoms*/) const {
+    const Coefficients& c = coefficients(type);
+    const Torsion torsion = Torsion::of(at);
+    double sum = 0;
+    double slope = 0;
+    double cosine = 1;
+    double sine = 0;
+    for (int i = 0, n = 0; i < c.count; ++i) {
+      const Wave& wave = c.waves[i];
+      for (; n < wave.multiplicity; ++n) {
+        const double turned = cosine * torsion.cosine - sine * torsion.sine;
+        sine = sine * torsion.cosine + cosine * torsion.sine;
+        cosine = turned;
+      }
+      sum += wave.height * (1 + cosine * wave.cosine_of_phase + sine * wave.sine_of_phase);
+      slope += wave.height * n * (cosine * wave.sine_of_phase - sine * wave.cosine_of_phase);
+    }
+    return torsion.forces(slope, sum);
+  }
+};
+
+/// A spring in the size of the angle, whatever its sign.
+struct HarmonicImproper {
+  static constexpr int atoms = 4;
+  static constexpr Tally energy = improper;
+
+  VectorView<const Spring> springs;
+
+  KOKKOS_INLINE_FUNCTION TermForces<4> operator()(int type, const Vec3 (&at)[4],
+                                                  const int* /*rows*/,
+                                                  const Locator& /*atoms*/) const {
+    const Spring& spring = springs(type);
+    const Torsion torsion = Torsion::of(at);
+    const double bend = atan2(fabs(torsion.sine), torsion.cosine) - spring.rest;
+    const double direction = torsion.sine / larger(fabs(torsion.sine), +improper_fades_within);
+    return torsion.forces(2 * spring.stiffness * bend * direction, spring.stiffness * bend * bend);
+  }
+};
+
+}  // namespace runnel::md::internal

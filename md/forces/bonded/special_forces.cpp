@@ -1,0 +1,100 @@
+// Special pairs use the pair style's own kernel, once for each of its two terms.
+#include "runnel/md/forces/bonded/bonded.hpp"
+#include "runnel/md/forces/pair/coefficient_table.hpp"
+#include "runnel/md/forces/pair/registry.hpp"
+
+namespace runnel::md::internal {
+namespace {
+
+template <class Potential>
+struct SpecialPair {
+  using Coefficients = typename Potential::Coefficients;
+  static constexpr int atoms = 2;
+  static constexpr Tally energy = van_der_waals;
+
+  Potential potential;
+  MatrixView<const Coefficients> coefficients;
+  MatrixView<const Coefficients> without_lennard_jones;
+  VectorView<const PairWeights> weights;
+  double coulomb_constant;
+  double coulomb_cutoff2;
+
+  KOKKOS_INLINE_FUNCTION TermForces<2> operator()(int type, const Vec3 (&at)[2], const int* rows,
+                                                  const Locator& all) const {
+    const PairWeights weight = weights(type);
+    const Distance distance{at[1].squared(), backend::inverse_sqrt(at[1].squared())};
+    Site one{all.tags(rows[0]).type, 0};
+    Site other{all.tags(rows[1]).type, 0};
+    PairTerm sum;
+    if (weight.van_der_waals != 0) {
+      const PairTerm term = potential(coefficients(one.type, other.type), distance, one, other);
+      sum = {weight.van_der_waals * term.force_over_distance,
+             weight.van_der_waals * term.van_der_waals};
+    }
+    if constexpr (Potential::uses_charges) {
+      one.scalar = all.charges(rows[0]);
+      other.scalar = all.charges(rows[1]);
+      add_coulomb(sum, weight.coulomb, distance, one, other);
+    }
+    TermForces<2> forces = repulsion(at[1], sum.force_over_distance, sum.van_der_waals);
+    forces.coulomb = sum.coulomb;
+    return forces;
+  }
+
+  KOKKOS_INLINE_FUNCTION void add_coulomb(PairTerm& sum, double weight, Distance distance, Site one,
+                                          Site other) const {
+    const PairTerm term =
+        potential(without_lennard_jones(one.type, other.type), distance, one, other);
+    if constexpr (Potential::is_screened) {
+      const double bare = coulomb_constant * one.scalar * other.scalar * distance.inverse;
+      const double left_out = distance.squared < coulomb_cutoff2 ? (1 - weight) * bare : 0;
+      sum.force_over_distance += term.force_over_distance - left_out / distance.squared;
+      sum.coulomb = term.coulomb - left_out;
+    } else {
+      sum.force_over_distance += weight * term.force_over_distance;
+      sum.coulomb = weight * term.coulomb;
+    }
+  }
+};
+
+template <class Potential>
+TermTask task_for(Runtime& runtime, DeviceLane& lane, const System& system,
+                  const DeviceTerms& pairs) {
+  using Form = SpecialPair<Potential>;
+  const auto table = [&](const PairSettings& settings) {
+    return in(upload_coefficients<Potential>(runtime, lane, settings));
+  };
+  PairSettings charges_alone = system.pair;
+  for (auto& row : charges_alone.given) {
+    for (auto& pair : row) {
+      if (pair) pair->epsilon = 0;
+    }
+  }
+  const auto& special = system.topology.special;
+  const auto weights =
+      runtime.vector_from("special weights", std::vector(special.begin(), special.end()), lane);
+  return pairs.task<Form>(
+      "special pairs",
+      bundle<Form>(Potential(system), table(system.pair), table(charges_alone), in(weights),
+                   system.coulomb_constant(), std::pow(system.pair.default_coulomb_cutoff, 2)));
+}
+
+}  // namespace
+
+TermTask special_pair_task(Runtime& runtime, DeviceLane& lane, const System& system,
+                           const std::vector<Term>& pairs) {
+  if (pairs.empty()) return {};
+  const std::array acts{has_force(system, 0), has_force(system, 1), has_force(system, 2)};
+  const DeviceTerms terms(runtime, lane, system.atoms.size(), pairs, 2,
+                          [&](const Term& pair) { return acts[pair.type]; });
+  TermTask task;
+  for_each_style([&](auto id) {
+    using Each = Style<decltype(id)::value>;
+    if constexpr (!std::is_base_of_v<EmbeddedAtomStyle, Each>) {
+      if (id == system.pair.style) task = task_for<Each>(runtime, lane, system, terms);
+    }
+  });
+  return task;
+}
+
+}  // namespace runnel::md::internal

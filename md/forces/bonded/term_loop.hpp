@@ -1,0 +1,206 @@
+// The loop over each atom's bonded terms. Every atom of a term computes the term, and keeps only
+// its own force. That repeats some arithmetic, but needs no atomic sums and no forces sent back
+// from ghosts, and it gives the same bits in every run.
+//
+// A Form has the number of its `atoms`, the Tally of its `energy`, and `operator()(type, at, rows,
+// atoms)`, which gives TermForces for atoms at those places relative to the first.
+#pragma once
+
+#include "runnel/md/domain/locator.hpp"
+#include "runnel/md/integrate/tallies.hpp"
+#include "runnel/md/model/special_pairs.hpp"
+
+namespace runnel::md::internal {
+
+template <int Atoms>
+struct TermForces {
+  Vec3 on[Atoms] = {};
+  double energy = 0;
+  double coulomb = 0;
+  bool is_broken = false;
+};
+
+/// The forces of two atoms that repel each other. The second is at `apart` from the first.
+KOKKOS_INLINE_FUNCTION TermForces<2> repulsion(Vec3 apart, double force_over_distance,
+                                               double energy) {
+  return {{apart * -force_over_distance, apart * force_over_distance}, energy};
+}
+
+/// An entry is a term's number times `roles`, plus the atom's place within the term.
+struct TermTable {
+  static constexpr int roles = 4;
+
+  VectorView<const int> starts;
+  VectorView<const int> entries;
+  VectorView<const Term> terms;
+};
+
+struct TermSums {
+  MatrixView<double> forces;
+  MatrixView<double> tallies;  ///< Empty if the energies are skipped.
+  VectorView<FirstReport> faults;
+  int step;
+};
+
+template <class Form>
+struct TermKernel {
+  using Block = backend::Block;
+  static constexpr int max_threads = 128;
+  static constexpr int min_blocks = 4;
+  /// An atom can be in fifty dihedrals, and one thread would take too long over those.
+  static constexpr int threads_per_atom = build::has_gpu ? 8 : 1;
+
+  enum { energy_sum = 3, coulomb_sum, virial_sums, count = virial_sums + components };
+  using Sums = double[count];
+
+  Form form;
+  TermTable table;
+  Locator atoms;
+  TermSums results;
+
+  /// This is the portable twin, with one thread for each atom.
+  KOKKOS_INLINE_FUNCTION void operator()(Index atom) const {
+    Sums sums = {};
+    if (add_terms(atom, 0, 1, sums)) finish(atom, sums);
+  }
+
+  RUNNEL_DEVICE void operator()(Block block) const {
+    const Index atom = (block.index() * block.threads() + block.thread()) / threads_per_atom;
+    const int member = block.thread() % threads_per_atom;
+    Sums sums = {};
+    const bool has_terms =
+        atom < rows_of(results.forces) && add_terms(atom, member, threads_per_atom, sums);
+    if (Block::ballot(has_terms) == 0) return;
+    RUNNEL_UNROLL
+    for (int i = 0; i < count; ++i) {
+      if (i >= energy_sum && rows_of(results.tallies) == 0) continue;
+      for (int distance = 1; distance < threads_per_atom; distance *= 2)
+        sums[i] += Block::from_partner(sums[i], distance);
+    }
+    if (has_terms && member == 0) finish(atom, sums);
+  }
+
+  /// Returns whether the atom has any terms.
+  KOKKOS_INLINE_FUNCTION bool add_terms(Index atom, int member, int members, Sums& sums) const {
+    const int id = atoms.tags(atom).id;
+    const int begin = table.starts(id);
+    const int end = table.starts(id + 1);
+    for (int k = begin + member; k < end; k += members) {
+      const int entry = table.entries(k);
+      add_term(entry / TermTable::roles, entry % TermTable::roles, sums);
+    }
+    return begin < end;
+  }
+
+  KOKKOS_INLINE_FUNCTION void add_term(int number, int role, Sums& sums) const {
+    const Term& term = table.terms(number);
+    int rows[Form::atoms];
+    bool is_whole = true;
+    RUNNEL_UNROLL
+    for (int i = 0; i < Form::atoms; ++i) {
+      rows[i] = atoms.row_of(term.atoms[i]);
+      is_whole = is_whole && rows[i] != Locator::absent;
+    }
+    if (!is_whole) {
+      // A special partner that is not even a ghost is beyond the cutoff.
+      if constexpr (Form::energy >= bond)
+        fail(scattered_bond + (Form::energy - bond), number, sums);
+      return;
+    }
+
+    Vec3 at[Form::atoms] = {};
+    RUNNEL_UNROLL
+    for (int i = 1; i < Form::atoms; ++i) {
+      const Vec3 step = load(atoms.positions, rows[i]) - load(atoms.positions, rows[i - 1]);
+      at[i] = at[i - 1] + atoms.box(0).nearest_image(step);
+    }
+    const TermForces<Form::atoms> term_forces = form(term.type, at, rows, atoms);
+    if (term_forces.is_broken) fail(broken_bond, number, sums);
+
+    Vec3 force{};
+    Vec3 place{};
+    RUNNEL_UNROLL
+    for (int i = 0; i < Form::atoms; ++i) {
+      if (i != role) continue;
+      force = term_forces.on[i];
+      place = at[i];
+    }
+    RUNNEL_UNROLL
+    for (int axis = 0; axis < 3; ++axis) sums[axis] += force[axis];
+    sums[energy_sum] += term_forces.energy * (1.0 / Form::atoms);
+    sums[coulomb_sum] += term_forces.coulomb * (1.0 / Form::atoms);
+    RUNNEL_UNROLL
+    for (int c = 0; c < components; ++c)
+      sums[virial_sums + c] += component_of_product(place, force, c);
+  }
+
+  KOKKOS_INLINE_FUNCTION void fail(int fault, int number, Sums& sums) const {
+    results.faults(fault).report(results.step, number);
+    sums[0] = NAN;
+  }
+
+  KOKKOS_INLINE_FUNCTION void finish(Index atom, const Sums& sums) const {
+    store(results.forces, atom, load(results.forces, atom) + Vec3{sums[0], sums[1], sums[2]});
+    if (rows_of(results.tallies) == 0) return;
+    results.tallies(atom, static_cast<int>(Form::energy)) += sums[energy_sum];
+    if constexpr (Form::energy == van_der_waals)
+      results.tallies(atom, +coulomb) += sums[coulomb_sum];
+    RUNNEL_UNROLL
+    for (int c = 0; c < components; ++c) results.tallies(atom, virial + c) += sums[virial_sums + c];
+  }
+};
+
+template <class Form>
+void loop_over_terms(DeviceContext& device, Form form, TermTable table, Locator atoms,
+                     TermSums results) {
+  using Kernel = TermKernel<Form>;
+  const Kernel kernel{form, table, atoms, results};
+  const Index own = rows_of(results.forces);
+  if constexpr (build::has_gpu) {
+    if (device.kernels() == Kernels::tuned) {
+      const Index blocks = ceil_div<Index>(own * Kernel::threads_per_atom, Kernel::max_threads);
+      return device.launch("bonded terms", {blocks, Kernel::max_threads}, kernel);
+    }
+  }
+  device.for_each("bonded terms", own, kernel);
+}
+
+/// What the task of one kind of terms works on.
+struct TermStep {
+  DeviceLane& lane;
+  LocatorArgument atoms;
+  Matrix<double> forces;
+  Matrix<double> tallies;
+  Vector<FirstReport> faults;
+  int step;
+};
+
+/// Submits that task. It owns the terms' tables on the device.
+using TermTask = std::function<void(const TermStep&)>;
+
+/// The terms of one kind on the device, listed by atom.
+class DeviceTerms {
+ public:
+  /// It lists only the terms for which `acts` is true. The others keep their numbers.
+  DeviceTerms(Runtime& runtime, DeviceLane& lane, Index atom_count, const std::vector<Term>& terms,
+              int atoms_in_term, const std::function<bool(const Term&)>& acts);
+
+  /// `form` is a Form as a task's argument. With no terms to compute, the task is empty.
+  template <class Form, class Argument>
+  TermTask task(const char* name, const Argument& form) const {
+    if (entries_.size() == 0) return {};
+    const auto table = bundle<TermTable>(in(starts_), in(entries_), in(terms_));
+    return [name, form, table](const TermStep& step) {
+      step.lane.submit(
+          name, loop_over_terms<Form>, form, table, step.atoms,
+          bundle<TermSums>(inout(step.forces), inout(step.tallies), inout(step.faults), step.step));
+    };
+  }
+
+ private:
+  Vector<int> starts_;
+  Vector<int> entries_;
+  Vector<Term> terms_;
+};
+
+}  // namespace runnel::md::internal

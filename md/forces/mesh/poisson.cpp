@@ -1,0 +1,147 @@
+#include "runnel/md/forces/mesh/poisson.hpp"
+
+#include "runnel/md/forces/mesh/splines.hpp"
+#include "runnel/md/integrate/tallies.hpp"
+
+namespace runnel::md::internal {
+namespace {
+
+/// One axis of a wave.
+struct Frequency {
+  int cycles;  ///< Within the box. The upper half of a spectrum has negative ones.
+  int points;
+  double unit;
+
+  KOKKOS_INLINE_FUNCTION Frequency(const Spectrum& spectrum, int axis, int index)
+      : cycles(2 * index < spectrum.points[axis] ? index : index - spectrum.points[axis]),
+        points(spectrum.points[axis]),
+        unit(2 * M_PI / spectrum.box(0).lengths[axis]) {}
+
+  KOKKOS_INLINE_FUNCTION double number(int alias = 0) const {
+    return unit * (cycles + alias * points);
+  }
+  /// The highest wave of an even mesh has no sign, and so no derivative.
+  KOKKOS_INLINE_FUNCTION double derivative() const { return 2 * cycles == -points ? 0 : number(); }
+
+  /// The aliases on each side whose Gaussian still matters, by LAMMPS's rule.
+  KOKKOS_INLINE_FUNCTION int aliases(double splitting) const {
+    constexpr double widths = 2.0036775;  // The fourth root of -ln(1e-7).
+    return static_cast<int>(2 * widths * splitting / (unit * points));
+  }
+
+  /// The square of the spline's transform, times Ewald's Gaussian.
+  KOKKOS_INLINE_FUNCTION double response(int alias, const Spectrum& spectrum) const {
+    const double half_phase = M_PI * (cycles + alias * points) / points;
+    const double sinc = half_phase == 0 ? 1 : sin(half_phase) / half_phase;
+    const double width = number(alias) / (2 * spectrum.splitting);
+    double value = exp(-width * width);
+    for (int k = 0; k < spectrum.order; ++k) value *= sinc * sinc;
+    return value;
+  }
+
+  /// That square summed over all aliases, which is the series of a spline of twice the order.
+  KOKKOS_INLINE_FUNCTION double total_weight(int order, const double* doubled_spline) const {
+    const double cosine = cos(2 * M_PI * cycles / points);
+    double sum = doubled_spline[order - 1];
+    double earlier = 1;
+    double current = cosine;
+    for (int k = 1; k < order; ++k) {
+      sum += 2 * doubled_spline[order - 1 + k] * current;
+      const double next = 2 * cosine * current - earlier;
+      earlier = current;
+      current = next;
+    }
+    return sum;
+  }
+};
+
+struct Wave {
+  Frequency x;
+  Frequency y;
+  Frequency z;
+
+  static KOKKOS_INLINE_FUNCTION Wave at(const Spectrum& spectrum, Index index) {
+    const Int3 place = spectrum.extents.place_of(static_cast<int>(index));
+    return {
+        {spectrum, 0, place.x}, {spectrum, 1, spectrum.first_y + place.y}, {spectrum, 2, place.z}};
+  }
+
+  KOKKOS_INLINE_FUNCTION Vec3 vector() const { return {x.number(), y.number(), z.number()}; }
+  KOKKOS_INLINE_FUNCTION Vec3 derivative() const {
+    return {x.derivative(), y.derivative(), z.derivative()};
+  }
+  /// Whether it stands for its opposite too, which the half spectrum leaves out.
+  KOKKOS_INLINE_FUNCTION bool has_twin() const { return x.cycles > 0; }
+
+  KOKKOS_INLINE_FUNCTION double aliased_response(const Spectrum& spectrum) const {
+    const Int3 reach{x.aliases(spectrum.splitting), y.aliases(spectrum.splitting),
+                     z.aliases(spectrum.splitting)};
+    double sum = 0;
+    for (int i = -reach.x; i <= reach.x; ++i) {
+      for (int j = -reach.y; j <= reach.y; ++j) {
+        const double in_plane = x.response(i, spectrum) * y.response(j, spectrum);
+        for (int k = -reach.z; k <= reach.z; ++k) {
+          const Vec3 alias{x.number(i), y.number(j), z.number(k)};
+          sum += in_plane * z.response(k, spectrum) * alias.dot(vector()) / alias.squared();
+        }
+      }
+    }
+    return sum;
+  }
+};
+
+struct DoubledSpline {
+  double values[2 * highest_mesh_order];
+};
+
+}  // namespace
+
+void compute_influence(DeviceContext& device, Spectrum spectrum, VectorView<double> influence) {
+  DoubledSpline spline{};
+  b_spline(2 * spectrum.order, 0, spline.values);
+  device.for_each(
+      "influence function", rows_of(influence), KOKKOS_LAMBDA(Index i) {
+        const Wave wave = Wave::at(spectrum, i);
+        const double squared = wave.vector().squared();
+        const double weight = wave.x.total_weight(spectrum.order, spline.values) *
+                              wave.y.total_weight(spectrum.order, spline.values) *
+                              wave.z.total_weight(spectrum.order, spline.values);
+        influence(i) = squared == 0 ? 0
+                                    : 4 * M_PI * spectrum.coulomb_constant *
+                                          wave.aliased_response(spectrum) /
+                                          (squared * weight * weight * spectrum.box(0).volume());
+      });
+}
+
+void solve_for_field(DeviceContext& device, Spectrum spectrum, VectorView<const double> influence,
+                     VectorView<const Complex> charges, VectorView<Complex> field) {
+  const Index plane = Index{spectrum.extents.x} * spectrum.extents.y;
+  device.for_each(
+      "solve for the field", rows_of(charges), KOKKOS_LAMBDA(Index i) {
+        const Vec3 slope = Wave::at(spectrum, i).derivative() * influence(i);
+        const Complex charge = charges(i);
+        for (int axis = 0; axis < 3; ++axis) {
+          field(i + (2 * (i / plane) + axis) * plane) = {slope[axis] * charge.imaginary,
+                                                         -slope[axis] * charge.real};
+        }
+      });
+}
+
+void tally_waves(DeviceContext& device, Spectrum spectrum, VectorView<const double> influence,
+                 VectorView<const Complex> charges, MatrixView<double> parts) {
+  const auto term = KOKKOS_LAMBDA(Index i, Index column) {
+    const Wave wave = Wave::at(spectrum, i);
+    const Complex charge = charges(i);
+    const double energy = (wave.has_twin() ? 1 : 0.5) * influence(i) *
+                          (charge.real * charge.real + charge.imaginary * charge.imaginary);
+    if (column == components || energy == 0) return energy;
+    const auto c = static_cast<int>(column);
+    const double softening =
+        2 / wave.vector().squared() + 0.5 / (spectrum.splitting * spectrum.splitting);
+    return c < 3 ? energy * (1 - softening * component_of_square(wave.vector(), c))
+                 : -energy * softening * component_of_square(wave.derivative(), c);
+  };
+  device.reduce_columns("tally waves", rows_of(charges), term, parts);
+}
+
+}  // namespace runnel::md::internal

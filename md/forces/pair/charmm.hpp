@@ -1,0 +1,81 @@
+// What the CHARMM pair styles share: a Lennard-Jones term that is switched off smoothly.
+#pragma once
+
+#include "runnel/md/forces/pair/style.hpp"
+
+namespace runnel::md::internal {
+
+/// Falls from 1 at the inner cutoff to 0 at the outer one, as a cubic in r^2.
+struct Switch {
+  double inner2;
+  double per_width;
+
+  Switch(double inner, double outer)
+      : inner2(inner * inner), per_width(1 / (outer * outer - inner2)) {}
+
+  /// How far the switch has gone, from 0 to 1.
+  RUNNEL_FUNCTION double progress(double distance2) const {
+    const double t = (distance2 - inner2) * per_width;
+    return t < 0 ? 0 : t > 1 ? 1 : t;
+  }
+  static RUNNEL_FUNCTION double value(double t) { return 1 + t * t * (2 * t - 3); }
+  /// Minus the derivative by r, over r.
+  RUNNEL_FUNCTION double decline(double t) const { return 12 * per_width * t * (1 - t); }
+};
+
+/// The switch and its derivative by r, as CHARMM's papers write them, for the direct sums.
+inline std::pair<double, double> switch_at(double r, double inner, double outer) {
+  if (r <= inner) return {1, 0};
+  const double left = outer * outer - r * r;
+  const double width3 = std::pow(outer * outer - inner * inner, 3);
+  return {left * left * (outer * outer + 2 * r * r - 3 * inner * inner) / width3,
+          12 * r * left * (inner * inner - r * r) / width3};
+}
+
+struct CharmmStyle : StyleDefaults {
+  static constexpr std::size_t most_cutoffs = 2;
+  static constexpr bool uses_charges = true;
+  static constexpr bool is_switched = true;
+
+  struct alignas(16) Coefficients {
+    double repulsion;
+    double attraction;
+
+    static Coefficients of(const LennardJones& pair, bool /*shift*/) {
+      const double sigma6 = std::pow(pair.sigma, 6);
+      return {4 * pair.epsilon * sigma6 * sigma6, 4 * pair.epsilon * sigma6};
+    }
+  };
+
+  static void read_arguments(PairSettings& pair, const NextNumber& next) {
+    pair.inner_cutoff = next("the inner cutoff");
+  }
+
+  Switch fading;
+
+  explicit CharmmStyle(const System& system)
+      : fading(system.pair.inner_cutoff, system.pair.default_cutoff) {}
+
+  RUNNEL_FUNCTION PairTerm lennard_jones(const Coefficients& pair, Distance distance) const {
+    const double inverse2 = distance.inverse * distance.inverse;
+    const double inverse6 = inverse2 * inverse2 * inverse2;
+    const double repulsion = pair.repulsion * inverse6;
+    const double energy = (repulsion - pair.attraction) * inverse6;
+    const double force = 6 * (energy + repulsion * inverse6) * inverse2;
+    const double t = fading.progress(distance.squared);
+    return {force * Switch::value(t) + energy * fading.decline(t), energy * Switch::value(t)};
+  }
+
+  static void add_switched(DirectSum& sum, const PairSettings& settings, const Nearby& other,
+                           const LennardJones& pair) {
+    const double r = other.distance;
+    const double attraction = std::pow(pair.sigma / r, 6);
+    const double scale = 4 * std::abs(pair.epsilon) * attraction * (2 * attraction + 1);
+    const double force = 24 * pair.epsilon * attraction * (2 * attraction - 1) / r;
+    const auto [value, slope] = switch_at(r, settings.inner_cutoff, settings.default_cutoff);
+    sum.add(other, settings.default_cutoff, {pair.energy_at(r) * value, scale},
+            {force * value - pair.energy_at(r) * slope, scale * (6 / r - slope)});
+  }
+};
+
+}  // namespace runnel::md::internal

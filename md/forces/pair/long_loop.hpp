@@ -1,0 +1,106 @@
+// The loop over pairs for neighbors/long_list.hpp. Its portable twin is `loop_over_global_list`.
+#pragma once
+
+#include "runnel/md/forces/pair/pair_loop.hpp"
+
+namespace runnel::md::internal {
+
+template <class Loop>
+struct LongKernel {
+  using Block = backend::Block;
+  using Sums = double[Loop::sums];
+  static constexpr int max_threads = long_list_threads;
+  static constexpr int min_blocks = Loop::sums > 3 ? 4 : 6;
+
+  Loop loop;
+  LoopAtoms atoms;
+  LongListViews<ReadOnly> list;
+
+  RUNNEL_DEVICE void operator()(Block block) const {
+    if (atoms.is_held_back()) return;
+    for_each_atom_of(block, rows_of(list.counts),
+                     [this](int atom, int member) { sum_forces(atom, member); });
+  }
+
+  RUNNEL_DEVICE void sum_forces(int atom, int member) const {
+    const Vec3 position = load(atoms.positions, atom);
+    const Site own = site(atom);
+    Sums sums = {};
+    if constexpr (build::has_gpu) {
+      sum_pairs(atom, member, position, own, sums);
+    } else {
+      sum_close_pairs(atom, position, own, sums);
+    }
+    for (int distance = 1; distance < backend::group_size; distance *= 2) {
+      RUNNEL_UNROLL
+      for (int i = 0; i < Loop::sums; ++i) sums[i] += Block::from_partner(sums[i], distance);
+    }
+    if (member == 0) loop.finish(atom, own, position, sums);
+  }
+
+  RUNNEL_DEVICE Site site(unsigned row) const {
+    return {Loop::uses_types ? list.types(row) : 0,
+            Loop::uses_scalars ? Block::read(atoms.scalars.data(), row) : 0};
+  }
+
+  RUNNEL_DEVICE Vec3 apart_from(Vec3 position, LongEntry other, Vec3 box) const {
+    const auto along = [&](int axis) {
+      return Block::read(&atoms.positions(0, axis), other.row());
+    };
+    const Vec3 apart = position - Vec3{along(0), along(1), along(2)};
+    return other.is_shifted() ? apart - other.shift(box) : apart;
+  }
+
+  /// The column's neighbours as one sequence, with the near ones first.
+  struct Column {
+    const LongEntry* entries;
+    int near;
+    int count;
+    int gap;
+
+    RUNNEL_DEVICE LongEntry operator[](int k) const { return entries[k < near ? k : k + gap]; }
+  };
+
+  RUNNEL_DEVICE Column column_of(int atom) const {
+    const LongCounts counts = list.counts(atom);
+    const int count = counts.near + counts.far;
+    return {&list.entries(0, atom), counts.near, count,
+            static_cast<int>(rows_of(list.entries)) - count};
+  }
+
+  RUNNEL_DEVICE void sum_pairs(int atom, int member, Vec3 position, Site own, Sums& sums) const {
+    const Column column = column_of(atom);
+    const Vec3 box = atoms.box(0).lengths;
+    LongEntry next = member < column.count ? column[member] : LongEntry{};
+    for (int k = member; k < column.count; k += backend::group_size) {
+      const LongEntry entry = next;
+      if (k + backend::group_size < column.count) next = column[k + backend::group_size];
+      const Site other = site(entry.row());
+      const Vec3 apart = apart_from(position, entry, box);
+      if (apart.squared() >= atoms.longest_cutoff2) continue;
+      loop.add(sums, apart, distance_for<Loop>(apart.squared()), own, other);
+    }
+  }
+
+  RUNNEL_DEVICE void sum_close_pairs(int atom, Vec3 position, Site own, Sums& sums) const {
+    const Column column = column_of(atom);
+    const Vec3 box = atoms.box(0).lengths;
+    for (int k = 0; k < column.count;) {
+      PairBatch<Loop> batch;
+      for (; k < column.count && batch.has_room_for(1); ++k)
+        batch.offer(apart_from(position, column[k], box), site(column[k].row()),
+                    atoms.longest_cutoff2);
+      batch.add_to(sums, loop, own);
+    }
+  }
+};
+
+template <class Loop>
+void loop_over_long_list(DeviceContext& device, Loop loop, LoopAtoms atoms,
+                         LongListViews<ReadOnly> list) {
+  device.launch("long pairs",
+                {ceil_div<Index>(rows_of(list.counts), long_list_atoms), long_list_threads},
+                LongKernel<Loop>{loop, atoms, list});
+}
+
+}  // namespace runnel::md::internal

@@ -1,0 +1,43 @@
+// pair_style lj/charmm/coul/charmm INNER OUTER [COULOMB_INNER COULOMB_OUTER]
+// As in LAMMPS, the switch scales the Coulomb force, which is then not its energy's derivative.
+#pragma once
+
+#include "runnel/md/forces/pair/charmm.hpp"
+
+namespace runnel::md::internal {
+
+template <>
+struct Style<PairStyle::lj_charmm_coul_charmm> : CharmmStyle {
+  static constexpr std::string_view name = "lj/charmm/coul/charmm";
+
+  double coulomb_constant;
+  Switch coulomb_fading;
+
+  explicit Style(const System& system)
+      : CharmmStyle(system),
+        coulomb_constant(system.coulomb_constant()),
+        coulomb_fading(system.pair.inner_coulomb_cutoff, system.pair.default_coulomb_cutoff) {}
+
+  RUNNEL_FUNCTION PairTerm operator()(const Coefficients& pair, Distance distance, Site own,
+                                      Site other) const {
+    PairTerm term = lennard_jones(pair, distance);
+    term.coulomb = coulomb_constant * own.scalar * other.scalar * distance.inverse *
+                   Switch::value(coulomb_fading.progress(distance.squared));
+    term.force_over_distance += term.coulomb * (distance.inverse * distance.inverse);
+    return term;
+  }
+
+  static DirectSum direct_sum(const System& system, Index atom) {
+    const double inner = system.pair.inner_coulomb_cutoff;
+    const double outer = system.pair.default_coulomb_cutoff;
+    return sum_over_pairs(system, atom, [&](DirectSum& sum, Nearby other, const auto& pair) {
+      const double r = other.distance;
+      const double bare = bare_coulomb(system, atom, other);
+      const double energy = bare * switch_at(r, inner, outer).first;
+      add_switched(sum, system.pair, other, pair);
+      sum.add_coulomb(other, outer, {energy, std::abs(bare)}, {energy / r, std::abs(bare) / r});
+    });
+  }
+};
+
+}  // namespace runnel::md::internal

@@ -1,0 +1,36 @@
+// pair_style lj/cut/coul/long CUTOFF [COULOMB_CUTOFF]
+#pragma once
+
+#include "runnel/md/forces/pair/lennard_jones.hpp"
+#include "runnel/md/forces/pair/screening.hpp"
+
+namespace runnel::md::internal {
+
+template <>
+struct Style<PairStyle::lj_cut_coul_long> : StyleDefaults {
+  static constexpr std::string_view name = "lj/cut/coul/long";
+  static constexpr bool uses_charges = true;
+  static constexpr bool is_screened = true;
+  static constexpr bool needs_mesh = true;
+  using Coefficients = LjCoefficients;
+
+  EwaldPairs ewald;
+
+  explicit Style(const System& system) : ewald(system) {}
+
+  RUNNEL_FUNCTION PairTerm operator()(const Coefficients& pair, Distance distance, Site own,
+                                      Site other) const {
+    PairTerm term = pair.at(distance.squared, distance.inverse * distance.inverse);
+    ewald.add_to(term, distance, own, other);
+    return term;
+  }
+
+  static DirectSum direct_sum(const System& system, Index atom) {
+    return sum_over_pairs(system, atom, [&](DirectSum& sum, Nearby other, const auto& pair) {
+      add_lennard_jones(sum, other, pair, system.pair.shift);
+      EwaldPairs::add_to(sum, system, atom, other);
+    });
+  }
+};
+
+}  // namespace runnel::md::internal

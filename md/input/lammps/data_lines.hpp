@@ -1,0 +1,71 @@
+// The lines of a data file's sections, and the values in them.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "runnel/md/input/lammps/script.hpp"
+#include "runnel/support/located.hpp"
+
+namespace runnel::md::internal {
+
+using Fields = std::vector<std::string>;
+
+inline constexpr Index largest_id = std::numeric_limits<int>::max();
+
+/// Every method throws InputError with the file and the line.
+class DataLines : public LineReader {
+ public:
+  using LineReader::LineReader;
+
+  /// The next line of a section, which must have one of these numbers of values.
+  Fields row(const std::string& section, std::initializer_list<std::size_t> lengths) {
+    Fields words = next_words('#');
+    if (words.empty() || !parse_real(words[0]))
+      fail(fmt::format("the {} section has fewer lines than the header says", section));
+    if (std::find(lengths.begin(), lengths.end(), words.size()) == lengths.end()) {
+      fail(fmt::format("a line of {} has {} values, not {}", section, fmt::join(lengths, " or "),
+                       words.size()));
+    }
+    return words;
+  }
+
+  double quantity(const std::string& word, const char* what) const {
+    return located(*this, [&] { return to_quantity(word, what); });
+  }
+  std::vector<double> coefficients(const Fields& words, std::size_t first) const {
+    std::vector<double> values;
+    for (std::size_t i = first; i < words.size(); ++i)
+      values.push_back(quantity(words[i], "a coefficient"));
+    return values;
+  }
+  int type(const std::string& word, int types) const {
+    return static_cast<int>(integer(word, "the type", 1, types) - 1);
+  }
+
+  /// The place in `atoms` of the atom with this id.
+  int atom(const std::string& word, const Atoms& atoms) const {
+    const Index id = integer(word, "the id", 1, largest_id);
+    if (id <= atoms.size() && atoms.ids[id - 1] == id) return static_cast<int>(id - 1);
+    const auto found = std::lower_bound(atoms.ids.begin(), atoms.ids.end(), id);
+    if (found == atoms.ids.end() || *found != id) fail(fmt::format("there is no atom {}", id));
+    return static_cast<int>(found - atoms.ids.begin());
+  }
+
+  /// A section's heading may name the style that it was written for, after a '#'. It fails if that
+  /// is one of the `others`. Any other word is a comment.
+  void refuse_styles(const std::vector<std::string>& others, const std::string& own) const {
+    const std::size_t sign = line().find('#');
+    const Fields hint = sign == std::string::npos ? Fields() : split_words(line().substr(sign + 1));
+    if (hint.size() != 1) return;
+    const std::string style = without_accelerator_suffix(hint[0]);
+    const bool is_style =
+        style.rfind("lj/", 0) == 0 || std::count(others.begin(), others.end(), style) > 0;
+    if (is_style && style != own)
+      fail(fmt::format("the section is for the style {}, but the script's is {}", hint[0], own));
+  }
+};
+
+}  // namespace runnel::md::internal

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "runnel/md/integrate/chain.hpp"
+#include "runnel/md/integrate/memberships.hpp"
+
+namespace runnel::md::internal {
+
+/// A Langevin bath, for a unit of mass.
+struct Bath {
+  double friction;
+  Ramp squared_noise;  ///< The square of the width of its random forces.
+  std::uint64_t seed;
+};
+
+/// Where the atoms would be a step on, without their constraints.
+struct Prediction {
+  Matrix<double> positions;  ///< With no rows, there are no constraints.
+  int half_kicks;            ///< That the present forces give before that drift.
+};
+
+/// Adds the bonded forces, the mesh's and the baths' to the pair forces.
+class ForceSum {
+ public:
+  ForceSum(Runtime& runtime, DeviceLane lane, const System& system,
+           const MembershipTable& memberships, int steps);
+
+  /// The baths' forces are no part of the potential, so the check of a run leaves them out.
+  enum class Baths { act, rest };
+
+  /// It goes on to integrate as the Verlet says, unless it is asked for a prediction. A matrix with
+  /// no rows adds nothing.
+  void submit(int step, const Particles& particles, const Matrix<double>& bonded,
+              const Matrix<double>& mesh, Baths baths, const Prediction& prediction,
+              const VerletArgument& verlet);
+
+ private:
+  DeviceLane lane_;
+  const MembershipTable& memberships_;
+  Index first_step_;
+  int steps_;
+  Vector<Bath> baths_;
+};
+
+}  // namespace runnel::md::internal

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "runnel/md/integrate/extended_system.hpp"
+#include "runnel/md/integrate/memberships.hpp"
+#include "runnel/md/integrate/tallies.hpp"
+
+namespace runnel::md::internal {
+
+/// Submits the first half of each step, and what thermostats and a barostat add to the second.
+class Integrators {
+ public:
+  Integrators(const ProcessGrid& ranks, DeviceLane lane, System& system,
+              const MembershipTable& memberships, Vector<DeviceBox> box,
+              Vector<KernelStatus> status, int steps);
+
+  bool move_atoms() const { return !fixes_.empty(); }
+  /// Whether there is a thermostat or a barostat, which must see the end of every step.
+  bool are_extended() const { return are_extended_; }
+
+  /// Scales the velocities, kicks the atoms and drifts them. `listed` is the box that the neighbour
+  /// list was built in.
+  void begin_step(int step, const Box& listed, const Particles& particles,
+                  const VerletArgument& verlet);
+
+  /// What the measured motion and virial are for.
+  enum class Occasion { start_of_run, end_of_step, changed_velocities };
+  /// Collective.
+  void measure(Occasion occasion, int step, const Particles& particles,
+               const Vector<TypeConstants>& constants, const TalliesArgument& tallies);
+
+  /// Applies the scaling that is pending, so that the velocities can be read as they are.
+  void settle_velocities(const Particles& particles);
+  /// Waits, and leaves in the system what the next run starts from.
+  void save_state();
+
+ private:
+  auto extended_system() const {
+    return bundle<ExtendedSystem>(inout(ensembles_), inout(piston_), inout(box_), system_.timestep,
+                                  steps_ > 0 ? 1.0 / steps_ : 0.0);
+  }
+
+  const ProcessGrid& ranks_;
+  DeviceLane lane_;
+  System& system_;
+  const MembershipTable& memberships_;
+  Vector<DeviceBox> box_;
+  Vector<KernelStatus> status_;
+  int steps_;
+  std::vector<Integrator> fixes_ = integrators_of(system_);
+  bool are_extended_ = false;
+  Vector<Ensemble> ensembles_;
+  Vector<Piston> piston_;
+  /// Three columns for each ensemble's motion, and then three for the virial under a barostat.
+  Matrix<double> parts_;
+};
+
+}  // namespace runnel::md::internal

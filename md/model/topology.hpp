@@ -1,0 +1,84 @@
+// Which atoms are bonded, and the forces between those.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runnel/support/index.hpp"
+
+namespace runnel::md {
+
+inline constexpr Index most_terms = 500'000'000;
+inline constexpr int most_term_types = 1'000'000;
+
+enum class TermKind { bond, angle, dihedral, improper };
+inline constexpr std::array term_kinds{TermKind::bond, TermKind::angle, TermKind::dihedral,
+                                       TermKind::improper};
+
+std::string name_of(TermKind kind);
+/// The name with a capital letter.
+std::string heading_of(TermKind kind);
+inline int atoms_in(TermKind kind) { return smaller(2 + static_cast<int>(kind), 4); }
+
+/// A bond, an angle, a dihedral or an improper. Its atoms are places in `Atoms`, and not ids.
+struct Term {
+  int type;
+  int atoms[4];
+};
+
+/// Each style's coefficients, with angles in degrees:
+///
+/// - bond harmonic: K, r0; fene: K, R0, epsilon, sigma
+/// - angle harmonic: K, theta0; charmm: K, theta0, and K and r0 of the Urey-Bradley spring
+/// - dihedral harmonic: K, d, n; charmm: K, n, phase, the 1-4 pair's weight; opls: K1 to K4
+/// - improper harmonic: K, chi0
+enum class BondedStyle { none, harmonic, fene, charmm, opls };
+
+/// As in LAMMPS, an improper's force fades out this many radians from flat, where the size of its
+/// angle has a kink.
+inline constexpr double improper_fades_within = 1e-3;
+
+std::string name_of(BondedStyle style);
+std::vector<BondedStyle> styles_of(TermKind kind);
+std::vector<std::string> coefficient_names(TermKind kind, BondedStyle style);
+/// Throws InputError unless the style can take these values.
+void require_sound_coefficients(TermKind kind, BondedStyle style,
+                                const std::vector<double>& values);
+
+/// All terms of one kind. Without a style they exert no force, but bonds still exclude pairs.
+struct Terms {
+  BondedStyle style = BondedStyle::none;
+  std::vector<std::vector<double>> coefficients;  ///< By type; empty until they are set.
+  std::vector<Term> list;
+
+  int types() const { return static_cast<int>(coefficients.size()); }
+  Index size() const { return static_cast<Index>(list.size()); }
+  bool exert_forces() const { return style != BondedStyle::none && !list.empty(); }
+  std::optional<int> type_without_coefficients() const;
+};
+
+/// The share of a pair's two forces that acts.
+struct PairWeights {
+  double van_der_waals = 1;
+  double coulomb = 1;
+};
+
+struct Topology {
+  std::array<Terms, term_kinds.size()> terms;
+  /// For atoms that are one, two and three bonds apart.
+  std::array<PairWeights, 3> special{{{0, 0}, {0, 0}, {0, 0}}};
+  /// Each atom's molecule. Atoms beyond the end have molecule 0.
+  std::vector<int> molecules;
+
+  Terms& operator[](TermKind kind) { return terms[static_cast<int>(kind)]; }
+  const Terms& operator[](TermKind kind) const { return terms[static_cast<int>(kind)]; }
+  /// Whether dihedrals of the style charmm have forces between their two ends.
+  bool has_end_pairs() const;
+  int molecule_of(Index atom) const {
+    return atom < static_cast<Index>(molecules.size()) ? molecules[atom] : 0;
+  }
+};
+
+}  // namespace runnel::md

@@ -1,0 +1,73 @@
+// Neighbour lists for long cutoffs, whose tiles would not fit into shared memory. A whole group of
+// threads works on one atom. Its neighbours lie side by side in the list, and mostly in the
+// positions too, so the group's loads coalesce.
+#pragma once
+
+#include "runnel/md/domain/cells.hpp"
+#include "runnel/md/neighbors/exclusions.hpp"
+
+namespace runnel::md::internal {
+
+/// A neighbour's row, over two bits for each axis that say whether it is a box up or down.
+struct LongEntry {
+  static constexpr int shift_bits = 6;
+  static constexpr Index most_rows = Index{1} << (32 - shift_bits);
+
+  std::uint32_t bits;
+
+  static KOKKOS_INLINE_FUNCTION LongEntry of(int row, const CellLink& cell) {
+    auto bits = static_cast<std::uint32_t>(row) << shift_bits;
+    for (int axis = 0; axis < 3; ++axis)
+      bits |= (cell.shift[axis] > 0 ? 1U : cell.shift[axis] < 0 ? 2U : 0U) << (2 * axis);
+    return {bits};
+  }
+
+  KOKKOS_INLINE_FUNCTION unsigned row() const { return bits >> shift_bits; }
+  KOKKOS_INLINE_FUNCTION bool is_shifted() const { return (bits & ((1U << shift_bits) - 1)) != 0; }
+  KOKKOS_INLINE_FUNCTION Vec3 shift(Vec3 box) const {
+    return {along(0, box.x), along(1, box.y), along(2, box.z)};
+  }
+
+ private:
+  KOKKOS_INLINE_FUNCTION double along(int axis, double length) const {
+    return (bits >> (2 * axis) & 1) != 0 ? length : (bits >> (2 * axis) & 2) != 0 ? -length : 0;
+  }
+};
+
+/// An atom's near neighbours fill its column from the top, and those far out in the skin from the
+/// bottom. A group that meets only far ones seldom has a force to compute.
+struct LongCounts {
+  int near;
+  int far;
+};
+
+template <template <class> class Qualified>
+struct LongListViews {
+  MatrixView<Qualified<LongEntry>> entries;  ///< It has a column for each atom.
+  VectorView<Qualified<LongCounts>> counts;
+  /// Of the ghosts too. They gather faster from here than from the tags.
+  VectorView<Qualified<std::uint8_t>> types;
+};
+
+inline constexpr int long_list_threads = build::has_gpu ? 128 : 1;
+/// A CPU's block is one thread, and takes several atoms so that it is worth starting.
+inline constexpr int long_list_atoms =
+    build::has_gpu ? long_list_threads / backend::group_size : 16;
+
+/// Calls `visit(atom, member)` for each of the block's atoms, with all members of one group.
+template <class Visit>
+RUNNEL_DEVICE void for_each_atom_of(backend::Block block, Index atoms, const Visit& visit) {
+  const Index first = block.index() * long_list_atoms;
+  const auto end = static_cast<int>(smaller(first + long_list_atoms, atoms));
+  for (int atom = static_cast<int>(first) + block.thread() / backend::group_size; atom < end;
+       atom += long_list_threads / backend::group_size) {
+    visit(atom, block.thread() % backend::group_size);
+  }
+}
+
+/// Reports the longest list. If that exceeds the rows of `entries`, the list must be built again.
+void build_long_list(DeviceContext& device, SortedAtoms atoms, ExclusionViews exclusions,
+                     double near_range, LongListViews<Writable> list,
+                     VectorView<KernelStatus> status);
+
+}  // namespace runnel::md::internal
