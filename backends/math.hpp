@@ -42,17 +42,13 @@ RUNNEL_FUNCTION double exp_in_range(double x) {
   constexpr double rounder = 0x1.8p52;
   const double rounded = x * M_LOG2E + rounder;
   const double rest = x - (rounded - rounder) * M_LN2;
-  double series = 1.0 / 39916800;
-  series = series * rest + 1.0 / 3628800;
-  series = series * rest + 1.0 / 362880;
-  series = series * rest + 1.0 / 40320;
-  series = series * rest + 1.0 / 5040;
-  series = series * rest + 1.0 / 720;
-  series = series * rest + 1.0 / 120;
-  series = series * rest + 1.0 / 24;
-  series = series * rest + 1.0 / 6;
-  series = series * rest + 0.5;
-  series = (series * rest + 1) * rest + 1;
+  // Taylor's series, as two halves that do not wait for each other.
+  const double square = rest * rest;
+  double even = square * (1.0 / 3628800) + 1.0 / 40320;
+  double odd = square * (1.0 / 39916800) + 1.0 / 362880;
+  even = (((even * square + 1.0 / 720) * square + 1.0 / 24) * square + 1.0 / 2) * square + 1;
+  odd = (((odd * square + 1.0 / 5040) * square + 1.0 / 120) * square + 1.0 / 6) * square + 1;
+  const double series = odd * rest + even;
   return bit_cast<double>(bit_cast<std::uint64_t>(series) +
                           (bit_cast<std::uint64_t>(rounded) << 52));
 }

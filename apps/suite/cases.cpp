@@ -43,6 +43,8 @@ std::vector<Case> mini_app_cases() {
           {"md-lj-32000", nightly, md_workload(Material::lj, 20, 500), both},
           {"md-lj-2048000", nightly, md_workload(Material::lj, 80, 600), both},
           {"md-eam-500000", nightly, md_workload(Material::eam, 50, 600), both},
+          {"md-water-41472", nightly, md_workload(Material::water, 4, 200), both},
+          {"md-polymer-512000", nightly, md_workload(Material::polymer, 8, 400), both},
           {"md-ions-2048000", full, md_workload(Material::ions, 80, 200), both},
           {"md-eam-2048000", full, md_workload(Material::eam, 80, 200), both},
           {"md-lj-16384000", full, md_workload(Material::lj, 160, 100), both}};

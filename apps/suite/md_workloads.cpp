@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "apps/md/record.hpp"
+#include "apps/suite/md_molecules.hpp"
 #include "apps/suite/workload.hpp"
 
 namespace runnel::apps {
@@ -57,6 +58,41 @@ neigh_modify every 1 delay 5 check yes
 timestep 0.005
 )";
 
+constexpr const char* water_script = R"(
+units real
+atom_style full
+read_data water.data
+replicate ${cells} ${cells} ${cells}
+pair_style lj/cut/coul/long 10
+pair_coeff 1 1 0.1553 3.166
+pair_coeff 2 2 0 1
+kspace_style pppm 1e-4
+bond_style harmonic
+bond_coeff 1 0 1
+angle_style harmonic
+angle_coeff 1 0 109.47122
+fix rigid all shake 1e-12 100 0 b 1 a 1
+velocity all create 300 4928459
+timestep 1
+)";
+
+constexpr const char* polymer_script = R"(
+units lj
+atom_style bond
+read_data polymer.data
+replicate ${cells} ${cells} ${cells}
+special_bonds fene
+bond_style fene
+bond_coeff 1 30 1.5 1 1
+pair_style lj/cut 1.122462
+pair_modify shift yes
+pair_coeff 1 1 1 1
+neighbor 0.4 bin
+velocity all create 1 904297
+fix bath all langevin 1 1 10 904297
+timestep 0.006
+)";
+
 /// Writes a setfl file for a copper-like Sutton-Chen metal, tapered to zero at the cutoff.
 std::string model_metal() {
   constexpr int points = 500;
@@ -82,20 +118,47 @@ std::string model_metal() {
   return text;
 }
 
+struct Recipe {
+  const char* script;
+  const char* integrator;
+  const char* atoms;
+  Index atoms_in_cell;
+};
+
+Recipe recipe_for(Material material) {
+  switch (material) {
+    case Material::lj:
+      return {lj_script, "nve", "Lennard-Jones atoms", 4};
+    case Material::ions:
+      return {ions_script, "nve", "ions", 4};
+    case Material::eam:
+      return {eam_script, "nve", "EAM atoms", 4};
+    case Material::water:
+      return {water_script, "nvt temp 300 300 20", "atoms of rigid water", atoms_in_water_cell};
+    default:
+      return {polymer_script, "nve", "beads of a polymer melt", atoms_in_polymer_cell};
+  }
+}
+
+std::string built_in_file(const std::string& name) {
+  return name == "water.data"     ? water_cell()
+         : name == "polymer.data" ? polymer_cell()
+                                  : model_metal();
+}
+
 }  // namespace
 
 Workload md_workload(Material material, Index cells, Index steps) {
-  const auto [set_up, atoms] = material == Material::lj
-                                   ? std::pair(lj_script, "Lennard-Jones atoms")
-                               : material == Material::ions ? std::pair(ions_script, "ions")
-                                                            : std::pair(eam_script, "EAM atoms");
-  const std::string text = fmt::format("{}fix motion all nve\nrun {}\n", set_up, steps);
+  const Recipe recipe = recipe_for(material);
+  const std::string text =
+      fmt::format("{}fix motion all {}\nrun {}\n", recipe.script, recipe.integrator, steps);
   const md::Script script{TextFile::from_text("the suite's script", text),
                           {{"cells", std::to_string(cells)}},
                           world_size(),
-                          [](const std::string& /*name*/) { return model_metal(); }};
+                          built_in_file};
   Workload workload;
-  workload.summary = fmt::format("{} steps of {} {}", steps, 4 * cells * cells * cells, atoms);
+  workload.summary = fmt::format("{} steps of {} {}", steps,
+                                 recipe.atoms_in_cell * cells * cells * cells, recipe.atoms);
   workload.require_room = [script](const FreeMemory& free) {
     require_memory(free, md::check_script(script));
   };

@@ -49,8 +49,9 @@ struct RandomBlocks {
 /// Adds A B to C.
 Workload random_multiply_workload(const RandomBlocks& blocks);
 
-enum class Material { lj, ions, eam };
-/// Simulates an fcc crystal that is `cells` unit cells wide, with four atoms in each.
+enum class Material { lj, ions, eam, water, polymer };
+/// Simulates a cube that is `cells` cells wide. Those are a crystal's fcc cells of four atoms, or
+/// the cells of md_molecules.hpp.
 Workload md_workload(Material material, Index cells, Index steps);
 
 }  // namespace runnel::apps

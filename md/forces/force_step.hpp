@@ -8,10 +8,11 @@
 
 namespace runnel::md::internal {
 
-/// `Pair` is a functor from a Distance and two Sites to a PairTerm. It has the three `uses_` flags
-/// of a Loop, and `own_term(atom, site)`.
+/// `Pair` is a functor from Coefficients, a Distance and two Sites to a PairTerm. It has a Loop's
+/// three `uses_` flags and its `between`, and also `own_term(atom, site)`.
 template <class Pair, bool Tallies>
 struct ForceLoop {
+  using Coefficients = typename Pair::Coefficients;
   static constexpr bool uses_types = Pair::uses_types;
   static constexpr bool uses_scalars = Pair::uses_scalars;
   static constexpr bool uses_root = Pair::uses_root;
@@ -22,9 +23,13 @@ struct ForceLoop {
   Verlet verlet;
   MatrixView<double> tallies;
 
+  KOKKOS_INLINE_FUNCTION Coefficients between(Site own, Site other) const {
+    return pair.between(own, other);
+  }
+
   KOKKOS_INLINE_FUNCTION void add(double (&sum)[sums], Vec3 apart, Distance distance, Site own,
-                                  Site other) const {
-    const PairTerm term = pair(distance, own, other);
+                                  Site other, const Coefficients& coefficients) const {
+    const PairTerm term = pair(coefficients, distance, own, other);
     RUNNEL_UNROLL
     for (int axis = 0; axis < axes; ++axis) sum[axis] += apart[axis] * term.force_over_distance;
     if constexpr (Tallies) {

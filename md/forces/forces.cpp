@@ -9,23 +9,29 @@ namespace {
 /// With one type, the coefficients are kernel arguments and no type is ever loaded.
 template <class Potential, bool ManyTypes>
 struct Pairwise {
-  using Coefficients = typename Potential::Coefficients;
+  using Constants = typename Potential::Coefficients;
+  using Coefficients = std::conditional_t<ManyTypes, Constants, NoCoefficients>;
   static constexpr bool uses_types = ManyTypes;
   static constexpr bool uses_scalars = Potential::uses_charges;
   static constexpr bool uses_root = Potential::uses_root;
 
-  std::conditional_t<ManyTypes, MatrixView<const Coefficients>, Coefficients> coefficients;
+  std::conditional_t<ManyTypes, MatrixView<const Constants>, Constants> constants;
   Potential potential;
 
-  KOKKOS_INLINE_FUNCTION const Coefficients& between(Site own, Site other) const {
+  KOKKOS_INLINE_FUNCTION Coefficients between(Site own, Site other) const {
     if constexpr (ManyTypes) {
-      return coefficients(other.type, own.type);
+      return constants(other.type, own.type);
     } else {
-      return coefficients;
+      return {};
     }
   }
-  KOKKOS_INLINE_FUNCTION PairTerm operator()(Distance distance, Site own, Site other) const {
-    return potential(between(own, other), distance, own, other);
+  KOKKOS_INLINE_FUNCTION PairTerm operator()(const Coefficients& pair, Distance distance, Site own,
+                                             Site other) const {
+    if constexpr (ManyTypes) {
+      return potential(pair, distance, own, other);
+    } else {
+      return potential(constants, distance, own, other);
+    }
   }
   KOKKOS_INLINE_FUNCTION PairTerm own_term(int /*atom*/, Site own) const {
     return potential.own_term(own);

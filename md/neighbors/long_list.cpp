@@ -3,10 +3,35 @@
 namespace runnel::md::internal {
 namespace {
 
+/// One atom's look into one cell.
+struct Search {
+  Vec3 from;  ///< The atom's position, less the cell's periodic shift.
+  std::uint32_t shift_bits;
+  int itself;
+  const Excluded& excluded;
+
+  RUNNEL_DEVICE LongEntry entry_for(int row) const {
+    return {static_cast<std::uint32_t>(row) << LongEntry::shift_bits | shift_bits};
+  }
+};
+
+struct Column {
+  LongEntry* entries;
+  int room;
+  LongCounts counts;
+
+  /// `ahead` is how many other members put one at the same end in this pass.
+  RUNNEL_DEVICE void put(LongEntry entry, bool is_near, int ahead) const {
+    const int before = (is_near ? counts.near : counts.far) + ahead;
+    if (before < room) entries[is_near ? before : room - 1 - before] = entry;
+  }
+};
+
 struct LongListKernel {
   using Block = backend::Block;
   static constexpr int max_threads = long_list_threads;
   static constexpr int min_blocks = 6;
+  static constexpr int chunk = 32;
 
   SortedAtoms atoms;
   ExclusionViews exclusions;
@@ -15,8 +40,9 @@ struct LongListKernel {
   VectorView<KernelStatus> status;
 
   RUNNEL_DEVICE void operator()(Block block) const {
-    for_each_atom_of(block, rows_of(list.counts),
-                     [this](int atom, int member) { list_neighbors(atom, member); });
+    const GroupsAtoms own(block, rows_of(list.counts));
+    for (int atom = own.first; atom < own.end; atom += GroupsAtoms::stride)
+      list_neighbors(atom, own.member);
   }
 
   RUNNEL_DEVICE void list_neighbors(int atom, int member) const {
@@ -25,43 +51,64 @@ struct LongListKernel {
     const Vec3 own = load(atoms.positions, atom);
     const Excluded excluded = exclusions.of(atoms.tags(atom).id);
     constexpr Int3 stencil{3, 3, 3};
-    LongCounts counts{};
+    Column column{&list.entries(0, atom), static_cast<int>(rows_of(list.entries)), {}};
     for (int place = 0; place < stencil.volume(); ++place) {
       const Int3 cell = own_cell + stencil.place_of(place) - Int3{1, 1, 1};
       if (!grid.is_within_range(own, cell)) continue;
       const CellLink link = atoms.links(grid.link_index(cell));
-      const Vec3 seen_from = own - LongEntry::of(0, link).shift(grid.box);
-      const int itself = place == stencil.volume() / 2 ? atom : -1;
-      scan_cell(link, seen_from, itself, excluded, &list.entries(0, atom), member, counts);
+      const LongEntry shift = LongEntry::of(0, link);
+      const Search search{own - shift.shift(grid.box), shift.bits,
+                          place == stencil.volume() / 2 ? atom : -1, excluded};
+      const int end = atoms.slot_starts(link.slot + 1);
+      for (int first = atoms.slot_starts(link.slot); first < end; first += chunk) {
+        if constexpr (build::has_gpu) {
+          scan_as_group(search, first + member, end, member, column);
+        } else {
+          scan_alone(search, first, smaller(end - first, +chunk), column);
+        }
+      }
     }
     if (member > 0) return;
-    list.counts(atom) = counts;
-    raise_to(status(0).sizes.longest_list, counts.near + counts.far);
+    list.counts(atom) = column.counts;
+    raise_to(status(0).sizes.longest_list, column.counts.near + column.counts.far);
   }
 
-  RUNNEL_DEVICE void scan_cell(CellLink link, Vec3 own, int itself, const Excluded& excluded,
-                               LongEntry* column, int member, LongCounts& counts) const {
-    const auto room = static_cast<int>(rows_of(list.entries));
-    const double range2 = atoms.grid.range * atoms.grid.range;
-    const std::uint32_t shift = LongEntry::of(0, link).bits;
-    const std::uint32_t earlier_members = (1U << member) - 1;
-    const int end = atoms.slot_starts(link.slot + 1);
-    for (int first = atoms.slot_starts(link.slot); first < end; first += backend::group_size) {
-      const int other = first + member;
-      const Vec3 apart = own - load(atoms.positions, smaller(other, end - 1));
-      const bool listed = other < end && apart.squared() <= range2 && other != itself &&
-                          !excluded.contains(atoms.tags(other).id, apart, atoms.grid.box);
-      if (!build::has_gpu && !listed) continue;
-      const bool is_near = apart.squared() < near_range2;
-      const std::uint32_t near = Block::ballot(listed && is_near);
-      const std::uint32_t far = Block::ballot(listed && !is_near);
-      const int before = (is_near ? counts.near : counts.far) +
-                         backend::count_bits((is_near ? near : far) & earlier_members);
-      if (listed && before < room) {
-        column[is_near ? before : room - 1 - before] = {
-            static_cast<std::uint32_t>(other) << LongEntry::shift_bits | shift};
-      }
-      counts = {counts.near + backend::count_bits(near), counts.far + backend::count_bits(far)};
+  RUNNEL_DEVICE bool is_in_range(Vec3 apart) const {
+    return apart.squared() <= atoms.grid.range * atoms.grid.range;
+  }
+
+  RUNNEL_DEVICE bool is_neighbor(const Search& search, int other, Vec3 apart) const {
+    return is_in_range(apart) && other != search.itself &&
+           !search.excluded.contains(atoms.tags(other).id, apart, atoms.grid.box);
+  }
+
+  RUNNEL_DEVICE void scan_as_group(const Search& search, int other, int end, int member,
+                                   Column& column) const {
+    const Vec3 apart = search.from - load(atoms.positions, smaller(other, end - 1));
+    const bool listed = other < end && is_neighbor(search, other, apart);
+    const bool is_near = apart.squared() < near_range2;
+    const std::uint32_t near = Block::ballot(listed && is_near);
+    const std::uint32_t far = Block::ballot(listed && !is_near);
+    const int ahead = backend::count_bits((is_near ? near : far) & ((1U << member) - 1));
+    if (listed) column.put(search.entry_for(other), is_near, ahead);
+    column.counts.near += backend::count_bits(near);
+    column.counts.far += backend::count_bits(far);
+  }
+
+  /// A CPU tests the whole chunk with its vectors, and then visits the few atoms that passed.
+  RUNNEL_DEVICE void scan_alone(const Search& search, int first, int count, Column& column) const {
+    const double* const x = &atoms.positions(first, 0);
+    const double* const y = &atoms.positions(first, 1);
+    const double* const z = &atoms.positions(first, 2);
+    const auto apart = [&](Index k) { return search.from - Vec3{x[k], y[k], z[k]}; };
+    std::uint64_t passed = 0;
+    for (Index k = 0; k < count; ++k) passed |= std::uint64_t{is_in_range(apart(k))} << k;
+    for (auto bits = static_cast<std::uint32_t>(passed); bits != 0; bits &= bits - 1) {
+      const int k = backend::lowest_bit(bits);
+      if (!is_neighbor(search, first + k, apart(k))) continue;
+      const int is_near = apart(k).squared() < near_range2 ? 1 : 0;
+      column.put(search.entry_for(first + k), is_near == 1, 0);
+      column.counts = {column.counts.near + is_near, column.counts.far + 1 - is_near};
     }
   }
 };

@@ -54,16 +54,20 @@ inline constexpr int long_list_threads = build::has_gpu ? 128 : 1;
 inline constexpr int long_list_atoms =
     build::has_gpu ? long_list_threads / backend::group_size : 16;
 
-/// Calls `visit(atom, member)` for each of the block's atoms, with all members of one group.
-template <class Visit>
-RUNNEL_DEVICE void for_each_atom_of(backend::Block block, Index atoms, const Visit& visit) {
-  const Index first = block.index() * long_list_atoms;
-  const auto end = static_cast<int>(smaller(first + long_list_atoms, atoms));
-  for (int atom = static_cast<int>(first) + block.thread() / backend::group_size; atom < end;
-       atom += long_list_threads / backend::group_size) {
-    visit(atom, block.thread() % backend::group_size);
-  }
-}
+/// The atoms that a thread's group works on, and the thread's place in that group.
+struct GroupsAtoms {
+  static constexpr int stride = long_list_threads / backend::group_size;
+
+  int first;
+  int end;
+  int member;
+
+  RUNNEL_DEVICE GroupsAtoms(backend::Block block, Index atoms)
+      : first(static_cast<int>(block.index()) * long_list_atoms +
+              block.thread() / backend::group_size),
+        end(static_cast<int>(smaller((block.index() + 1) * long_list_atoms, atoms))),
+        member(block.thread() % backend::group_size) {}
+};
 
 /// Reports the longest list. If that exceeds the rows of `entries`, the list must be built again.
 void build_long_list(DeviceContext& device, SortedAtoms atoms, ExclusionViews exclusions,

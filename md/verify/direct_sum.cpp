@@ -17,9 +17,6 @@ using namespace internal;
 std::vector<Nearby> internal::atoms_near(const System& system, Index atom, double reach) {
   reach *= 1 + rounding_tolerance;
   const std::vector<Point>& positions = system.atoms.positions;
-  const auto boxes = along_axes<Int3>(
-      [&](int axis) { return static_cast<int>(reach / system.box.length(axis)) + 1; });
-  const Int3 copies = boxes + boxes + Int3{1, 1, 1};
   const std::map<Index, PairWeights> special = special_partners(system, atom);
   std::vector<Nearby> found;
   for (Index other = 0; other < system.atoms.size(); ++other) {
@@ -30,12 +27,19 @@ std::vector<Nearby> internal::atoms_near(const System& system, Index atom, doubl
              std::abs(apart[axis]) < system.box.length(axis) - reach;
     };
     if (is_far(2) || is_far(1) || is_far(0)) continue;
+    const auto boxes_to = [&](double edge) {
+      return along_axes<Int3>([&](int axis) {
+        return static_cast<int>(std::floor((edge - apart[axis]) / system.box.length(axis)));
+      });
+    };
+    const Int3 first = boxes_to(-reach) + Int3{1, 1, 1};
+    const Int3 copies = boxes_to(reach) - boxes_to(-reach);
     for (int copy = 0; copy < copies.volume(); ++copy) {
-      const Int3 shift = copies.place_of(copy) - boxes;
+      const Int3 shift = first + copies.place_of(copy);
       const auto offset = along_axes<Vec3>(
           [&](int axis) { return apart[axis] + shift[axis] * system.box.length(axis); });
-      const double distance = std::sqrt(offset.squared());
-      if (distance <= reach && (other != atom || copy != copies.volume() / 2))
+      const double distance = offset.length();
+      if (distance <= reach && (other != atom || distance > 0))
         found.push_back({other, offset, distance, weights_of(system, special, other, offset)});
     }
   }

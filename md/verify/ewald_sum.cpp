@@ -8,7 +8,12 @@ namespace runnel::md::internal {
 namespace {
 
 /// Both sums stop where their Gaussians have fallen by exp(-widths^2).
-constexpr double widths = 3.6;
+constexpr double widths = 3.3;
+
+/// The library's product looks out for infinities, which keeps a loop from being vectorised.
+std::complex<double> product(std::complex<double> a, std::complex<double> b) {
+  return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
+}
 
 /// The repulsion of two unit charges by erf(splitting r) / r, over their distance.
 double smooth_force(double splitting, double r) {
@@ -23,20 +28,17 @@ EwaldSum::EwaldSum(const System& system)
       splitting_(std::min(system.mesh.value().chosen.splitting,
                           2 * widths / std::cbrt(system.box.volume()))),
       mesh_error_(estimate_force_error(system)) {
-  const auto unit = along_axes<Vec3>([&](int axis) { return 2 * M_PI / system.box.length(axis); });
-  const double highest = 2 * widths * splitting_;
-  most_cycles_ = along_axes<Int3>([&](int axis) { return static_cast<int>(highest / unit[axis]); });
-  const Int3 extents = most_cycles_ + most_cycles_ + Int3{1, 1, 1};
-  for (int index = extents.volume() / 2 + 1; index < extents.volume(); ++index) {
-    const Int3 cycles = extents.place_of(index) - most_cycles_;
-    const auto vector = along_axes<Vec3>([&](int axis) { return cycles[axis] * unit[axis]; });
-    if (vector.length() <= highest) waves_.push_back({cycles, vector, 0});
-  }
+  most_cycles_ = along_axes<Int3>([&](int axis) {
+    return static_cast<int>(widths * splitting_ * system.box.length(axis) / M_PI);
+  });
+  structure_factors_.resize(Index{2 * most_cycles_.x + 1} * (2 * most_cycles_.y + 1) *
+                            (most_cycles_.z + 1));
   for (Index atom = 0; atom < system.atoms.size(); ++atom) {
     const double charge = system.atoms.charges[atom];
     typical_charge_ += charge * charge / static_cast<double>(system.atoms.size());
-    for_each_wave(
-        atom, [&](std::size_t i, Phase phase) { waves_[i].structure_factor += charge * phase; });
+    for_each_wave(atom, [&](Index wave, Int3 /*cycles*/, Phase phase) {
+      structure_factors_[wave] += charge * phase;
+    });
   }
   typical_charge_ = std::sqrt(typical_charge_);
 }
@@ -51,9 +53,13 @@ void EwaldSum::for_each_wave(Index atom, const Visit& visit) const {
     for (std::size_t i = 1; i < phases[axis].size(); ++i)
       phases[axis][i] = phases[axis][i - 1] * turn;
   }
-  for (std::size_t i = 0; i < waves_.size(); ++i) {
-    const Int3 at = waves_[i].cycles + most_cycles_;
-    visit(i, phases[0][at.x] * phases[1][at.y] * phases[2][at.z]);
+  Index wave = 0;
+  for (int z = 0; z <= most_cycles_.z; ++z) {
+    for (int y = -most_cycles_.y; y <= most_cycles_.y; ++y) {
+      const Phase row = phases[2][z + most_cycles_.z] * phases[1][y + most_cycles_.y];
+      for (int x = -most_cycles_.x; x <= most_cycles_.x; ++x)
+        visit(wave++, Int3{x, y, z}, product(row, phases[0][x + most_cycles_.x]));
+    }
   }
 }
 
@@ -68,12 +74,13 @@ Vec3 EwaldSum::mesh_force_on(Index atom) const {
     field = field - other.offset * (charges[other.atom] *
                                     (smooth_force(of_mesh, r) - smooth_force(splitting_, r)));
   }
-  for_each_wave(atom, [&](std::size_t i, Phase phase) {
-    const Wave& wave = waves_[i];
-    const double k2 = wave.vector.squared();
-    const double weight =
-        8 * M_PI / system_.box.volume() * std::exp(-k2 / (4 * splitting_ * splitting_)) / k2;
-    field = field + wave.vector * (weight * (phase * std::conj(wave.structure_factor)).imag());
+  for_each_wave(atom, [&](Index wave, Int3 cycles, Phase phase) {
+    const auto k = along_axes<Vec3>(
+        [&](int axis) { return 2 * M_PI * cycles[axis] / system_.box.length(axis); });
+    if (k.squared() == 0) return;
+    const double weight = (cycles.z > 0 ? 8 : 4) * M_PI / system_.box.volume() *
+                          std::exp(-k.squared() / (4 * splitting_ * splitting_)) / k.squared();
+    field = field + k * (weight * (phase * std::conj(structure_factors_[wave])).imag());
   });
   return field * (system_.coulomb_constant() * charges[atom]);
 }

@@ -8,7 +8,7 @@ namespace runnel::md::internal {
 
 /// The forces that a perfect mesh would give, with no mesh. A plain sum over waves would need about
 /// as many as there are atoms. So it splits the mesh's part once more: a sum over pairs reaches
-/// across half the box, and leaves some hundreds of waves.
+/// across half the box, and leaves about a thousand waves.
 class EwaldSum {
  public:
   explicit EwaldSum(const System& system);
@@ -20,13 +20,8 @@ class EwaldSum {
  private:
   using Phase = std::complex<double>;
 
-  struct Wave {
-    Int3 cycles;
-    Vec3 vector;
-    Phase structure_factor;
-  };
-
-  /// Calls `visit(wave number, exp(i k r))` for each wave, at the atom.
+  /// Calls `visit(number, cycles, exp(i k r))` for each wave, at the atom. A wave that goes up in z
+  /// stands for its opposite too.
   template <class Visit>
   void for_each_wave(Index atom, const Visit& visit) const;
 
@@ -34,7 +29,7 @@ class EwaldSum {
   double splitting_;
   double mesh_error_;
   Int3 most_cycles_{};
-  std::vector<Wave> waves_;  ///< One of each two opposite ones.
+  std::vector<Phase> structure_factors_;
   double typical_charge_ = 0;
 };
 

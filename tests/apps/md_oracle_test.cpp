@@ -1,54 +1,11 @@
 // The same scripts through Runnel and through LAMMPS.
 #include <fmt/core.h>
 
-#include <cmath>
-
-#include "tests/apps/thermo_numbers.hpp"
+#include "tests/apps/md_oracle.hpp"
 #include "tests/md/potentials.hpp"
 
 namespace runnel::test {
 namespace {
-
-MATCHER(IsClose, "") {
-  const auto [ours, theirs] = arg;
-  return std::abs(ours - theirs) <= 1e-6 * std::abs(theirs) + 1e-9;
-}
-
-class MdOracle : public ProgramTest {
- protected:
-  void SetUp() override {
-    if (shell("command -v lmp").code != 0) GTEST_SKIP() << "LAMMPS (lmp) is not installed";
-  }
-
-  /// Each call uses the next number of ranks from 1 to 4. In the script, `${by}` names the program.
-  void expect_the_numbers_of_lammps(const std::string& script) {
-    // With its half lists, LAMMPS can miss pairs of a perfect lattice in so small a box.
-    write("in", "newton off\nneigh_modify delay 0\n" + script);
-    const Outcome theirs = shell("lmp -in in -var by lammps");
-    ASSERT_EQ(theirs.code, 0) << theirs.out;
-    const Outcome ours = runnel("md -in in -var by runnel", 1 + calls_++ % 4);
-    ASSERT_EQ(ours.code, 0) << ours.err;
-    ASSERT_GT(numbers_in(theirs.out).size(), 12U);
-    EXPECT_THAT(numbers_in(ours.out), testing::Pointwise(IsClose(), numbers_in(theirs.out)))
-        << script;
-  }
-
-  /// The same words, and the same numbers to rounding.
-  void expect_same_files(const std::string& suffix) {
-    const auto ours = split_words(read("runnel" + suffix));
-    const auto theirs = split_words(read("lammps" + suffix));
-    ASSERT_EQ(ours.size(), theirs.size()) << suffix;
-    ASSERT_GT(ours.size(), 100U);
-    for (std::size_t i = 0; i < ours.size(); ++i) {
-      if (ours[i] == theirs[i]) continue;
-      ASSERT_NEAR(parse_real(ours[i]).value_or(NAN), parse_real(theirs[i]).value_or(NAN), 2e-4)
-          << suffix << ours[i];
-    }
-  }
-
- private:
-  int calls_ = 0;
-};
 
 /// Of types 1 and 2.
 std::string two_slabs(const std::string& lattice) {
@@ -190,6 +147,29 @@ write_data ${by}.data)");
   for (const char* data : {"runnel.data\n", "lammps.data\n", "runnel.data\nreplicate 2 1 2\n"}) {
     expect_the_numbers_of_lammps(fmt::format("{}read_data {}{}run 20", start, data, motion));
   }
+}
+
+TEST_F(MdOracle, EqualsLammpsInOddCorners) {
+  const std::string cube = "atom types\n0 3.3 xlo xhi\n0 3.3 ylo yhi\n0 3.3 zlo zhi\n\n";
+  const std::string motion =
+      "mass * 1\npair_style lj/cut 2.5\npair_coeff * * 1 1\nfix 1 all nve\nthermo 50\n";
+  // The seeds depend on the last bits of the positions, and so on how those are wrapped.
+  write("images", "far\n\n3 atoms\n1 " + cube +
+                      "Atoms # argon\n\n1 1 0.1 0.2 0.3 3 0 0\n2 1 1.3 0.4 0.7 0 -3 0\n3 1 2.1 1.7 "
+                      "1.9 0 0 5\n");
+  expect_the_numbers_of_lammps("read_data images\nreplicate 1 1 2\n" + motion +
+                               "velocity all create 1.44 87287 loop geom\nrun 100");
+  write("lone",
+        "no freedom\n\n1 atoms\n1 " + cube + "Atoms\n\n1 1 1 1 1\n\nVelocities\n\n1 2 0 0\n");
+  expect_the_numbers_of_lammps("read_data lone\n" + motion + "run 100");
+  expect_the_numbers_of_lammps(two_slabs("fcc 0.8") + motion + R"(pair_coeff 2 2 0 1 0
+velocity all create 1 7
+run 5
+thermo_modify norm no
+variable kept equal $(pe)
+variable rounded equal round(-2.5)
+thermo_style custom step pe v_kept v_rounded
+run 0)");
 }
 
 TEST_F(MdOracle, KeepsAndReplacesOldFramesAsLammpsDoes) {

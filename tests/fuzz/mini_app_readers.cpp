@@ -80,7 +80,8 @@ std::string account_of(const md::EamTables& tables) {
 std::string script(const std::string& text) {
   md::Script script{file_of(text), {}, 6};
   script.fetch = [](const std::string& name) {
-    if (name != "data" && name != "funcfl" && name != "setfl") throw InputError("no such file");
+    if (name != "data" && name != "molecules" && name != "funcfl" && name != "setfl")
+      throw InputError("no such file");
     return read_file(samples_of(name) / name);
   };
   if (md::check_script(script).atoms > small) return "large";
@@ -108,6 +109,24 @@ std::string data(const std::string& text) {
   const bool has_coefficients = system.pair.given[0][0].has_value();
   return md::data_file_text(system, md::Coefficients::none) +
          fmt::format("{}", has_coefficients ? system.pair.given[0][0]->epsilon : 0);
+}
+
+std::string molecules(const std::string& text) {
+  md::System system;
+  system.has_charges = true;
+  system.kinds_of_terms = md::term_kinds.size();
+  system.pair.style = md::PairStyle::lj_charmm_coul_long;
+  for (const md::TermKind kind : md::term_kinds)
+    system.topology[kind].style = md::BondedStyle::harmonic;
+  system.topology[md::TermKind::angle].style = md::BondedStyle::charmm;
+  system.topology[md::TermKind::dihedral].style = md::BondedStyle::charmm;
+  md::read_data("file", text, system);
+  std::string account = md::data_file_text(system, md::Coefficients::none);
+  for (const md::Terms& terms : system.topology.terms) {
+    for (const auto& values : terms.coefficients)
+      account += fmt::format("{};", fmt::join(values, " "));
+  }
+  return account;
 }
 
 std::string funcfl(const std::string& text) {
@@ -141,6 +160,7 @@ std::vector<Reader> mini_app_readers() {
           {"formula", formula},
           {"script", script},
           {"data", data, true},
+          {"molecules", molecules, true},
           {"funcfl", funcfl, true},
           {"setfl", setfl, true}};
 }

@@ -84,6 +84,7 @@ TEST(PotentialFile, ErrorsNameTheLineAndTheCause) {
               HasSubstr("p:9: expected a number for the embedding"));
   EXPECT_THAT(error(with_line(alloy, alloy.lines.size(), "")),
               HasSubstr("ends before the end of the pair energy"));
+  EXPECT_EQ(error(TextFile::from_text("", alloy.text() + "0.0\n")), "(nothing was thrown)");
   EXPECT_THAT(error(alloy, false, "lj"), HasSubstr("p:1: the potential is in metal units"));
   EXPECT_THAT(error(alloy, true), HasSubstr("expected a number for the density"));
   EXPECT_THAT(error(TextFile::from_text("", setfl_text(true))), HasSubstr("for the atomic number"));

@@ -58,6 +58,7 @@ struct Tables {
 
 template <bool Alloy>
 struct DensityLoop {
+  using Coefficients = NoCoefficients;
   static constexpr bool uses_types = Alloy;
   static constexpr bool uses_scalars = false;
   static constexpr bool uses_root = true;
@@ -67,8 +68,10 @@ struct DensityLoop {
   VectorView<double> slopes;
   VectorView<double> energies;
 
+  static KOKKOS_INLINE_FUNCTION Coefficients between(Site /*own*/, Site /*other*/) { return {}; }
+
   KOKKOS_INLINE_FUNCTION void add(double (&sum)[sums], Vec3 /*apart*/, Distance distance, Site own,
-                                  Site other) const {
+                                  Site other, Coefficients /*none*/) const {
     if (tables.skips(distance)) return;
     const TableGrid::Place place = tables.distances.locate(distance.length());
     const double density = tables.density(tables.row(other, own, place.interval)).at(place.t);
@@ -88,6 +91,7 @@ struct DensityLoop {
 
 template <bool Alloy>
 struct Eam {
+  using Coefficients = NoCoefficients;
   static constexpr bool uses_types = Alloy;
   static constexpr bool uses_scalars = true;
   static constexpr bool uses_root = true;
@@ -95,7 +99,10 @@ struct Eam {
   Tables<Alloy> tables;
   VectorView<const double> embedding_energies;
 
-  KOKKOS_INLINE_FUNCTION PairTerm operator()(Distance distance, Site own, Site other) const {
+  static KOKKOS_INLINE_FUNCTION Coefficients between(Site /*own*/, Site /*other*/) { return {}; }
+
+  KOKKOS_INLINE_FUNCTION PairTerm operator()(Coefficients /*none*/, Distance distance, Site own,
+                                             Site other) const {
     if (tables.skips(distance)) return {};
     const double inverse = distance.inverse;
     const TableGrid::Place place = tables.distances.locate(distance.length());

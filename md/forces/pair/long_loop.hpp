@@ -18,8 +18,9 @@ struct LongKernel {
 
   RUNNEL_DEVICE void operator()(Block block) const {
     if (atoms.is_held_back()) return;
-    for_each_atom_of(block, rows_of(list.counts),
-                     [this](int atom, int member) { sum_forces(atom, member); });
+    const GroupsAtoms own(block, rows_of(list.counts));
+    for (int atom = own.first; atom < own.end; atom += GroupsAtoms::stride)
+      sum_forces(atom, own.member);
   }
 
   RUNNEL_DEVICE void sum_forces(int atom, int member) const {
@@ -58,7 +59,9 @@ struct LongKernel {
     int count;
     int gap;
 
-    RUNNEL_DEVICE LongEntry operator[](int k) const { return entries[k < near ? k : k + gap]; }
+    RUNNEL_DEVICE const LongEntry& operator[](int k) const {
+      return entries[k < near ? k : k + gap];
+    }
   };
 
   RUNNEL_DEVICE Column column_of(int atom) const {
@@ -78,7 +81,7 @@ struct LongKernel {
       const Site other = site(entry.row());
       const Vec3 apart = apart_from(position, entry, box);
       if (apart.squared() >= atoms.longest_cutoff2) continue;
-      loop.add(sums, apart, distance_for<Loop>(apart.squared()), own, other);
+      add_pair(loop, sums, apart, own, other);
     }
   }
 
@@ -87,10 +90,12 @@ struct LongKernel {
     const Vec3 box = atoms.box(0).lengths;
     for (int k = 0; k < column.count;) {
       PairBatch<Loop> batch;
-      for (; k < column.count && batch.has_room_for(1); ++k)
-        batch.offer(apart_from(position, column[k], box), site(column[k].row()),
-                    atoms.longest_cutoff2);
-      batch.add_to(sums, loop, own);
+      while (k < column.count && batch.room() > PairBatch<Loop>::most / 4) {
+        const int end = smaller(k + batch.room(), k < column.near ? column.near : column.count);
+        for (const LongEntry* entry = &column[k]; k < end; ++k, ++entry)
+          batch.offer(apart_from(position, *entry, box), entry->row(), atoms.longest_cutoff2);
+      }
+      batch.add_to(sums, loop, own, [this](unsigned row) { return site(row); });
     }
   }
 };

@@ -1,7 +1,8 @@
 // What a loop over pairs is, and how a CPU's vectors run one.
 //
-// A Loop has `uses_types`, `uses_scalars` and `uses_root`, the number of `sums`,
-// `add(sums, apart, distance, own, other)` for one pair, and `finish(atom, own, position, sums)`.
+// A Loop has `uses_types`, `uses_scalars` and `uses_root`, and the number of its `sums`. For each
+// pair, `between(own, other)` looks up its `Coefficients`, and `add(sums, apart, distance, own,
+// other, coefficients)` takes them. Last comes `finish(atom, own, position, sums)`.
 #pragma once
 
 #include "runnel/backends/blocks.hpp"
@@ -14,24 +15,41 @@ RUNNEL_FUNCTION Distance distance_for(double squared) {
   return {squared, Loop::uses_root ? backend::inverse_sqrt(squared) : 0};
 }
 
+/// For a loop that has nothing to look up by the two types.
+struct NoCoefficients {};
+
+template <class Loop>
+RUNNEL_FUNCTION void add_pair(const Loop& loop, double (&sums)[Loop::sums], Vec3 apart, Site own,
+                              Site other) {
+  loop.add(sums, apart, distance_for<Loop>(apart.squared()), own, other, loop.between(own, other));
+}
+
 /// Lists are padded with an atom this far off, so that it is beyond every cutoff.
 inline constexpr double far_away = 1e25;
 
 /// Gathers one atom's pairs for SIMD. Each stage is a loop of its own: in one loop, the chain from
-/// the square root to the tables would be too long for a core to overlap.
+/// the square root to the tables would be too long for a core to overlap, and the compiler would
+/// not vectorise the look-ups.
 template <class Loop>
 class PairBatch {
  public:
-  RUNNEL_DEVICE bool has_room_for(int pairs) const { return count_ + pairs <= most; }
+  static constexpr int most = 128;
 
-  RUNNEL_DEVICE void offer(Vec3 apart, Site other, double cutoff2) {
-    put(count_, apart, other);
+  RUNNEL_DEVICE int room() const { return most - count_; }
+
+  /// It keeps the pair if that is within the cutoff, without a branch that a core would mispredict.
+  RUNNEL_DEVICE void offer(Vec3 apart, unsigned place, double cutoff2) {
+    put(count_, apart, place);
     count_ += apart.squared() >= cutoff2 ? 0 : 1;
   }
 
-  RUNNEL_DEVICE void add_to(double (&sums)[Loop::sums], const Loop& loop, Site own) {
+  /// `site_at(place)` gives the Site of an atom that was offered, and of place 0.
+  template <class SiteAt>
+  RUNNEL_DEVICE void add_to(double (&sums)[Loop::sums], const Loop& loop, Site own,
+                            const SiteAt& site_at) {
     const int padded = round_up(count_, +simd_width);
-    for (int i = count_; i < padded; ++i) put(i, {far_away, 0, 0}, {});
+    for (int i = count_; i < padded; ++i) put(i, {far_away, 0, 0}, 0);
+    for (int i = 0; looks_up && i < padded; ++i) look_up(i, loop, own, site_at(places_[i]));
     if constexpr (Loop::uses_root) {
       for (int i = 0; i < padded; ++i) inverse_[i] = backend::inverse_sqrt(squared_[i]);
     }
@@ -39,7 +57,7 @@ class PairBatch {
     for (int first = 0; first < padded; first += simd_width) {
       RUNNEL_VECTORIZE
       for (int element = 0; element < simd_width; ++element)
-        add_pair(by_element, element, first + element, loop, own);
+        add_element(by_element, element, first + element, loop, own);
     }
     for (int s = 0; s < Loop::sums; ++s) {
       for (int element = 0; element < simd_width; ++element) sums[s] += by_element[s][element];
@@ -47,23 +65,47 @@ class PairBatch {
   }
 
  private:
-  static constexpr int simd_width = 8;
-  static constexpr int most = 128;
+  using Coefficients = typename Loop::Coefficients;
 
-  RUNNEL_DEVICE void put(int i, Vec3 apart, Site other) {
+  static constexpr int simd_width = 8;
+  static constexpr bool looks_up = Loop::uses_types || Loop::uses_scalars;
+  /// Coefficients are kept word by word, so that a vector holds one word of several pairs.
+  static constexpr int words = sizeof(Coefficients) / sizeof(double);
+
+  RUNNEL_DEVICE void put(int i, Vec3 apart, unsigned place) {
     for (int axis = 0; axis < 3; ++axis) apart_[axis][i] = apart[axis];
     squared_[i] = apart.squared();
-    if constexpr (Loop::uses_types) types_[i] = other.type;
-    if constexpr (Loop::uses_scalars) scalars_[i] = other.scalar;
+    if constexpr (looks_up) places_[i] = place;
   }
 
-  RUNNEL_DEVICE void add_pair(double (&by_element)[Loop::sums][simd_width], int element, int i,
-                              const Loop& loop, Site own) const {
+  RUNNEL_DEVICE void look_up(int i, const Loop& loop, Site own, Site other) {
+    if constexpr (Loop::uses_scalars) scalars_[i] = other.scalar;
+    if constexpr (words == 0) {
+      types_[i] = other.type;
+    } else {
+      const Coefficients found = loop.between(own, other);
+      for (int word = 0; word < words; ++word)
+        __builtin_memcpy(&coefficients_[word][i], reinterpret_cast<const double*>(&found) + word,
+                         sizeof(double));
+    }
+  }
+
+  RUNNEL_DEVICE Coefficients coefficients(int i) const {
+    Coefficients kept;
+    for (int word = 0; word < words; ++word)
+      __builtin_memcpy(reinterpret_cast<double*>(&kept) + word, &coefficients_[word][i],
+                       sizeof(double));
+    return kept;
+  }
+
+  RUNNEL_DEVICE void add_element(double (&by_element)[Loop::sums][simd_width], int element, int i,
+                                 const Loop& loop, Site own) const {
     double sums[Loop::sums];
     for (int s = 0; s < Loop::sums; ++s) sums[s] = by_element[s][element];
+    const Site other{Loop::uses_types && words == 0 ? types_[i] : 0,
+                     Loop::uses_scalars ? scalars_[i] : 0};
     loop.add(sums, {apart_[0][i], apart_[1][i], apart_[2][i]},
-             {squared_[i], Loop::uses_root ? inverse_[i] : 0}, own,
-             {Loop::uses_types ? types_[i] : 0, Loop::uses_scalars ? scalars_[i] : 0});
+             {squared_[i], Loop::uses_root ? inverse_[i] : 0}, own, other, coefficients(i));
     for (int s = 0; s < Loop::sums; ++s) by_element[s][element] = sums[s];
   }
 
@@ -72,6 +114,8 @@ class PairBatch {
   double squared_[most];
   double inverse_[most];
   double scalars_[most];
+  double coefficients_[larger(words, 1)][most];
+  unsigned places_[most];
   int types_[most];
 };
 

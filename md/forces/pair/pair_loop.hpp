@@ -151,26 +151,30 @@ struct TileKernel {
       for (int k = 0; k < neighbors_per_pack; ++k) {
         Site other{};
         const Vec3 apart = position - neighborhood.get(place_in(pack, k), other);
-        loop.add(sums, apart, distance_for<Loop>(apart.squared()), own, other);
+        add_pair(loop, sums, apart, own, other);
       }
     }
   }
 
-  /// A CPU lists the pairs within the cutoff, without a branch that it would mispredict.
+  /// A CPU first lists the pairs that are within the cutoff.
   RUNNEL_DEVICE void sum_close_pairs(int atom, Vec3 position, Site own, const Staged& neighborhood,
                                      Sums& sums) const {
     const int count = tiles.list.pack_counts(atom);
     for (int index = 0; index < count;) {
       PairBatch<Loop> batch;
-      for (; index < count && batch.has_room_for(neighbors_per_pack); ++index) {
+      for (; index < count && batch.room() >= neighbors_per_pack; ++index) {
         const NeighborPack pack = tiles.list.packs(atom, index);
         for (int k = 0; k < neighbors_per_pack; ++k) {
           Site other{};
           const Vec3 apart = position - neighborhood.get(place_in(pack, k), other);
-          batch.offer(apart, other, atoms.longest_cutoff2);
+          batch.offer(apart, place_in(pack, k), atoms.longest_cutoff2);
         }
       }
-      batch.add_to(sums, loop, own);
+      batch.add_to(sums, loop, own, [&](unsigned place) {
+        Site other{};
+        neighborhood.get(static_cast<int>(place), other);
+        return other;
+      });
     }
   }
 };
@@ -202,7 +206,7 @@ void loop_over_global_list(DeviceContext& device, Loop loop, LoopAtoms atoms, Gl
         for (int k = 0; k < list.counts(atom); ++k) {
           const Image other = list.neighbors(atom, k);
           const Vec3 apart = position - other.position(atoms.positions, box);
-          loop.add(sums, apart, distance_for<Loop>(apart.squared()), own,
+          add_pair(loop, sums, apart, own,
                    Site{other.type, Loop::uses_scalars ? atoms.scalars(other.atom) : 0});
         }
         loop.finish(atom, own, position, sums);

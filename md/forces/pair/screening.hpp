@@ -7,7 +7,7 @@ namespace runnel::md::internal {
 
 /// exp(-x^2). It is tiny but not zero for a large x.
 RUNNEL_FUNCTION double gaussian_of(double x_squared) {
-  constexpr double largest = 700;
+  constexpr double largest = 200;
   return backend::exp_in_range(x_squared < largest ? -x_squared : -largest);
 }
 

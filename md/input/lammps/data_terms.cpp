@@ -63,7 +63,7 @@ void TermReader::read_terms(TermKind kind) {
 void TermReader::read_coefficients(TermKind kind) {
   Terms& terms = system_.topology[kind];
   if (terms.style == BondedStyle::none)
-    lines_.fail(fmt::format("these coefficients need a {}_style before read_data", name_of(kind)));
+    lines_.fail(fmt::format("these coefficients need {}_style before read_data", name_of(kind)));
   std::vector<std::string> styles{"class2", "hybrid"};
   for (const BondedStyle style : styles_of(kind)) styles.push_back(name_of(style));
   lines_.refuse_styles(styles, name_of(terms.style));

@@ -16,5 +16,18 @@ TEST(WorkloadOnRanks, ARandomMultiplyPassesAndHasTheBlocksThatItNames) {
   EXPECT_NEAR(record.number("/profile/products").value(), 2000 * 4 * 4, 2000);
 }
 
+TEST(WorkloadOnRanks, TheMolecularCasesPassTheirChecks) {
+  Runtime runtime;
+  const ProcessGrid grid(runtime);
+  apps::Meter meter;
+  const apps::Bench bench{grid, {1e9, 1e9, 1}, meter};
+  for (const auto& [material, atoms] :
+       {std::pair{apps::Material::water, 648}, {apps::Material::polymer, 1000}}) {
+    const apps::Record record = apps::md_workload(material, 1, 2).prepare(bench)();
+    EXPECT_TRUE(record.passed());
+    EXPECT_EQ(record.number("/problem/atoms"), atoms);
+  }
+}
+
 }  // namespace
 }  // namespace runnel::test
