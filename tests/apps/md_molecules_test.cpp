@@ -86,7 +86,7 @@ TEST_F(MoleculeOracle, EqualsLammpsUnderConstraintsAndBarostats) {
         "npt temp 300 300 30 x 100 100 150 y 100 100 150 z 900 0 250 couple xy ploop 2 drag 0.3",
         "nph aniso 1 1 200 pchain 2"}) {
     expect_lammps_under(with_mesh + "fix rigid all shake 1e-11 500 0 m 1 a 2\ntimestep 1.5\n" +
-                            "velocity all create 300 5\nfix 1 all " + fix,
+                            "velocity all create 300 5 loop geom\nfix 1 all " + fix,
                         "run 25\nrun 10");
   }
 }
@@ -100,7 +100,7 @@ group last molecule > 30
 group warm subtract middle first last
 group light type 3
 group moving union first last
-velocity last create 500 3 dist gaussian
+velocity last create 500 3 dist gaussian loop geom
 fix rigid first shake 1e-11 500 0 b 2
 fix 1 moving nve
 fix 2 warm nvt temp 600 600 20

@@ -68,7 +68,7 @@ TEST_P(MoleculesOnRanks, ForcesEqualDirectSums) {
                         restyled(PairStyle::lj_cut_coul_dsf, BondedStyle::opls),
                         restyled(PairStyle::lj_cut_coul_long, BondedStyle::opls),
                         restyled(PairStyle::lj_charmm_coul_charmm, BondedStyle::harmonic),
-                        molecules({1, 1, 3}), molecules({1, 3, 12})}) {
+                        molecules({2, 2, 2}), molecules({2, 2, 9})}) {
     SCOPED_TRACE(system.pair.style_name());
     run_and_verify(system, 2);
   }
@@ -84,6 +84,9 @@ TEST_P(MoleculesOnRanks, AMeshOfAnyOrderApproachesTheEwaldSum) {
 
 TEST_P(MoleculesOnRanks, ForcesAndVirialsAreTheEnergysDerivatives) {
   System fine = molecules(few, 8);
+  // As in LAMMPS, the pressure leaves out the background that makes a charged box neutral.
+  fine.atoms.charges[5] -=
+      std::accumulate(fine.atoms.charges.begin(), fine.atoms.charges.end(), 0.0);
   fine.mesh = MeshSettings{1e-6, 7, Int3{18, 20, 18}, 0.3};
   for (System system : {fine, restyled(PairStyle::lj_cut_coul_cut, BondedStyle::opls)}) {
     constexpr double nudge = 1e-6;
@@ -114,7 +117,7 @@ TEST_P(MoleculesOnRanks, ForcesAndVirialsAreTheEnergysDerivatives) {
 }
 
 TEST_P(MoleculesOnRanks, MovesAsOnOneRankAndRepeatsToTheBit) {
-  System divided = molecules({1, 2, 14});
+  System divided = molecules({2, 2, 10});
   constrain(divided);
   divided.timestep = 1.5;
   divided.integrators = {{{}, NoseHoover{300, 400, 50}, barostat_at(500, 100)}};
@@ -214,12 +217,12 @@ TEST(OneRank, SeldomWaitsAndStillBuildsEachListOnTime) {
 
 TEST(Langevin, BringsAnIdealGasToItsTemperature) {
   System gas;
-  gas.box.high = {60, 60, 60};
+  gas.box.high = {24, 24, 24};
   gas.set_types(2);
   gas.masses = {1, 5};
   gas.pair.style = PairStyle::lj_cut;
   gas.pair.given[0][0] = gas.pair.given[1][1] = LennardJones{0, 1, 1};
-  for (const Point& site : Lattice::named("sc", 5, false)->sites(gas.box, gas.box))
+  for (const Point& site : Lattice::named("sc", 2, false)->sites(gas.box, gas.box))
     gas.atoms.append(gas.atoms.next_id(), site, gas.atoms.size() % 2);
   gas.baths = {{{}, 2.5, 2.5, 0.1, 77}};
   Runtime runtime;

@@ -41,13 +41,14 @@ TEST(Script, BadFormulasAreErrors) {
 
 TEST(Script, EveryUnsupportedLineIsListedAndItsConsequencesAreNot) {
   TextFile file = example_input("melt.in");
-  file = with_line(file, 4, "kspace_style pppm 1e-4");
+  file = with_line(file, 4, "compute heat all temp");
   file = with_line(file, 13, "pair_style tersoff");
   file = with_line(file, 18, "run 100 upto");
   EXPECT_EQ(error_of(file),
-            "melt.in:4: kspace_style: this command is not supported\n"
+            "melt.in:4: compute: this command is not supported\n"
             "melt.in:13: pair_style: the style 'tersoff' is not supported (only: lj/cut, "
-            "lj/cut/coul/cut, lj/cut/coul/dsf, eam, eam/alloy, eam/fs)\n"
+            "lj/cut/coul/cut, lj/cut/coul/dsf, eam, eam/alloy, eam/fs, lj/cut/coul/long, "
+            "lj/charmm/coul/long, lj/charmm/coul/charmm)\n"
             "melt.in:18: run: the argument 'upto' is not supported");
 }
 

@@ -99,7 +99,7 @@ TEST(Molecules, ErrorsInAScriptComeBeforeTheFirstStep) {
               HasSubstr("needs a pair style that ends in coul/long"));
   EXPECT_THAT(error(6, "pair_style lj/charmm/coul/long 8 8"), HasSubstr("below its outer one"));
   EXPECT_THAT(error(8, "kspace_style pppm 1e-25"), HasSubstr("ask for less accuracy"));
-  EXPECT_THAT(error(5, "mass * 2\nset type * charge 0"), HasSubstr("no atom has a charge"));
+  EXPECT_THAT(error(12, "set type * charge 0"), HasSubstr("no atom has a charge"));
   EXPECT_THAT(error(10, ""), HasSubstr("angle_coeff 1 must come first"));
   EXPECT_THAT(error(10, "angle_coeff 2 55 104"), HasSubstr("not among the box's angle types"));
   EXPECT_THAT(error(10, "angle_coeff 1 55"), HasSubstr("has 2 coefficients (K, theta0), not 1"));

@@ -138,8 +138,10 @@ void tally_waves(DeviceContext& device, Spectrum spectrum, VectorView<const doub
     const auto c = static_cast<int>(column);
     const double softening =
         2 / wave.vector().squared() + 0.5 / (spectrum.splitting * spectrum.splitting);
-    return c < 3 ? energy * (1 - softening * component_of_square(wave.vector(), c))
-                 : -energy * softening * component_of_square(wave.derivative(), c);
+    // In a product of two axes, an unsigned highest wave counts only with another one.
+    const double square = component_of_square(wave.derivative(), c) +
+                          component_of_square(wave.vector() - wave.derivative(), c);
+    return energy * ((c < 3 ? 1 : 0) - softening * square);
   };
   device.reduce_columns("tally waves", rows_of(charges), term, parts);
 }

@@ -60,10 +60,14 @@ class DataLines : public LineReader {
     const std::size_t sign = line().find('#');
     const Fields hint = sign == std::string::npos ? Fields() : split_words(line().substr(sign + 1));
     if (hint.size() != 1) return;
+    // Pair styles that differ only in their Coulomb term take the same coefficients.
+    const auto without_coulomb = [](const std::string& name) {
+      return name.substr(0, name.find("/coul"));
+    };
     const std::string style = without_accelerator_suffix(hint[0]);
     const bool is_style =
         style.rfind("lj/", 0) == 0 || std::count(others.begin(), others.end(), style) > 0;
-    if (is_style && style != own)
+    if (is_style && without_coulomb(style) != without_coulomb(own))
       fail(fmt::format("the section is for the style {}, but the script's is {}", hint[0], own));
   }
 };
