@@ -158,6 +158,7 @@ class Simulation {
   }
 
   void follow_box() {
+    status_.agree();  // It stops at lost atoms, which make the box NaN too.
     download_box();
     if (here_->domains.suits(system_)) return;
     download_atoms(ranks_, lane_, here_->particles, system_.atoms);
@@ -193,6 +194,8 @@ class Simulation {
     if (here_->mesh) {
       enter(Phase::kspace);
       phases_.enter(Phase::modify, lane_.timestamp(in(mesh_forces())));
+    } else {
+      enter(Phase::modify);
     }
     force_sum_.submit(step, here_->particles, bonded_.forces(), mesh_forces(), ForceSum::Baths::act,
                       shake_.prediction(step, here_->particles), verlet(step, integration));
@@ -222,7 +225,8 @@ class Simulation {
   void output(int step) {
     system_.step = first_step_ + step;
     system_.time = first_time_ + step * system_.timestep;
-    has_barostat_ ? download_box() : void(status_.agree());
+    status_.agree();
+    if (has_barostat_) download_box();
     result_.last_thermo = meter_.measure(here_->particles, constants_, tallies());
     result_.last_thermo.elapsed_steps = step;
     result_.last_thermo.elapsed_seconds = step > 0 ? clock_.seconds() : 0;
@@ -230,10 +234,7 @@ class Simulation {
     if (prints(step) && options_.on_thermo) options_.on_thermo(result_.last_thermo);
   }
 
-  void download_box() {
-    status_.agree();  // A box is NaN only if its atoms are lost.
-    system_.box = lane_.download_last(box_).on_host();
-  }
+  void download_box() { system_.box = lane_.download_last(box_).on_host(); }
 
   PerAtom download() {
     download_atoms(ranks_, lane_, here_->particles, system_.atoms);

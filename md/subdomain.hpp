@@ -11,12 +11,15 @@ namespace runnel::md::internal {
 /// the cells no longer suit it, the run makes a new one.
 class Subdomain {
  public:
-  Subdomain(const ProcessGrid& ranks, const DeviceLane& lane, const System& system,
+  Subdomain(const ProcessGrid& ranks, DeviceLane lane, const System& system,
             const Exclusions& exclusions, StatusBuffer& status, std::size_t shared_bytes_cap)
-      : ranks_(ranks),
-        lane_(lane),
-        system_(system),
-        neighbors(ranks, lane, system, domains, exclusions, halo, status, shared_bytes_cap) {
+      : domains(system, ranks.ranks(), ranks.rank()),
+        particles(upload_atoms(ranks.runtime(), lane, system, domains)),
+        halo(ranks, domains),
+        neighbors(ranks, lane, system, domains, exclusions, halo, status, shared_bytes_cap),
+        runtime_(ranks.runtime()),
+        lane_(std::move(lane)),
+        system_(system) {
     if (system.mesh) mesh.emplace(ranks, system, domains);
   }
 
@@ -44,20 +47,16 @@ class Subdomain {
     return row_map_.locator(particles, box);
   }
 
- private:
-  const ProcessGrid& ranks_;
-  Runtime& runtime_ = ranks_.runtime();
-  DeviceLane lane_;
-  const System& system_;
-
- public:
-  const Decomposition domains{system_, ranks_.ranks(), ranks_.rank()};
-  Particles particles = upload_atoms(runtime_, lane_, system_, domains);
-  Halo halo{ranks_, domains};
+  const Decomposition domains;
+  Particles particles;
+  Halo halo;
   Neighbors neighbors;
   std::optional<MeshForces> mesh;
 
  private:
+  Runtime& runtime_;
+  DeviceLane lane_;
+  const System& system_;
   /// The sort writes here. Between sorts it holds the next step's positions, and the forces.
   Particles spare_{runtime_, particles.own, system_.pair.uses_charges()};
   RowMap row_map_{runtime_, lane_, system_.has_molecules() ? system_.atoms.size() : 0};

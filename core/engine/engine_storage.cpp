@@ -117,6 +117,14 @@ Allocation Engine::allocate_anew(const Shape& shape, std::size_t bytes) {
 
 Region Engine::wrap(const Shape& shape, void* data, Index stride, std::shared_ptr<void> owner) {
   require_usable();
+  if (!owner) {
+    // Each upload and download borrows memory, and a long run may never drain.
+    auto& storages = resources_->storages;
+    const auto is_returned = [](const auto& storage) {
+      return !storage->allocation.owner && unused(storage);
+    };
+    storages.erase(std::remove_if(storages.begin(), storages.end(), is_returned), storages.end());
+  }
   const auto storage = std::make_shared<Storage>(
       Storage{shape.name, shape.memory, static_cast<std::byte*>(data), shape.element_bytes, stride,
               Allocation{std::move(owner)}, id_, LiveUses()});

@@ -51,7 +51,8 @@ struct LongListKernel {
     const Vec3 own = load(atoms.positions, atom);
     const Excluded excluded = exclusions.of(atoms.tags(atom).id);
     constexpr Int3 stencil{3, 3, 3};
-    Column column{&list.entries(0, atom), static_cast<int>(rows_of(list.entries)), {}};
+    Column column{
+        &list.entries(Index{0}, Index{atom}), static_cast<int>(rows_of(list.entries)), {}};
     for (int place = 0; place < stencil.volume(); ++place) {
       const Int3 cell = own_cell + stencil.place_of(place) - Int3{1, 1, 1};
       if (!grid.is_within_range(own, cell)) continue;

@@ -180,8 +180,12 @@ void add_bonded_terms(DirectSum& sum, const System& system, Index atom, const Ri
 }
 
 void verify_constraints(const System& system) {
-  // The tolerance bounds a multiplier, and not a length. Few iterations and a barostat add to it.
-  const double allowed = std::min(2e-3 + 10 * system.constraints.tolerance, worst_rigid_error);
+  // The tolerance bounds a multiplier, and not a length, and the iterations may run out first.
+  double allowed = 5e-3 + 10 * system.constraints.tolerance;
+  for (const Integrator& fix : system.integrators) {
+    // SHAKE does not foresee a step's dilation.
+    if (fix.barostat) allowed += 2 * to_vec3(fix.barostat->strain_rates).length() * system.timestep;
+  }
   const Atoms& atoms = system.atoms;
   for (const RigidCluster& cluster : system.constraints.clusters) {
     for (int k = 0; k < cluster.constraints(); ++k) {

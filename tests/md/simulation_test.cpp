@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <cmath>
 
 #include "runnel/core/job/mpi_session.hpp"
@@ -190,6 +192,20 @@ TEST_P(SimulationOnRanks, TheCheckCatchesAWrongForce) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, SimulationOnRanks, both_kernels(), kernels_name);
+
+TEST(Snapshots, TakeNoMemoryThatStays) {
+  Runtime runtime;
+  System system = cube(4);
+  std::vector<double> bytes_in_use;
+  bytes_in_use.reserve(600);
+  RunOptions options;
+  options.wants_snapshot = [](Index /*step*/) { return true; };
+  options.on_snapshot = [&](const PerAtom& /*atoms*/) {
+    bytes_in_use.push_back(static_cast<double>(mallinfo2().uordblks));
+  };
+  run(ProcessGrid(runtime, MPI_COMM_SELF), system, 500, options);
+  EXPECT_LT(bytes_in_use.at(500) - bytes_in_use.at(100), 400 * 500);
+}
 
 TEST(Misuse, OfASystemNamesWhatItLacks) {
   Runtime runtime;

@@ -67,7 +67,7 @@ struct LongKernel {
   RUNNEL_DEVICE Column column_of(int atom) const {
     const LongCounts counts = list.counts(atom);
     const int count = counts.near + counts.far;
-    return {&list.entries(0, atom), counts.near, count,
+    return {&list.entries(Index{0}, Index{atom}), counts.near, count,
             static_cast<int>(rows_of(list.entries)) - count};
   }
 
