@@ -8,7 +8,7 @@ namespace {
 /// The same values, in the same order, that `pair_coeff` takes.
 std::string pair_values(const PairSettings& settings, int i, int j, bool with_cutoffs) {
   const LennardJones pair = settings.between(i, j);
-  const std::string both = fmt::format("{} {}", pair.epsilon, pair.sigma);
+  std::string both = fmt::format("{} {}", pair.epsilon, pair.sigma);
   if (internal::syntax_of(settings.style).is_switched) {
     const LennardJones ends = settings.between_ends_of_dihedral(i, j);
     return fmt::format("{} {} {}", both, ends.epsilon, ends.sigma);

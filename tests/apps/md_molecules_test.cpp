@@ -68,26 +68,26 @@ TEST_F(MoleculeOracle, EqualsLammpsInEveryStyle) {
 }
 
 TEST_F(MoleculeOracle, ChoosesAndComputesTheMeshAsLammpsDoes) {
+  const std::string start = "pair_style lj/cut/coul/long 5.5 6" + weighted +
+                            "pair_modify table 0 tail yes\nspecial_bonds lj/coul 0 0.1 0.5\n"
+                            "fix 1 all nve\nkspace_style pppm ";
   for (const std::string settings :
        {"1e-4", "1e-5\nkspace_modify order 7", "1e-2\nkspace_modify order 2",
         "1e-3\nkspace_modify mesh 11 8 20 order 4 gewald 0.5"}) {
-    expect_lammps_under("pair_style lj/cut/coul/long 5.5 6" + weighted +
-                            "pair_modify table 0 tail yes\nspecial_bonds lj/coul 0 0.1 0.5\n"
-                            "fix 1 all nve\nkspace_style pppm " +
-                            settings,
-                        "run 20");
+    expect_lammps_under(start + settings, "run 20");
   }
 }
 
 TEST_F(MoleculeOracle, EqualsLammpsUnderConstraintsAndBarostats) {
+  const std::string start = with_mesh +
+                            "fix rigid all shake 1e-11 500 0 m 1 a 2\ntimestep 1.5\n"
+                            "velocity all create 300 5 loop geom\nfix 1 all ";
   for (const std::string fix :
        {"npt temp 300 350 30 iso 1 500 200",
         "npt temp 300 300 30 z 0 0 200 mtk no pchain 0 tchain 1",
         "npt temp 300 300 30 x 100 100 150 y 100 100 150 z 900 0 250 couple xy ploop 2 drag 0.3",
         "nph aniso 1 1 200 pchain 2"}) {
-    expect_lammps_under(with_mesh + "fix rigid all shake 1e-11 500 0 m 1 a 2\ntimestep 1.5\n" +
-                            "velocity all create 300 5 loop geom\nfix 1 all " + fix,
-                        "run 25\nrun 10");
+    expect_lammps_under(start + fix, "run 25\nrun 10");
   }
 }
 

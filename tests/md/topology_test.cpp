@@ -122,7 +122,7 @@ TEST(Molecules, ShakeRefusesBondsThatFormNoSmallStars) {
 }
 
 TEST(Molecules, AChainThatIsBondedToItsImageStaysOneChainWhenReplicated) {
-  const std::string ring =
+  const char* const ring =
       "ring\n3 atoms\n3 bonds\n1 atom types\n1 bond types\n0 3 xlo xhi\n0 3 ylo yhi\n0 3 zlo zhi\n"
       "Atoms\n1 1 1 0.5 1 1\n2 1 1 1.5 1 1\n3 1 1 2.5 1 1\nBonds\n1 1 1 2\n2 1 2 3\n3 1 3 1\n";
   const Script copies{TextFile::from_text("in",

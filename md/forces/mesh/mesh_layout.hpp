@@ -34,7 +34,7 @@ struct Patch {
 };
 
 struct MeshLayout {
-  MeshLayout(const System& system, const Decomposition& domains, int ranks, int rank);
+  MeshLayout(const System& system, const Decomposition& domains, int rank_count, int rank);
 
   /// A rank's share of that many planes.
   Range share_of(int planes, int rank) const {

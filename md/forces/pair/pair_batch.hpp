@@ -70,7 +70,9 @@ class PairBatch {
   static constexpr int simd_width = 8;
   static constexpr bool looks_up = Loop::uses_types || Loop::uses_scalars;
   /// Coefficients are kept word by word, so that a vector holds one word of several pairs.
-  static constexpr int words = sizeof(Coefficients) / sizeof(double);
+  static constexpr std::size_t bytes = sizeof(Coefficients);
+  static constexpr int words = bytes / sizeof(double);
+  static_assert(std::is_empty_v<Coefficients> || bytes % sizeof(double) == 0);
 
   RUNNEL_DEVICE void put(int i, Vec3 apart, unsigned place) {
     for (int axis = 0; axis < 3; ++axis) apart_[axis][i] = apart[axis];

@@ -71,11 +71,12 @@ struct TileKernel {
   };
 
   RUNNEL_DEVICE void operator()(Block block) const {
+    const bool is_held_back = atoms.is_held_back();  // Its load then overlaps the next ones.
     const auto chosen = static_cast<int>(tiles.chosen.begin + block.index());
     const int tile = rows_of(tiles.order) > 0 ? tiles.order(chosen) : chosen;
     const int first_atom = tiles.slot_starts(tile * tiles.cells_in_tile);
     const int end_atom = tiles.slot_starts((tile + 1) * tiles.cells_in_tile);
-    if (first_atom == end_atom || atoms.is_held_back()) return;
+    if (first_atom == end_atom || is_held_back) return;
     const Staged neighborhood = stage_neighborhood(block, tile);
     block.barrier();
 

@@ -10,8 +10,8 @@ namespace {
 template <TermKind Kind>
 void style(ScriptState& state, Words& words) {
   const std::vector<BondedStyle> styles = styles_of(Kind);
-  std::vector<std::string> names;
-  for (const BondedStyle one : styles) names.push_back(name_of(one));
+  std::vector<std::string> names(styles.size());
+  for (std::size_t i = 0; i < styles.size(); ++i) names[i] = name_of(styles[i]);
   const BondedStyle chosen =
       styles[std::find(names.begin(), names.end(), words.style(names)) - names.begin()];
   require(chosen == BondedStyle::none || state.system.allows(Kind),
