@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -135,7 +136,11 @@ MeshChoice choose_mesh(const System& system) {
 
 double internal::estimate_force_error(const System& system) {
   const MeshChoice& chosen = system.mesh.value().chosen;
-  return errors_of(system).of_both(chosen.points, chosen.splitting);
+  // The estimate along an axis is for a cube of that length, and a long box has less volume.
+  const double longest =
+      std::max({system.box.length(0), system.box.length(1), system.box.length(2)});
+  return errors_of(system).of_both(chosen.points, chosen.splitting) *
+         std::sqrt(std::pow(longest, 3) / system.box.volume());
 }
 
 }  // namespace runnel::md

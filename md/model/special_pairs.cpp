@@ -18,6 +18,26 @@ bool is_special(const System& system, int type) {
   return weights.van_der_waals != 1 || (system.pair.uses_charges() && weights.coulomb != 1);
 }
 
+/// The lists and the special pairs' kernel must agree on which copy of a partner is the nearest.
+void require_one_nearest_image(const System& system, const std::vector<Term>& pairs) {
+  const Box& box = system.box;
+  const double reach = system.topology.has_end_pairs() ? HUGE_VAL : system.list_range();
+  const Atoms& atoms = system.atoms;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double half = box.length(axis) / 2;
+    if (reach < half) continue;
+    for (const Term& pair : pairs) {
+      const double apart =
+          std::abs(atoms.positions[pair.atoms[0]][axis] - atoms.positions[pair.atoms[1]][axis]);
+      if (std::abs(apart - half) > system.neighbor.skin) continue;
+      throw InputError(
+          fmt::format("atoms {} and {} are a few bonds apart, and also half the box along {}; "
+                      "replicate the box",
+                      atoms.ids[pair.atoms[0]], atoms.ids[pair.atoms[1]], "xyz"[axis]));
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Term> special_pairs(const System& system) {
@@ -53,6 +73,7 @@ std::vector<Term> special_pairs(const System& system) {
     if (static_cast<Index>(pairs.size()) > most_terms)
       throw InputError(fmt::format("the bonds join over {} special pairs", most_terms));
   }
+  require_one_nearest_image(system, pairs);
   return pairs;
 }
 

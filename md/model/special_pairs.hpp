@@ -24,7 +24,8 @@ ListsByAtom list_by_atom(Index atoms, const ForEachEntry& for_each_entry) {
 }
 
 /// The pairs that neighbour lists must leave out. A pair's type is 0, 1 or 2, for atoms that are
-/// one, two or three bonds apart by the shortest path. Throws InputError if there are too many.
+/// one, two or three bonds apart by the shortest path. Throws InputError if there are too many,
+/// or if the box is so small that one spans half of it.
 std::vector<Term> special_pairs(const System& system);
 
 /// Whether a special pair of this type still has a force.

@@ -36,9 +36,9 @@ struct Term {
 /// - improper harmonic: K, chi0
 enum class BondedStyle { none, harmonic, fene, charmm, opls };
 
-/// As in LAMMPS, an improper's force fades out this many radians from flat, where the size of its
-/// angle has a kink.
-inline constexpr double improper_fades_within = 1e-3;
+/// As in LAMMPS, the force of an angle or an improper fades out this many radians from flat, where
+/// its energy has a kink.
+inline constexpr double bending_fades_within = 1e-3;
 
 std::string name_of(BondedStyle style);
 std::vector<BondedStyle> styles_of(TermKind kind);

@@ -19,7 +19,7 @@ constexpr double degree = M_PI / 180;
 
 double angle_between(Vec3 a, Vec3 b) { return std::atan2(a.cross(b).length(), a.dot(b)); }
 
-constexpr double nearly_flat = 1.1 * improper_fades_within;
+constexpr double nearly_flat = 1.1 * bending_fades_within;
 
 bool is_straight(const Places& at, int i) {
   return std::sin(angle_between(at[i - 1] - at[i], at[i + 1] - at[i])) < nearly_flat;

@@ -164,7 +164,7 @@ TEST_P(MoleculesOnRanks, FaultsNameTheStepAndTheAtoms) {
   EXPECT_THAT(error_of(whirled), HasSubstr("at step 0, SHAKE cannot hold atoms 5 and 17"));
 
   if (ranks.ranks() == 1) return;
-  System flung = molecules({1, 1, 40});
+  System flung = molecules({2, 2, 40});
   flung.topology[TermKind::bond].coefficients[1][0] = 0;
   flung.topology[TermKind::angle].style = flung.topology[TermKind::dihedral].style =
       flung.topology[TermKind::improper].style = BondedStyle::none;
@@ -213,6 +213,46 @@ TEST(OneRank, SeldomWaitsAndStillBuildsEachListOnTime) {
                   testing::Pointwise(testing::DoubleNear(1e-8), watched.atoms.positions[atom]));
     }
   }
+}
+
+TEST(Molecules, InLineFeelNoForceFromRounding) {
+  System system = molecules({2, 2, 2});
+  for (Terms& terms : system.topology.terms) terms.list.resize(1);
+  system.topology[TermKind::improper].list = system.topology[TermKind::dihedral].list;
+  system.topology[TermKind::bond].style = BondedStyle::none;
+  system.topology[TermKind::angle].coefficients[0][2] = 0;
+  system.topology[TermKind::dihedral].coefficients = {{1, 3, 0, 0}, {1, 3, 0, 0}};
+  for (int atom = 0; atom < 4; ++atom)
+    system.atoms.positions[atom] = {1 + 0.7 * atom, 0.1 + 0.9 * atom, 3.3 + 0.3 * atom};
+  System without = system;
+  for (Terms& terms : without.topology.terms) terms.style = BondedStyle::none;
+
+  Runtime runtime;
+  const ProcessGrid alone(runtime, MPI_COMM_SELF);
+  const Point force = run(alone, system, 0).final_state.forces[0];
+  EXPECT_THAT(force, testing::Pointwise(testing::DoubleNear(1e-6),
+                                        run(alone, without, 0).final_state.forces[0]));
+}
+
+TEST(Molecules, ThatSpanHalfTheBoxAreRefused) {
+  System system = molecules({1, 2, 2});
+  Runtime runtime;
+  EXPECT_THAT(message_of<InputError>([&] { run(ProcessGrid(runtime, MPI_COMM_SELF), system, 0); }),
+              HasSubstr("half the box along x; replicate the box"));
+}
+
+TEST(Mesh, PassesItsCheckInALongBox) {
+  System ions = molecules({1, 1, 1});
+  ions.topology = {};
+  ions.atoms = {};
+  ions.box = {{}, {8, 8, 300}};
+  ions.mesh->accuracy = 1e-4;
+  Random random(3);
+  for (const Point& site : Lattice::named("sc", 4, false)->sites(ions.box, ions.box))
+    ions.atoms.append(ions.atoms.next_id(), site, 0, random.chance(0.5) ? 1 : -1);
+  Runtime runtime;
+  const RunResult result = run(ProcessGrid(runtime, MPI_COMM_SELF), ions, 0);
+  EXPECT_EQ(verify_forces(ions, result.final_state, 32), 32);
 }
 
 TEST(Langevin, BringsAnIdealGasToItsTemperature) {

@@ -5,9 +5,6 @@
 
 namespace runnel::md::internal {
 
-/// Below this, atoms are in line, and the direction in which to bend them is not defined.
-inline constexpr double least_area = 1e-100;
-
 /// A spring in the angle, and Urey and Bradley's between its ends. A harmonic one has the first.
 struct CharmmAngle {
   static constexpr int atoms = 3;
@@ -29,7 +26,8 @@ struct CharmmAngle {
     const Vec3 normal = one.cross(other);
     const double area = normal.length();
     const double bend = atan2(area, one.dot(other)) - c.bending.rest;
-    const double closing = 2 * c.bending.stiffness * bend / larger(area, +least_area);
+    const double least_area = bending_fades_within * sqrt(one.squared() * other.squared());
+    const double closing = 2 * c.bending.stiffness * bend / larger(area, least_area);
     const Vec3 on_one = normal.cross(one) * (closing / one.squared());
     const Vec3 on_other = other.cross(normal) * (closing / other.squared());
     const TermForces<2> ends = c.ends.between(at[2]);
@@ -46,13 +44,19 @@ struct Torsion {
   Vec3 last;
   Vec3 first_normal = first.cross(axis);
   Vec3 last_normal = axis.cross(last);
-  double per_areas =
-      backend::inverse_sqrt(larger(first_normal.squared() * last_normal.squared(), +least_area));
+  /// Three atoms in line have no plane, and then the term has no force.
+  double per_areas = is_in_line(first, first_normal) || is_in_line(last, last_normal)
+                         ? 0
+                         : backend::inverse_sqrt(first_normal.squared() * last_normal.squared());
   double cosine = first_normal.dot(last_normal) * per_areas;
   double sine = axis.length() * first.dot(last_normal) * per_areas;
 
   static KOKKOS_INLINE_FUNCTION Torsion of(const Vec3 (&at)[4]) {
     return {at[1] - at[0], at[2] - at[1], at[3] - at[2]};
+  }
+
+  KOKKOS_INLINE_FUNCTION bool is_in_line(Vec3 arm, Vec3 normal) const {
+    return normal.squared() <= 1e-12 * arm.squared() * axis.squared();
   }
 
   /// `slope` is the energy's derivative by the angle.
@@ -120,7 +124,7 @@ struct HarmonicImproper {
     const Spring& spring = springs(type);
     const Torsion torsion = Torsion::of(at);
     const double bend = atan2(fabs(torsion.sine), torsion.cosine) - spring.rest;
-    const double direction = torsion.sine / larger(fabs(torsion.sine), +improper_fades_within);
+    const double direction = torsion.sine / larger(fabs(torsion.sine), +bending_fades_within);
     return torsion.forces(2 * spring.stiffness * bend * direction, spring.stiffness * bend * bend);
   }
 };

@@ -132,6 +132,11 @@ void prepare_constraints(ScriptState& state) {
 }
 
 void prepare_fixes(ScriptState& state) {
+  // Groups may have grown into each other since their fixes were made.
+  for (auto fix = state.fixes.begin(); fix != state.fixes.end(); ++fix) {
+    for (auto other = state.fixes.begin(); other != fix; ++other)
+      require_compatible(state, *fix, *other);
+  }
   System& system = state.system;
   system.integrators = fixes_of_kind<Integrator>(state);
   system.integrate = !system.integrators.empty();
