@@ -20,9 +20,9 @@ class Cufft final : public FftPlan {
   explicit Cufft(const PlaneFfts& planes)
       : type_(planes.direction == FftDirection::forward ? CUFFT_D2Z : CUFFT_Z2D) {
     std::array extents{planes.height, planes.width};
-    check(cufftPlanMany(&plan_, 2, extents.data(), nullptr, 1, 0, nullptr, 1, 0, type_,
-                        planes.count),
-          "cufftPlanMany");
+    check(
+        cufftPlanMany(&plan_, 2, extents.data(), nullptr, 1, 0, nullptr, 1, 0, type_, planes.count),
+        "cufftPlanMany");
   }
 
   explicit Cufft(LineFfts lines)
