@@ -37,6 +37,7 @@ class Simulation {
     seconds_forwarding_ = -here_->halo.seconds_forwarding();
     clock_ = Stopwatch();
     phases_ = {};
+    phase_ = Phase::other;
     integrate();
     const double seconds = clock_.seconds();
 
@@ -59,7 +60,7 @@ class Simulation {
     bool has_drifted = false;
     for (int step = 1; step <= steps_; ++step) {
       if (moves && !has_drifted) kick_and_drift(step);
-      if (!has_drifted) enter(Phase::pair);
+      enter(Phase::pair);
 
       if (const std::optional<int> due = step_that_needs_a_list(step)) {
         go_back(step, *due);
@@ -76,15 +77,16 @@ class Simulation {
       const Integration integration = has_drifted ? Integration::through_next_drift
                                       : moves     ? Integration::final_kick
                                                   : Integration::none;
-      const Energies energies =
-          has_output(step) || has_barostat_ ? Energies::tallied : Energies::skipped;
+      const Energies energies = has_output(step) ? Energies::tallied
+                                : has_barostat_  ? Energies::virial_diagonal
+                                                 : Energies::skipped;
       compute_forces(step, has_only_pairs_ ? integration : Integration::none, energies);
       if (!has_only_pairs_) sum_and_constrain(step, integration, energies);
       if (has_drifted) here_->swap_positions();
 
       if (integrators_.are_extended()) {
         enter(Phase::modify);
-        measure(Occasion::end_of_step, step);
+        measure(is_observed(step) ? Occasion::end_of_step : Occasion::between_steps, step);
       }
       if (is_observed(step)) integrators_.settle_velocities(here_->particles);
       if (removes_momentum(step)) remove_momenta(step);
@@ -93,7 +95,7 @@ class Simulation {
         output(step);
       }
     }
-    enter(Phase::pair);  // A phase is counted once the next begins.
+    enter(Phase::other);  // A phase is counted once the next begins.
   }
 
   void set_up() {
@@ -127,7 +129,7 @@ class Simulation {
 
   void kick_and_drift(int step) {
     enter(Phase::modify);
-    integrators_.begin_step(step, listed_box_, here_->particles,
+    integrators_.begin_step(step, here_->particles,
                             verlet(step - 1, Integration::through_next_drift));
     here_->swap_positions();
   }
@@ -175,14 +177,14 @@ class Simulation {
   void compute_forces(int step, Integration integration, Energies energies) {
     const Particles& particles = here_->particles;
     if (here_->mesh) {
-      enter(Phase::kspace);
+      enter_on_a_cpu(Phase::kspace);
       here_->mesh->compute(particles, box_, status_, step, energies);
     }
     if (bonded_.active()) {
-      enter(Phase::bond);
+      enter_on_a_cpu(Phase::bond);
       bonded_.compute(particles.own, locator(), status_, step, energies);
     }
-    if (here_->mesh || bonded_.active()) enter(Phase::pair);
+    enter(Phase::pair);
     ForceStep forces{
         lane_, particles,           here_->neighbors,          here_->halo,      phases_,
         box_,  status_.on_device(), verlet(step, integration), here_->tallies(), energies,
@@ -191,18 +193,14 @@ class Simulation {
   }
 
   void sum_and_constrain(int step, Integration integration, Energies energies) {
-    if (here_->mesh) {
-      enter(Phase::kspace);
-      phases_.enter(Phase::modify, lane_.timestamp(in(mesh_forces())));
-    } else {
-      enter(Phase::modify);
-    }
+    if (here_->mesh) enter(Phase::kspace);
+    enter(Phase::modify, in(mesh_forces()));
     force_sum_.submit(step, here_->particles, bonded_.forces(), mesh_forces(), ForceSum::Baths::act,
                       shake_.prediction(step, here_->particles), verlet(step, integration));
     if (!shake_.active()) return;
     const Matrix<double>& tallies = here_->tallies();
     shake_.constrain(step, here_->halo, locator(),
-                     energies == Energies::tallied ? tallies : tallies.slice({}),
+                     energies == Energies::skipped ? tallies.slice({}) : tallies,
                      verlet(step, integration));
   }
 
@@ -279,7 +277,16 @@ class Simulation {
   }
   /// Whether the host looks at the atoms at the end of the step.
   bool is_observed(int step) const { return has_output(step) || removes_momentum(step); }
-  void enter(Phase phase) { phases_.enter(phase, lane_.timestamp()); }
+
+  /// A timestamp costs about half a launch, so there is one only where the phase changes.
+  template <class... Accesses>
+  void enter(Phase phase, const Accesses&... awaited) {
+    if (std::exchange(phase_, phase) != phase) phases_.enter(phase, lane_.timestamp(awaited...));
+  }
+  /// On a GPU, what other lanes compute takes none of this lane's time.
+  void enter_on_a_cpu(Phase phase) {
+    if (!build::has_gpu) enter(phase);
+  }
 
   const ProcessGrid& ranks_;
   Runtime& runtime_ = ranks_.runtime();
@@ -299,7 +306,9 @@ class Simulation {
   Forces pair_forces_ = make_forces(runtime_, lane_, system_);
   BondedForces bonded_;
   MembershipTable memberships_{runtime_, lane_, system_};
-  Integrators integrators_{ranks_, lane_, system_, memberships_, box_, status_.on_device(), steps_};
+  Box listed_box_ = system_.box;
+  Integrators integrators_{
+      ranks_, lane_, system_, listed_box_, memberships_, box_, status_.on_device(), steps_};
   ForceSum force_sum_{runtime_, lane_, system_, memberships_, steps_};
   Shake shake_{runtime_, lane_, system_, memberships_, status_};
   ThermoMeter meter_{ranks_, lane_, system_};
@@ -309,9 +318,9 @@ class Simulation {
 
   std::optional<Subdomain> here_;
   ListSchedule schedule_{system_.neighbor};
-  Box listed_box_;
   Stopwatch clock_;
   PhaseClock<Phase> phases_;
+  Phase phase_ = Phase::other;
   double seconds_forwarding_ = 0;  ///< What the present halo's clock lacks of the steps' time.
   RunResult result_;
 };

@@ -11,7 +11,8 @@ namespace runnel::md {
 
 /// The rows of LAMMPS's timing table. `comm` is the time that forces wait for ghosts, and
 /// `neighbor` includes migration. Under fix nve, `pair` includes the integration.
-/// On a GPU, bonded and mesh forces run beside the pairs, and `kspace` is only the wait for them.
+/// On a GPU, bonded and mesh forces run beside the pairs: `bond` is 0, and `kspace` is only the
+/// wait for the mesh.
 enum class Phase { pair, neighbor, comm, output, modify, other, bond, kspace };
 inline constexpr int phases = 8;
 

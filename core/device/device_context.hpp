@@ -5,28 +5,11 @@
 #include "runnel/backends/blas.hpp"
 #include "runnel/backends/blocks.hpp"
 #include "runnel/backends/devices.hpp"
+#include "runnel/core/device/prefix_sums.hpp"
 #include "runnel/core/device/reduce.hpp"
 #include "runnel/core/options.hpp"
 
 namespace runnel {
-
-namespace internal {
-
-template <class T, class Term>
-struct PrefixSums {
-  using value_type = T;
-
-  KOKKOS_INLINE_FUNCTION void operator()(Index i, T& sum, bool is_final) const {
-    const T own = i + 1 < rows_of(sums) ? static_cast<T>(term(i)) : 0;
-    if (is_final) sums(i) = sum;
-    sum += own;
-  }
-
-  VectorView<T> sums;
-  Term term;
-};
-
-}  // namespace internal
 
 /// What the body of a device task works with. All that it launches must go to this lane's stream.
 class DeviceContext {
@@ -76,7 +59,13 @@ class DeviceContext {
   /// Sets each sums(i) to term(0) + ... + term(i - 1). `sums` itself can be `term`.
   template <class T, class Term>
   void prefix_sums(const char* label, const VectorView<T>& sums, const Term& term) const {
-    Kokkos::parallel_scan(label, range(rows_of(sums)), internal::PrefixSums<T, Term>{sums, term});
+    using Short = internal::ShortPrefixSums<T, Term>;
+    const internal::PrefixSums<T, Term> scan{sums, term};
+    if (rows_of(sums) <= Short::most_terms) {
+      Kokkos::parallel_for(label, teams(1, Short::team_size), Short{scan});
+    } else {
+      Kokkos::parallel_scan(label, range(rows_of(sums)), scan);
+    }
   }
 
   /// Sets result(0) to the sum, the least or the greatest of term(0), ..., term(count - 1), and

@@ -53,15 +53,13 @@ struct CellGrid {
     return corner_of_tile(slot / tile.volume()) + tile.place_of(slot % tile.volume());
   }
 
-  /// Whether any part of the cell may be within the range of the position.
-  KOKKOS_INLINE_FUNCTION bool is_within_range(Vec3 position, Int3 cell) const {
-    double distance2 = 0;
-    for (int axis = 0; axis < 3; ++axis) {
+  /// How far the position is from the cell along each axis, which is 0 between the cell's faces.
+  KOKKOS_INLINE_FUNCTION Vec3 gaps_to(Int3 cell, Vec3 position) const {
+    const auto along = [&](int axis) {
       const double centre = low[axis] + (own.first[axis] + cell[axis] + 0.5) * side[axis];
-      const double gap = larger(fabs(position[axis] - centre) - side[axis] / 2, 0.0);
-      distance2 += gap * gap;
-    }
-    return distance2 <= range * range * (1 + 1e-6);
+      return larger(fabs(position[axis] - centre) - side[axis] / 2, 0.0);
+    };
+    return {along(0), along(1), along(2)};
   }
 
   KOKKOS_INLINE_FUNCTION int link_index(Int3 cell) const {

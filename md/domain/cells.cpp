@@ -27,9 +27,32 @@ void count_atoms(DeviceContext& device, CellGrid grid, ParticleViews<Writable> a
   device.prefix_sums("slot starts", slot_starts, slot_starts);
 }
 
-void move_atoms(DeviceContext& device, ParticleViews<ReadOnly> atoms, VectorView<const Bin> bins,
-                VectorView<const int> slot_starts, VectorView<CellMember> members,
-                ParticleViews<Writable> sorted, VectorView<int> slots) {
+/// How many of the members in the range come before this one.
+KOKKOS_INLINE_FUNCTION int rank_of(CellMember own, int begin, int end,
+                                   const VectorView<CellMember>& members, CellOrder order,
+                                   const MatrixView<const double>& positions) {
+  int before = 0;
+  if (order == CellOrder::by_id) {
+    for (int i = begin; i < end; ++i) before += members(i).id < own.id ? 1 : 0;
+    return before;
+  }
+  // A lost atom's NaN must get a place too.
+  const auto height_of = [&](CellMember member) {
+    const double height = positions(member.atom, 2);
+    return height < HUGE_VAL ? height : HUGE_VAL;
+  };
+  const double own_height = height_of(own);
+  for (int i = begin; i < end; ++i) {
+    const double height = height_of(members(i));
+    before += (height == own_height ? members(i).id < own.id : height < own_height) ? 1 : 0;
+  }
+  return before;
+}
+
+void move_atoms(DeviceContext& device, CellOrder order, ParticleViews<ReadOnly> atoms,
+                VectorView<const Bin> bins, VectorView<const int> slot_starts,
+                VectorView<CellMember> members, ParticleViews<Writable> sorted,
+                VectorView<int> slots) {
   device.for_each(
       "list members", rows_of(bins), KOKKOS_LAMBDA(Index atom) {
         const int id = atoms.tags(atom).id;
@@ -40,9 +63,9 @@ void move_atoms(DeviceContext& device, ParticleViews<ReadOnly> atoms, VectorView
       "move atoms", rows_of(members), KOKKOS_LAMBDA(Index i) {
         const CellMember own = members(i);
         const int slot = bins(own.atom).slot;
-        const int end = slot_starts(slot + 1);
-        int place = slot_starts(slot);
-        for (int other = place; other < end; ++other) place += members(other).id < own.id ? 1 : 0;
+        const int begin = slot_starts(slot);
+        const int place =
+            begin + rank_of(own, begin, slot_starts(slot + 1), members, order, atoms.positions);
         sorted.set(place, atoms.get(own.atom));
         slots(place) = slot;
       });
@@ -50,8 +73,9 @@ void move_atoms(DeviceContext& device, ParticleViews<ReadOnly> atoms, VectorView
 
 }  // namespace
 
-void Cells::sort(DeviceLane& lane, const CellLayout& layout, const Particles& atoms, Index staying,
-                 Particles& sorted, const Vector<KernelStatus>& status, int step) {
+void Cells::sort(DeviceLane& lane, const CellLayout& layout, CellOrder order,
+                 const Particles& atoms, Index staying, Particles& sorted,
+                 const Vector<KernelStatus>& status, int step) {
   sorted.own = sorted.ghosts = 0;
   sorted.make_room(lane, staying);
   sorted.own = staying;
@@ -62,7 +86,7 @@ void Cells::sort(DeviceLane& lane, const CellLayout& layout, const Particles& at
 
   lane.submit("bin atoms", count_atoms, layout.grid, atoms.change(), out(bins), out(own_starts),
               inout(status), step);
-  lane.submit("sort atoms", move_atoms, atoms.read(), in(bins), in(own_starts),
+  lane.submit("sort atoms", move_atoms, order, atoms.read(), in(bins), in(own_starts),
               out(members_.resize(staying)), sorted.change(), out(slots_.resize(staying)));
 }
 

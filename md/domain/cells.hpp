@@ -27,15 +27,18 @@ struct alignas(8) CellMember {
   int id;
 };
 
+/// The order of a cell's atoms. Those of the same height go by their ids.
+enum class CellOrder { by_id, by_height };
+
 class Cells {
  public:
   explicit Cells(Runtime& runtime) : runtime_(runtime) {}
 
   /// Wraps the own atoms into the box, and writes the `staying` that have not departed to `sorted`,
-  /// by slot and then by id. That order does not depend on timing, so neither does any sum of
-  /// forces. It also clears what the status says of the last list.
-  void sort(DeviceLane& lane, const CellLayout& layout, const Particles& atoms, Index staying,
-            Particles& sorted, const Vector<KernelStatus>& status, int step);
+  /// slot after slot. Their order does not depend on timing, so neither does any sum of forces.
+  /// It also clears what the status says of the last list.
+  void sort(DeviceLane& lane, const CellLayout& layout, CellOrder order, const Particles& atoms,
+            Index staying, Particles& sorted, const Vector<KernelStatus>& status, int step);
 
   /// `sort` leaves the ghost cells' entries for the halo to fill.
   Vector<int> slot_starts() const { return slot_starts_.vector(); }

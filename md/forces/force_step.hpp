@@ -10,14 +10,14 @@ namespace runnel::md::internal {
 
 /// `Pair` is a functor from Coefficients, a Distance and two Sites to a PairTerm. It has a Loop's
 /// three `uses_` flags and its `between`, and also `own_term(atom, site)`.
-template <class Pair, bool Tallies>
+template <class Pair, Energies Kept>
 struct ForceLoop {
   using Coefficients = typename Pair::Coefficients;
   static constexpr bool uses_types = Pair::uses_types;
   static constexpr bool uses_scalars = Pair::uses_scalars;
   static constexpr bool uses_root = Pair::uses_root;
   static constexpr int axes = 3;
-  static constexpr int sums = axes + (Tallies ? pair_tallies : 0);
+  static constexpr int sums = axes + kept_pair_tallies(Kept);
 
   Pair pair;
   Verlet verlet;
@@ -32,29 +32,30 @@ struct ForceLoop {
     const PairTerm term = pair(coefficients, distance, own, other);
     RUNNEL_UNROLL
     for (int axis = 0; axis < axes; ++axis) sum[axis] += apart[axis] * term.force_over_distance;
-    if constexpr (Tallies) {
-      sum[axes + van_der_waals] += term.van_der_waals;
-      sum[axes + coulomb] += term.coulomb;
-      RUNNEL_UNROLL
-      for (int c = 0; c < components; ++c) {
-        sum[axes + virial + c] += component_of_square(apart, c) * term.force_over_distance;
-      }
+    RUNNEL_UNROLL
+    for (int i = axes; i < sums; ++i) {
+      const int column = column_of(i);
+      sum[i] += column < virial
+                    ? energy_in(column, term)
+                    : component_of_square(apart, column - virial) * term.force_over_distance;
     }
   }
 
   KOKKOS_INLINE_FUNCTION void finish(int atom, Site own, Vec3 position,
                                      const double (&sum)[sums]) const {
-    if constexpr (Tallies) {
+    if constexpr (Kept != Energies::skipped) {
       // A pair is shared between its two atoms.
       const PairTerm alone = pair.own_term(atom, own);
       RUNNEL_UNROLL
-      for (int c = 0; c < pair_tallies; ++c) {
-        tallies(atom, c) = sum[axes + c] / 2 + (c == van_der_waals ? alone.van_der_waals
-                                                : c == coulomb     ? alone.coulomb
-                                                                   : 0);
-      }
+      for (int i = axes; i < sums; ++i)
+        tallies(atom, column_of(i)) = sum[i] / 2 + energy_in(column_of(i), alone);
     }
     verlet.take_force(atom, own.type, position, {sum[0], sum[1], sum[2]});
+  }
+
+  static KOKKOS_INLINE_FUNCTION int column_of(int sum) { return first_tally(Kept) + sum - axes; }
+  static KOKKOS_INLINE_FUNCTION double energy_in(int column, const PairTerm& term) {
+    return column == van_der_waals ? term.van_der_waals : column == coulomb ? term.coulomb : 0;
   }
 };
 
@@ -74,39 +75,62 @@ struct ForceStep {
   /// Runs the loop over the interior tiles while ghosts are on their way, and then over the others.
   template <class Loop, class Argument>
   void submit_loop(const char* name, const Argument& loop, const Vector<double>& scalars) {
-    const double cutoff = neighbors.longest_cutoff();
-    const auto atoms = [&](Range rows) {
-      return bundle<LoopAtoms>(in(particles.positions.slice(rows)), in(particles.tags),
-                               in(scalars.slice(Loop::uses_scalars ? rows : Range{})), in(box),
-                               cutoff * cutoff, in(status), step);
-    };
+    if (neighbors.has_long_list()) return submit_over_long_list<Loop>(name, loop, scalars);
     const auto over_tiles = [&](Range chosen, Range rows) {
       if (chosen.empty()) return;
-      lane.submit(name, loop_over_tiles<Loop>, loop, atoms(rows), neighbors.tiles(chosen));
+      lane.submit(name, loop_over_tiles<Loop>, loop, atoms<Loop>(rows, scalars),
+                  neighbors.tiles(chosen));
     };
 
     if (neighbors.has_tiles()) over_tiles(neighbors.interior_tiles(), particles.own_rows());
-    if (particles.ghosts > 0) {
-      clock.enter(Phase::comm, lane.timestamp());
-      clock.enter(Phase::pair, lane.timestamp(in(particles.positions.slice(particles.ghost_rows())),
-                                              in(scalars)));
-    }
+    time_the_wait_for_ghosts(scalars);
     if (neighbors.has_tiles()) return over_tiles(neighbors.boundary_tiles(), particles.all_rows());
-    if (neighbors.has_long_list()) {
-      return lane.submit(name, loop_over_long_list<Loop>, loop, atoms(particles.all_rows()),
-                         neighbors.long_list());
-    }
-    lane.submit(name, loop_over_global_list<Loop>, loop, atoms(particles.all_rows()),
+    lane.submit(name, loop_over_global_list<Loop>, loop, atoms<Loop>(particles.all_rows(), scalars),
                 neighbors.global_list());
   }
 
   template <class Pair, class Argument>
   void submit_forces(const Argument& pair, const Vector<double>& scalars) {
-    const auto submit = [&](auto with_tallies) {
-      using Loop = ForceLoop<Pair, decltype(with_tallies)::value>;
-      submit_loop<Loop>("forces", bundle<Loop>(pair, verlet, inout(tallies)), scalars);
-    };
-    energies == Energies::tallied ? submit(std::true_type()) : submit(std::false_type());
+    // Molecules are what barostats are used on, so only their kernel is compiled a third time.
+    if constexpr (Pair::uses_types && Pair::uses_scalars) {
+      using Loop = ForceLoop<Pair, Energies::virial_diagonal>;
+      if (energies == Energies::virial_diagonal && neighbors.has_long_list())
+        return submit_over_long_list<Loop>("forces", force_loop<Loop>(pair), scalars);
+    }
+    using Plain = ForceLoop<Pair, Energies::skipped>;
+    using Tallied = ForceLoop<Pair, Energies::tallied>;
+    energies == Energies::skipped
+        ? submit_loop<Plain>("forces", force_loop<Plain>(pair), scalars)
+        : submit_loop<Tallied>("forces", force_loop<Tallied>(pair), scalars);
+  }
+
+ private:
+  template <class Loop, class Argument>
+  auto force_loop(const Argument& pair) const {
+    return bundle<Loop>(pair, verlet, inout(tallies));
+  }
+
+  template <class Loop>
+  auto atoms(Range rows, const Vector<double>& scalars) const {
+    const double cutoff = neighbors.longest_cutoff();
+    return bundle<LoopAtoms>(in(particles.positions.slice(rows)), in(particles.tags),
+                             in(scalars.slice(Loop::uses_scalars ? rows : Range{})), in(box),
+                             cutoff * cutoff, in(status), step);
+  }
+
+  template <class Loop, class Argument>
+  void submit_over_long_list(const char* name, const Argument& loop,
+                             const Vector<double>& scalars) {
+    time_the_wait_for_ghosts(scalars);
+    lane.submit(name, loop_over_long_list<Loop>, loop, atoms<Loop>(particles.all_rows(), scalars),
+                neighbors.long_list());
+  }
+
+  void time_the_wait_for_ghosts(const Vector<double>& scalars) {
+    if (particles.ghosts == 0) return;
+    clock.enter(Phase::comm, lane.timestamp());
+    clock.enter(Phase::pair,
+                lane.timestamp(in(particles.positions.slice(particles.ghost_rows())), in(scalars)));
   }
 };
 

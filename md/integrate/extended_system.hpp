@@ -134,11 +134,13 @@ struct ExtendedSystem {
   VectorView<Ensemble> ensembles;
   VectorView<Piston> piston;
   VectorView<DeviceBox> box;
+  DeviceBox listed;  ///< The box that the neighbour list was built in.
+  double skin;
   double timestep;
   double per_step;  ///< The share of the run that a step is.
 
   /// Takes the first half of `step`, up to where the atoms are kicked.
-  KOKKOS_INLINE_FUNCTION void begin_step(int step, const DeviceBox& listed, double skin) const {
+  KOKKOS_INLINE_FUNCTION void begin_step(int step) const {
     Piston& barostat = piston(0);
     if (barostat.exists()) barostat.thermostat((step - 1) * per_step);
     thermostats(step);

@@ -7,11 +7,11 @@ namespace {
 
 using Occasion = Integrators::Occasion;
 
-void advance_scalars(DeviceContext& device, ExtendedSystem extended, DeviceBox listed, double skin,
+void advance_scalars(DeviceContext& device, ExtendedSystem extended,
                      VectorView<const KernelStatus> status, int step) {
   device.for_each(
       "begin step", 1, KOKKOS_LAMBDA(Index) {
-        if (!status(0).holds_back(step - 1)) extended.begin_step(step, listed, skin);
+        if (!status(0).holds_back(step - 1)) extended.begin_step(step);
       });
 }
 
@@ -87,7 +87,9 @@ void take_measurement(DeviceContext& device, Occasion occasion, ExtendedSystem e
         }
         if (team.team_rank() > 0) return;
         if (occasion == Occasion::start_of_run) extended.start_run();
-        if (occasion == Occasion::end_of_step) extended.end_step(step);
+        if (occasion == Occasion::end_of_step || occasion == Occasion::between_steps)
+          extended.end_step(step);
+        if (occasion == Occasion::between_steps) extended.begin_step(step + 1);
       });
 }
 
@@ -108,11 +110,12 @@ void scale_velocities(DeviceContext& device, MatrixView<double> velocities,
 }  // namespace
 
 Integrators::Integrators(const ProcessGrid& ranks, DeviceLane lane, System& system,
-                         const MembershipTable& memberships, Vector<DeviceBox> box,
-                         Vector<KernelStatus> status, int steps)
+                         const Box& listed, const MembershipTable& memberships,
+                         Vector<DeviceBox> box, Vector<KernelStatus> status, int steps)
     : ranks_(ranks),
       lane_(std::move(lane)),
       system_(system),
+      listed_(listed),
       memberships_(memberships),
       box_(std::move(box)),
       status_(std::move(status)),
@@ -132,12 +135,9 @@ Integrators::Integrators(const ProcessGrid& ranks, DeviceLane lane, System& syst
                                   3 * (ensembles_.size() + (piston.exists() ? 1 : 0)));
 }
 
-void Integrators::begin_step(int step, const Box& listed, const Particles& particles,
-                             const VerletArgument& verlet) {
-  if (are_extended_) {
-    lane_.submit("thermostat", advance_scalars, extended_system(), DeviceBox::of(listed),
-                 system_.neighbor.skin, in(status_), step);
-  }
+void Integrators::begin_step(int step, const Particles& particles, const VerletArgument& verlet) {
+  if (are_extended_ && !thermostats_are_ahead_)
+    lane_.submit("thermostat", advance_scalars, extended_system(), in(status_), step);
   lane_.submit("kick and drift", kick_and_drift,
                in(particles.positions.slice(particles.own_rows())), in(ensembles_), in(piston_),
                in(box_), memberships_.views(), verlet);
@@ -146,6 +146,7 @@ void Integrators::begin_step(int step, const Box& listed, const Particles& parti
 void Integrators::measure(Occasion occasion, int step, const Particles& particles,
                           const Vector<TypeConstants>& constants, const TalliesArgument& tallies) {
   if (!are_extended_) return;
+  thermostats_are_ahead_ = occasion == Occasion::between_steps;
   const auto motion =
       bundle<Motion>(in(particles.velocities.slice(particles.own_rows())), in(particles.tags),
                      in(constants), memberships_.views(), static_cast<int>(ensembles_.size()));

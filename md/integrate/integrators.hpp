@@ -9,7 +9,8 @@ namespace runnel::md::internal {
 /// Submits the first half of each step, and what thermostats and a barostat add to the second.
 class Integrators {
  public:
-  Integrators(const ProcessGrid& ranks, DeviceLane lane, System& system,
+  /// The caller keeps `listed` as the box that the neighbour list was built in.
+  Integrators(const ProcessGrid& ranks, DeviceLane lane, System& system, const Box& listed,
               const MembershipTable& memberships, Vector<DeviceBox> box,
               Vector<KernelStatus> status, int steps);
 
@@ -17,13 +18,12 @@ class Integrators {
   /// Whether there is a thermostat or a barostat, which must see the end of every step.
   bool are_extended() const { return are_extended_; }
 
-  /// Scales the velocities, kicks the atoms and drifts them. `listed` is the box that the neighbour
-  /// list was built in.
-  void begin_step(int step, const Box& listed, const Particles& particles,
-                  const VerletArgument& verlet);
+  /// Scales the velocities, kicks the atoms and drifts them.
+  void begin_step(int step, const Particles& particles, const VerletArgument& verlet);
 
-  /// What the measured motion and virial are for.
-  enum class Occasion { start_of_run, end_of_step, changed_velocities };
+  /// What the measured motion and virial are for. `between_steps` is the end of a step that nobody
+  /// looks at, so the same launch takes the thermostats into the next.
+  enum class Occasion { start_of_run, end_of_step, between_steps, changed_velocities };
   /// Collective.
   void measure(Occasion occasion, int step, const Particles& particles,
                const Vector<TypeConstants>& constants, const TalliesArgument& tallies);
@@ -35,19 +35,22 @@ class Integrators {
 
  private:
   auto extended_system() const {
-    return bundle<ExtendedSystem>(inout(ensembles_), inout(piston_), inout(box_), system_.timestep,
+    return bundle<ExtendedSystem>(inout(ensembles_), inout(piston_), inout(box_),
+                                  DeviceBox::of(listed_), system_.neighbor.skin, system_.timestep,
                                   steps_ > 0 ? 1.0 / steps_ : 0.0);
   }
 
   const ProcessGrid& ranks_;
   DeviceLane lane_;
   System& system_;
+  const Box& listed_;
   const MembershipTable& memberships_;
   Vector<DeviceBox> box_;
   Vector<KernelStatus> status_;
   int steps_;
   std::vector<Integrator> fixes_ = integrators_of(system_);
   bool are_extended_ = false;
+  bool thermostats_are_ahead_ = false;
   Vector<Ensemble> ensembles_;
   Vector<Piston> piston_;
   /// Three columns for each ensemble's motion, and then three for the virial under a barostat.

@@ -35,8 +35,17 @@ enum Tally {
   all_tallies
 };
 
-/// Tallies cost registers and memory traffic, so only steps that need a pressure keep them.
-enum class Energies { skipped, tallied };
+/// Tallies cost registers and memory traffic, so only a step with output keeps them all. At other
+/// steps a barostat needs the virial's diagonal, and the other columns may then hold anything.
+enum class Energies { skipped, virial_diagonal, tallied };
+
+KOKKOS_INLINE_FUNCTION constexpr int first_tally(Energies energies) {
+  return energies == Energies::virial_diagonal ? virial : 0;
+}
+/// How many of the pairs' columns a step keeps, from `first_tally` on.
+KOKKOS_INLINE_FUNCTION constexpr int kept_pair_tallies(Energies energies) {
+  return energies == Energies::tallied ? pair_tallies : energies == Energies::skipped ? 0 : 3;
+}
 
 /// A sum is left in this many parts, for whoever reads it to add up. That saves a launch.
 inline constexpr Index partial_sums = 128;

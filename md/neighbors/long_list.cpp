@@ -3,7 +3,20 @@
 namespace runnel::md::internal {
 namespace {
 
-/// One atom's look into one cell.
+/// The rows of one cell whose heights put them within an atom's range.
+struct Layer {
+  int begin = 0;
+  int end = 0;
+  std::uint32_t shift_bits = 0;
+
+  RUNNEL_DEVICE Layer of_member(int member) const {
+    using Block = backend::Block;
+    return {Block::from_member(begin, member), Block::from_member(end, member),
+            Block::from_member(shift_bits, member)};
+  }
+};
+
+/// One atom's look into one layer.
 struct Search {
   Vec3 from;  ///< The atom's position, less the cell's periodic shift.
   std::uint32_t shift_bits;
@@ -35,6 +48,7 @@ struct LongListKernel {
 
   SortedAtoms atoms;
   ExclusionViews exclusions;
+  double range2;
   double near_range2;
   LongListViews<Writable> list;
   VectorView<KernelStatus> status;
@@ -46,26 +60,26 @@ struct LongListKernel {
   }
 
   RUNNEL_DEVICE void list_neighbors(int atom, int member) const {
-    const CellGrid& grid = atoms.grid;
-    const Int3 own_cell = grid.cell_of(atoms.slots(atom));
+    const Int3 corner = atoms.grid.cell_of(atoms.slots(atom)) - Int3{1, 1, 1};
     const Vec3 own = load(atoms.positions, atom);
     const Excluded excluded = exclusions.of(atoms.tags(atom).id);
     constexpr Int3 stencil{3, 3, 3};
     Column column{
         &list.entries(Index{0}, Index{atom}), static_cast<int>(rows_of(list.entries)), {}};
-    for (int place = 0; place < stencil.volume(); ++place) {
-      const Int3 cell = own_cell + stencil.place_of(place) - Int3{1, 1, 1};
-      if (!grid.is_within_range(own, cell)) continue;
-      const CellLink link = atoms.links(grid.link_index(cell));
-      const LongEntry shift = LongEntry::of(0, link);
-      const Search search{own - shift.shift(grid.box), shift.bits,
-                          place == stencil.volume() / 2 ? atom : -1, excluded};
-      const int end = atoms.slot_starts(link.slot + 1);
-      for (int first = atoms.slot_starts(link.slot); first < end; first += chunk) {
-        if constexpr (build::has_gpu) {
-          scan_as_group(search, first + member, end, member, column);
-        } else {
-          scan_alone(search, first, smaller(end - first, +chunk), column);
+    // Each member finds one cell's layer, and then all of them scan each layer together.
+    for (int place = member; place - member < stencil.volume(); place += backend::group_size) {
+      const Layer found =
+          place < stencil.volume() ? layer_near(own, corner + stencil.place_of(place)) : Layer{};
+      for (auto bits = Block::ballot(found.begin < found.end); bits != 0; bits &= bits - 1) {
+        const Layer layer = found.of_member(backend::lowest_bit(bits));
+        const Search search{own - LongEntry{layer.shift_bits}.shift(atoms.grid.box),
+                            layer.shift_bits, layer.shift_bits == 0 ? atom : -1, excluded};
+        for (int first = layer.begin; first < layer.end; first += chunk) {
+          if constexpr (build::has_gpu) {
+            scan_as_group(search, first + member, layer.end, member, column);
+          } else {
+            scan_alone(search, first, smaller(layer.end - first, +chunk), column);
+          }
         }
       }
     }
@@ -74,9 +88,26 @@ struct LongListKernel {
     raise_to(status(0).sizes.longest_list, column.counts.near + column.counts.far);
   }
 
-  RUNNEL_DEVICE bool is_in_range(Vec3 apart) const {
-    return apart.squared() <= atoms.grid.range * atoms.grid.range;
+  RUNNEL_DEVICE Layer layer_near(Vec3 own, Int3 cell) const {
+    const Vec3 gaps = atoms.grid.gaps_to(cell, own);
+    const double with_margin2 = range2 * (1 + 1e-6);
+    if (!(gaps.squared() <= with_margin2)) return {};
+    const CellLink link = atoms.links(atoms.grid.link_index(cell));
+    const double height = own.z - link.shift[2] * atoms.grid.box.z;
+    const double reach = sqrt(larger(with_margin2 - gaps.x * gaps.x - gaps.y * gaps.y, 0.0));
+    const int begin = atoms.slot_starts(link.slot);
+    const int count = atoms.slot_starts(link.slot + 1) - begin;
+    return {first_above(height - reach, begin, count), first_above(height + reach, begin, count),
+            LongEntry::of(0, link).bits};
   }
+
+  RUNNEL_DEVICE int first_above(double height, int first, int count) const {
+    for (; count > 0; count /= 2)
+      first += atoms.positions(first + count / 2, 2) <= height ? count - count / 2 : 0;
+    return first;
+  }
+
+  RUNNEL_DEVICE bool is_in_range(Vec3 apart) const { return apart.squared() <= range2; }
 
   RUNNEL_DEVICE bool is_neighbor(const Search& search, int other, Vec3 apart) const {
     return is_in_range(apart) && other != search.itself &&
@@ -85,7 +116,10 @@ struct LongListKernel {
 
   RUNNEL_DEVICE void scan_as_group(const Search& search, int other, int end, int member,
                                    Column& column) const {
-    const Vec3 apart = search.from - load(atoms.positions, smaller(other, end - 1));
+    const auto along = [&](int axis) {
+      return Block::read(&atoms.positions(0, axis), smaller(other, end - 1));
+    };
+    const Vec3 apart = search.from - Vec3{along(0), along(1), along(2)};
     const bool listed = other < end && is_neighbor(search, other, apart);
     const bool is_near = apart.squared() < near_range2;
     const std::uint32_t near = Block::ballot(listed && is_near);
@@ -124,7 +158,8 @@ void build_long_list(DeviceContext& device, SortedAtoms atoms, ExclusionViews ex
       KOKKOS_LAMBDA(Index row) { list.types(row) = atoms.tags(row).type; });
   device.launch("build long list",
                 {ceil_div<Index>(rows_of(list.counts), long_list_atoms), long_list_threads},
-                LongListKernel{atoms, exclusions, near_range * near_range, list, status});
+                LongListKernel{atoms, exclusions, atoms.grid.range * atoms.grid.range,
+                               near_range * near_range, list, status});
 }
 
 }  // namespace runnel::md::internal

@@ -69,7 +69,8 @@ struct GroupsAtoms {
         member(block.thread() % backend::group_size) {}
 };
 
-/// Reports the longest list. If that exceeds the rows of `entries`, the list must be built again.
+/// Each cell's atoms must be sorted by height. It reports the longest list: if that exceeds the
+/// rows of `entries`, the list must be built again.
 void build_long_list(DeviceContext& device, SortedAtoms atoms, ExclusionViews exclusions,
                      double near_range, LongListViews<Writable> list,
                      VectorView<KernelStatus> status);

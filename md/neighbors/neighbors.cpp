@@ -85,7 +85,8 @@ void Neighbors::rebuild(Particles& particles, Particles& spare, int step) {
   const Index staying = migration_.migrate(layout_->grid, particles, status_, step);
   counts_.resize(staying);
   while (true) {
-    cells_.sort(lane_, *layout_, particles, staying, spare, status_.on_device(), step);
+    const CellOrder order = may_use_long_list() ? CellOrder::by_height : CellOrder::by_id;
+    cells_.sort(lane_, *layout_, order, particles, staying, spare, status_.on_device(), step);
     std::swap(particles, spare);
     halo_.exchange_ghosts(lane_, *layout_, cells_.slot_starts(), particles);
     if (!has_tiles()) return list_globally(particles);
@@ -133,10 +134,16 @@ void Neighbors::list_globally(const Particles& particles) {
   } while (!had_room());
 }
 
+/// All ranks give the same answer, so their ghosts come in the order that a long list needs.
+bool Neighbors::may_use_long_list() const {
+  return !has_tiles() && runtime_.options().kernels == Kernels::tuned &&
+         domains_.reach().volume() == 1;
+}
+
 bool Neighbors::suits_a_long_list(const Particles& particles) const {
-  constexpr Index shortest = 3 * 32;
-  return runtime_.options().kernels == Kernels::tuned && room_ >= shortest &&
-         domains_.reach().volume() == 1 && particles.all_rows().size() <= LongEntry::most_rows;
+  constexpr Index shortest = Index{3} * 32;
+  return may_use_long_list() && room_ >= shortest &&
+         particles.all_rows().size() <= LongEntry::most_rows;
 }
 
 void Neighbors::build_long(const Particles& particles) {

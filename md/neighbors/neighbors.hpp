@@ -66,6 +66,7 @@ class Neighbors {
   void lay_out_cells();
   bool list_over_tiles(const Particles& particles);
   void list_globally(const Particles& particles);
+  bool may_use_long_list() const;
   bool suits_a_long_list(const Particles& particles) const;
   void build_long(const Particles& particles);
   bool had_room();

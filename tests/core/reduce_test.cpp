@@ -23,6 +23,11 @@ void sum_columns(DeviceContext& device, MatrixView<const int> terms, MatrixView<
   device.reduce_columns("sum columns", rows_of(terms), terms, results);
 }
 
+template <class T>
+void scan_in_place(DeviceContext& device, VectorView<T> x) {
+  device.prefix_sums("scan", x, x);
+}
+
 class Reduce : public testing::Test {
  protected:
   template <class T>
@@ -31,6 +36,16 @@ class Reduce : public testing::Test {
     lane.submit("reduce", reduce_vector<T>, in(runtime.vector_from("x", values, lane)), out(result),
                 reduction);
     return lane.download_last(result);
+  }
+
+  template <class T>
+  void expect_prefix_sums(Index count) {
+    std::vector<T> terms(count);
+    for (T& term : terms) term = static_cast<T>(random.real(0, 100));
+    const auto x = runtime.vector_from("x", terms, lane);
+    lane.submit("scan", scan_in_place<T>, inout(x));
+    std::exclusive_scan(terms.begin(), terms.end(), terms.begin(), T{0});
+    EXPECT_EQ(lane.download(x), terms) << count;
   }
 
   Runtime runtime{shuffled(1)};
@@ -62,6 +77,13 @@ TEST_F(Reduce, ADotProductRepeatsToTheBit) {
   const std::vector<double> dots = lane.download(results);
   EXPECT_NEAR(dots[0], std::inner_product(x.begin(), x.end(), y.begin(), 0.0), 1e-10);
   EXPECT_THAT(dots, testing::Each(dots[0]));
+}
+
+TEST_F(Reduce, PrefixSumsEqualTheStandardLibrarys) {
+  for (const Index count : {0, 1, 2, 33, 512, 513, 5000, 16'384, 16'385, 100'003}) {
+    expect_prefix_sums<int>(count);
+    expect_prefix_sums<Index>(count);
+  }
 }
 
 TEST_F(Reduce, ColumnsAreSummedInEqualParts) {

@@ -123,6 +123,10 @@ DeviceTerms::DeviceTerms(Runtime& runtime, DeviceLane& lane, Index atom_count,
   starts_ = runtime.vector_from("term starts", lists.starts, lane);
   entries_ = runtime.vector_from("terms by atom", lists.entries, lane);
   terms_ = runtime.vector_from("terms", terms, lane);
+  Index members = 0;
+  for (Index atom = 0; atom < atom_count; ++atom)
+    members += lists.starts[atom] < lists.starts[atom + 1] ? 1 : 0;
+  terms_per_atom_ = ceil_div(entries_.size(), larger<Index>(members, 1));
 }
 
 BondedForces::BondedForces(Runtime& runtime, const System& system,
@@ -139,12 +143,13 @@ BondedForces::BondedForces(Runtime& runtime, const System& system,
 void BondedForces::compute(Index own_atoms, const LocatorArgument& atoms,
                            const StatusBuffer& status, int step, Energies energies) {
   own_ = own_atoms;
-  tallied_ = energies == Energies::tallied ? own_ : 0;
-  const Matrix<double> sums = sums_.resize(own_, 3 + bonded_tallies);
+  tallied_ = energies == Energies::skipped ? 0 : own_;
+  sums_.resize(own_, 3 + bonded_tallies);
   if (own_ == 0) return;
-  lane_.fill(tallied_ > 0 ? sums : forces(), 0);
-  for (const TermTask& task : tasks_)
-    task({lane_, atoms, forces(), tallies(), status.faults(scattered_bond, broken_bond), step});
+  for (const TermTask& task : tasks_) {
+    task({lane_, atoms, forces(), tallies(), status.faults(scattered_bond, broken_bond), step,
+          energies, &task == &tasks_.front()});
+  }
 }
 
 }  // namespace runnel::md::internal

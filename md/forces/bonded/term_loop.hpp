@@ -33,6 +33,7 @@ struct TermTable {
   VectorView<const int> starts;
   VectorView<const int> entries;
   VectorView<const Term> terms;
+  Index terms_per_atom;  ///< The mean over the atoms that have any.
 };
 
 struct TermSums {
@@ -40,6 +41,8 @@ struct TermSums {
   MatrixView<double> tallies;  ///< Empty if the energies are skipped.
   VectorView<FirstReport> faults;
   int step;
+  Energies energies;
+  bool is_first;  ///< The first kind of terms clears the sums, which saves a launch.
 };
 
 template <class Form>
@@ -47,8 +50,6 @@ struct TermKernel {
   using Block = backend::Block;
   static constexpr int max_threads = 128;
   static constexpr int min_blocks = 4;
-  /// An atom can be in fifty dihedrals, and one thread would take too long over those.
-  static constexpr int threads_per_atom = build::has_gpu ? 8 : 1;
 
   enum { energy_sum = 3, coulomb_sum, virial_sums, count = virial_sums + components };
   using Sums = double[count];
@@ -57,27 +58,46 @@ struct TermKernel {
   TermTable table;
   Locator atoms;
   TermSums results;
+  int threads_per_atom = 1;  ///< A power of two.
 
   /// This is the portable twin, with one thread for each atom.
   KOKKOS_INLINE_FUNCTION void operator()(Index atom) const {
     Sums sums = {};
+    if (results.is_first) clear(atom);
     if (add_terms(atom, 0, 1, sums)) finish(atom, sums);
   }
 
   RUNNEL_DEVICE void operator()(Block block) const {
-    const Index atom = (block.index() * block.threads() + block.thread()) / threads_per_atom;
-    const int member = block.thread() % threads_per_atom;
+    const Index atom =
+        block.index() * (max_threads / threads_per_atom) + block.thread() / threads_per_atom;
+    const int member = block.thread() & (threads_per_atom - 1);
+    const bool present = atom < rows_of(results.forces);
+    if (present && member == 0 && results.is_first) clear(atom);
     Sums sums = {};
-    const bool has_terms =
-        atom < rows_of(results.forces) && add_terms(atom, member, threads_per_atom, sums);
+    const bool has_terms = present && add_terms(atom, member, threads_per_atom, sums);
     if (Block::ballot(has_terms) == 0) return;
-    RUNNEL_UNROLL
-    for (int i = 0; i < count; ++i) {
-      if (i >= energy_sum && rows_of(results.tallies) == 0) continue;
-      for (int distance = 1; distance < threads_per_atom; distance *= 2)
-        sums[i] += Block::from_partner(sums[i], distance);
+    for (int distance = 1; distance < threads_per_atom; distance *= 2) {
+      RUNNEL_UNROLL
+      for (int i = 0; i < count; ++i) {
+        if (is_kept(i)) sums[i] += Block::from_partner(sums[i], distance);
+      }
     }
     if (has_terms && member == 0) finish(atom, sums);
+  }
+
+  KOKKOS_INLINE_FUNCTION bool is_kept(int sum) const {
+    return sum < energy_sum || results.energies == Energies::tallied ||
+           (results.energies == Energies::virial_diagonal && sum >= virial_sums &&
+            sum < virial_sums + 3);
+  }
+
+  KOKKOS_INLINE_FUNCTION void clear(Index atom) const {
+    store(results.forces, atom, {});
+    const int first = first_tally(results.energies);
+    const int end = results.energies == Energies::tallied
+                        ? +bonded_tallies
+                        : first + kept_pair_tallies(results.energies);
+    for (int column = first; column < end; ++column) results.tallies(atom, column) = 0;
   }
 
   /// Returns whether the atom has any terms.
@@ -141,24 +161,39 @@ struct TermKernel {
 
   KOKKOS_INLINE_FUNCTION void finish(Index atom, const Sums& sums) const {
     store(results.forces, atom, load(results.forces, atom) + Vec3{sums[0], sums[1], sums[2]});
-    if (rows_of(results.tallies) == 0) return;
+    RUNNEL_UNROLL
+    for (int c = 0; c < components; ++c) {
+      if (is_kept(virial_sums + c)) results.tallies(atom, virial + c) += sums[virial_sums + c];
+    }
+    if (!is_kept(energy_sum)) return;
     results.tallies(atom, static_cast<int>(Form::energy)) += sums[energy_sum];
     if constexpr (Form::energy == van_der_waals)
       results.tallies(atom, +coulomb) += sums[coulomb_sum];
-    RUNNEL_UNROLL
-    for (int c = 0; c < components; ++c) results.tallies(atom, virial + c) += sums[virial_sums + c];
   }
 };
+
+/// An atom can be in fifty dihedrals, and one thread would take too long over those. Idle threads
+/// cost time once the card is full, so then each gets several terms.
+inline int threads_for_terms(Index terms_per_atom, Index atoms, int multiprocessors) {
+  constexpr Index atoms_that_fill_a_multiprocessor = 512;
+  const Index terms_per_thread =
+      atoms >= atoms_that_fill_a_multiprocessor * multiprocessors ? 3 : 1;
+  int threads = 1;
+  while (threads < 8 && terms_per_thread * threads * 2 <= terms_per_atom) threads *= 2;
+  return threads;
+}
 
 template <class Form>
 void loop_over_terms(DeviceContext& device, Form form, TermTable table, Locator atoms,
                      TermSums results) {
   using Kernel = TermKernel<Form>;
-  const Kernel kernel{form, table, atoms, results};
+  Kernel kernel{form, table, atoms, results};
   const Index own = rows_of(results.forces);
   if constexpr (build::has_gpu) {
     if (device.kernels() == Kernels::tuned) {
-      const Index blocks = ceil_div<Index>(own * Kernel::threads_per_atom, Kernel::max_threads);
+      kernel.threads_per_atom =
+          threads_for_terms(table.terms_per_atom, own, device.limits().multiprocessors);
+      const Index blocks = ceil_div<Index>(own * kernel.threads_per_atom, Kernel::max_threads);
       return device.launch("bonded terms", {blocks, Kernel::max_threads}, kernel);
     }
   }
@@ -173,6 +208,8 @@ struct TermStep {
   Matrix<double> tallies;
   Vector<FirstReport> faults;
   int step;
+  Energies energies;
+  bool is_first;
 };
 
 /// Submits that task. It owns the terms' tables on the device.
@@ -189,11 +226,11 @@ class DeviceTerms {
   template <class Form, class Argument>
   TermTask task(const char* name, const Argument& form) const {
     if (entries_.size() == 0) return {};
-    const auto table = bundle<TermTable>(in(starts_), in(entries_), in(terms_));
+    const auto table = bundle<TermTable>(in(starts_), in(entries_), in(terms_), terms_per_atom_);
     return [name, form, table](const TermStep& step) {
-      step.lane.submit(
-          name, loop_over_terms<Form>, form, table, step.atoms,
-          bundle<TermSums>(inout(step.forces), inout(step.tallies), inout(step.faults), step.step));
+      step.lane.submit(name, loop_over_terms<Form>, form, table, step.atoms,
+                       bundle<TermSums>(inout(step.forces), inout(step.tallies), inout(step.faults),
+                                        step.step, step.energies, step.is_first));
     };
   }
 
@@ -201,6 +238,7 @@ class DeviceTerms {
   Vector<int> starts_;
   Vector<int> entries_;
   Vector<Term> terms_;
+  Index terms_per_atom_;
 };
 
 }  // namespace runnel::md::internal

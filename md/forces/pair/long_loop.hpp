@@ -10,7 +10,7 @@ struct LongKernel {
   using Block = backend::Block;
   using Sums = double[Loop::sums];
   static constexpr int max_threads = long_list_threads;
-  static constexpr int min_blocks = Loop::sums > 3 ? 4 : 6;
+  static constexpr int min_blocks = Loop::sums > 6 ? 4 : Loop::sums > 3 ? 5 : 6;
 
   Loop loop;
   LoopAtoms atoms;
@@ -44,12 +44,15 @@ struct LongKernel {
             Loop::uses_scalars ? Block::read(atoms.scalars.data(), row) : 0};
   }
 
-  RUNNEL_DEVICE Vec3 apart_from(Vec3 position, LongEntry other, Vec3 box) const {
+  RUNNEL_DEVICE Vec3 position_of(LongEntry entry) const {
     const auto along = [&](int axis) {
-      return Block::read(&atoms.positions(0, axis), other.row());
+      return Block::read(&atoms.positions(0, axis), entry.row());
     };
-    const Vec3 apart = position - Vec3{along(0), along(1), along(2)};
-    return other.is_shifted() ? apart - other.shift(box) : apart;
+    return {along(0), along(1), along(2)};
+  }
+
+  static RUNNEL_DEVICE Vec3 shifted(Vec3 apart, LongEntry entry, Vec3 box) {
+    return entry.is_shifted() ? apart - entry.shift(box) : apart;
   }
 
   /// The column's neighbours as one sequence, with the near ones first.
@@ -71,15 +74,25 @@ struct LongKernel {
             static_cast<int>(rows_of(list.entries)) - count};
   }
 
+  /// Loads take longer than a pair's arithmetic. So an entry is read two passes before its pair is
+  /// computed, and its atom one pass before. Past the end, the last entry is read again.
   RUNNEL_DEVICE void sum_pairs(int atom, int member, Vec3 position, Site own, Sums& sums) const {
+    constexpr int stride = backend::group_size;
     const Column column = column_of(atom);
+    if (member >= column.count) return;
     const Vec3 box = atoms.box(0).lengths;
-    LongEntry next = member < column.count ? column[member] : LongEntry{};
-    for (int k = member; k < column.count; k += backend::group_size) {
-      const LongEntry entry = next;
-      if (k + backend::group_size < column.count) next = column[k + backend::group_size];
-      const Site other = site(entry.row());
-      const Vec3 apart = apart_from(position, entry, box);
+    const int last = column.count - 1;
+    LongEntry entry = column[member];
+    LongEntry next = column[smaller(member + stride, last)];
+    Vec3 ahead = position_of(entry);
+    Site site_ahead = site(entry.row());
+    for (int k = member; k <= last; k += stride) {
+      const Vec3 apart = shifted(position - ahead, entry, box);
+      const Site other = site_ahead;
+      entry = next;
+      ahead = position_of(entry);
+      site_ahead = site(entry.row());
+      next = column[smaller(k + 2 * stride, last)];
       if (apart.squared() >= atoms.longest_cutoff2) continue;
       add_pair(loop, sums, apart, own, other);
     }
@@ -92,8 +105,10 @@ struct LongKernel {
       PairBatch<Loop> batch;
       while (k < column.count && batch.room() > PairBatch<Loop>::most / 4) {
         const int end = smaller(k + batch.room(), k < column.near ? column.near : column.count);
-        for (const LongEntry* entry = &column[k]; k < end; ++k, ++entry)
-          batch.offer(apart_from(position, *entry, box), entry->row(), atoms.longest_cutoff2);
+        for (const LongEntry* entry = &column[k]; k < end; ++k, ++entry) {
+          batch.offer(shifted(position - position_of(*entry), *entry, box), entry->row(),
+                      atoms.longest_cutoff2);
+        }
       }
       batch.add_to(sums, loop, own, [this](unsigned row) { return site(row); });
     }
