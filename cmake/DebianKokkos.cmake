@@ -32,6 +32,12 @@ function(runnel_build_debian_kokkos result)
     cmake_path(GET prefix FILENAME name)
     set(prefix ${RUNNEL_KOKKOS_BUILDS}/${name})
   endif()
+  # A build that is only to compile can do with a Kokkos that is made in a third of the time.
+  set(haste "")
+  if(RUNNEL_QUICK AND NOT EXISTS ${prefix}/complete)
+    string(APPEND prefix -quick)
+    set(haste -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=11 -DCMAKE_CXX_FLAGS_RELEASE=-O0)
+  endif()
   set(${result} ${prefix} PARENT_SCOPE)
   file(LOCK ${prefix}.lock GUARD FUNCTION)
   if(EXISTS ${prefix}/complete)
@@ -48,9 +54,13 @@ function(runnel_build_debian_kokkos result)
   set(options_for_amd -DKokkos_ENABLE_HIP=ON)
   set(kokkos_options ${options_for_${RUNNEL_PLATFORM}})
   include(${patch})
+  if(haste) # In a batch, other files' namespaces hide these names.
+    edit(core/src/impl/Kokkos_Error.cpp " (Impl::human_memory_size)" " Kokkos::\\1")
+    edit(core/src/impl/Kokkos_HostSpace.cpp "([ (])(Experimental::Raw)" "\\1Kokkos::\\2")
+  endif()
 
-  runnel_install_package(${kokkos_source} ${work}/core ${prefix} ${kokkos_options})
-  runnel_install_package(${RUNNEL_KOKKOS_SOURCE}/kokkos-kernels ${work}/kernels ${prefix}
+  runnel_install_package(${kokkos_source} ${work}/core ${prefix} ${kokkos_options} ${haste})
+  runnel_install_package(${RUNNEL_KOKKOS_SOURCE}/kokkos-kernels ${work}/kernels ${prefix} ${haste}
                          -DKokkos_ROOT=${prefix} -DKokkosKernels_ADD_DEFAULT_ETI=OFF
                          -DKokkosKernels_ENABLE_TPL_CUBLAS=OFF -DKokkosKernels_ENABLE_TPL_CUSPARSE=OFF)
   file(REMOVE_RECURSE ${work})
