@@ -1,6 +1,7 @@
 // The kernels of DeviceContext::prefix_sums.
 #pragma once
 
+#include "runnel/backends/build_info.hpp"
 #include "runnel/core/device/reduce.hpp"
 
 namespace runnel::internal {
