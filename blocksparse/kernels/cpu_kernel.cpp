@@ -47,12 +47,15 @@ class Piece {
       __builtin_prefetch(next_b + k * Width);
       for (int i = 0; i < Count * Length; i += doubles_in_cache_line)
         __builtin_prefetch(next_a + k * tile_.block_rows + i);
+      // In this order the sums, A's vectors and one value of B just fit AVX2's 16 registers.
+      Doubles parts[Count];
 #pragma GCC unroll 8
-      for (int v = 0; v < Count; ++v) {
-        Doubles part;
-        std::memcpy(&part, a + k * tile_.block_rows + tops_[v], sizeof part);
+      for (int v = 0; v < Count; ++v)
+        std::memcpy(&parts[v], a + k * tile_.block_rows + tops_[v], sizeof(Doubles));
 #pragma GCC unroll 8
-        for (int j = 0; j < Width; ++j) sums_[j][v] += part * b[j][k];
+      for (int j = 0; j < Width; ++j) {
+#pragma GCC unroll 8
+        for (int v = 0; v < Count; ++v) sums_[j][v] += parts[v] * b[j][k];
       }
     }
   }
