@@ -44,6 +44,14 @@ void unpack_rows(DeviceContext& device, VectorView<const double> inbox, MatrixVi
       });
 }
 
+void receive_rows(CommContext& comm, const Routes& routes, Message<double> inbox, Index width) {
+  routes.receive(comm, inbox, width);
+}
+
+void send_rows(CommContext& comm, const Routes& routes, Message<const double> outbox, Index width) {
+  routes.send(comm, outbox, width);
+}
+
 }  // namespace
 
 Halo::Halo(const ProcessGrid& ranks, const Decomposition& domains) : ranks_(ranks) {
@@ -75,17 +83,22 @@ void Halo::exchange_ghosts(DeviceLane& lane, const CellLayout& layout,
   lane.submit("pack ghosts", pack_records, atoms.read(), in(sent_atoms), out(outbox));
   ranks_.lanes().all.submit("ghosts", routes_, in(outbox), out(inbox), Index{1});
   lane.submit("unpack ghosts", unpack_records, in(inbox), atoms.own, atoms.change());
+  for (Workspace<double>& each : boxes_) each.resize(records.size() * most_columns);
 }
 
 void Halo::forward(const Matrix<double>& values) {
   if (cell_routes_.empty()) return;
   const Index width = values.columns();
   const auto own = values.slice(own_rows_);
-  const auto outbox = outbox_.resize(routes_.sent() * width);
-  const auto inbox = inbox_.resize(routes_.received() * width);
+  turn_ = 1 - turn_;
+  const Range sent{0, routes_.sent() * width};
+  const auto outbox = boxes_[turn_].vector().slice(sent);
+  const auto inbox = boxes_[turn_].vector().slice(sent.next(routes_.received() * width));
   clock_.enter(true, lane_.timestamp(in(own)));
   lane_.submit("pack halo", pack_rows, in(own), in(sent_atoms_.vector()), out(outbox));
-  ranks_.lanes().all.submit("halo", routes_, in(outbox), out(inbox), width);
+  // As a task of its own, the receive is posted early, and does not wait for the send to end.
+  ranks_.lanes().all.submit("receive halo", receive_rows, routes_, out(inbox), width);
+  ranks_.lanes().all.submit("send halo", send_rows, routes_, in(outbox), width);
   lane_.submit("unpack halo", unpack_rows, in(inbox),
                out(values.slice(own_rows_.next(routes_.received()))));
   clock_.enter(false, lane_.timestamp());

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "runnel/md/domain/cell_grid.hpp"
 #include "runnel/md/domain/exchange/routes.hpp"
 
@@ -9,6 +11,8 @@ namespace runnel::md::internal {
 /// and in order, so the ghosts arrive sorted.
 class Halo {
  public:
+  static constexpr Index most_columns = 3;
+
   Halo(const ProcessGrid& ranks, const Decomposition& domains);
 
   /// Chooses and fetches the ghosts after a sort, and completes `slot_starts`.
@@ -30,8 +34,9 @@ class Halo {
   Workspace<int> cell_counts_{ranks_.runtime(), "atoms in sent cells"};
   Workspace<int> sent_atoms_{ranks_.runtime(), "sent atoms"};
   Workspace<AtomRecord> records_{ranks_.runtime(), "ghost records"};
-  Workspace<double> outbox_{ranks_.runtime(), "halo outbox"};
-  Workspace<double> inbox_{ranks_.runtime(), "halo inbox"};
+  /// Each has an outbox and an inbox. Exchanges take them in turn, so none waits for the last.
+  std::array<Workspace<double>, 2> boxes_{{{ranks_.runtime(), "halo"}, {ranks_.runtime(), "halo"}}};
+  int turn_ = 0;
   PhaseClock<bool> clock_;
 };
 

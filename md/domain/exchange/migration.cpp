@@ -81,8 +81,10 @@ Index Migration::migrate(const CellLayout& layout, Particles& atoms, StatusBuffe
 
     const std::vector<int> leaving = lane_.download(counts_);
     const Routes routes = count_routes_.for_atoms(leaving, count_routes_.exchange(ranks_, leaving));
-    const auto outbox = outbox_.resize(routes.sent());
-    const auto inbox = inbox_.resize(routes.received());
+    // No atom leaves at the set-up, but room that was made later would hold up a timed step.
+    const auto records = records_.resize(larger(routes.sent() + routes.received(), atoms.own / 64));
+    const auto outbox = records.slice({0, routes.sent()});
+    const auto inbox = records.slice(Range{0, routes.sent()}.next(routes.received()));
     lane_.submit("pack leavers", pack_leavers, atoms.change(), in(bins), in(counts_), out(outbox));
     ranks_.lanes().all.submit("migrate", routes, in(outbox), out(inbox), Index{1});
     atoms.make_room(lane_, atoms.own + routes.received());

@@ -23,8 +23,7 @@ class Migration {
   Vector<int> peers_by_direction_;
   Vector<int> counts_;
   Workspace<Bin> bins_{ranks_.runtime(), "destinations"};
-  Workspace<AtomRecord> outbox_{ranks_.runtime(), "leaving atoms"};
-  Workspace<AtomRecord> inbox_{ranks_.runtime(), "arriving atoms"};
+  Workspace<AtomRecord> records_{ranks_.runtime(), "migrants"};
 };
 
 }  // namespace runnel::md::internal

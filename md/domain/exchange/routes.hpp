@@ -32,16 +32,24 @@ class Routes {
     return atoms;
   }
 
-  /// This is the body of a comm task, for items of `width` elements each.
+  // These are the bodies of comm tasks, for items of `width` elements each.
+
+  template <class T>
+  void receive(CommContext& comm, Message<T> inbox, Index width) const {
+    for (const auto& [rank, sent, items] : *routes_) {
+      if (!items.empty()) comm.receive(inbox.slice({items.begin * width, items.end * width}), rank);
+    }
+  }
+  template <class T>
+  void send(CommContext& comm, Message<const T> outbox, Index width) const {
+    for (const auto& [rank, items, received] : *routes_) {
+      if (!items.empty()) comm.send(outbox.slice({items.begin * width, items.end * width}), rank);
+    }
+  }
   template <class T>
   void operator()(CommContext& comm, Message<const T> outbox, Message<T> inbox, Index width) const {
-    const auto widened = [&](Range items) { return Range{items.begin * width, items.end * width}; };
-    for (const Route& route : *routes_) {
-      if (!route.received.empty()) comm.receive(inbox.slice(widened(route.received)), route.rank);
-    }
-    for (const Route& route : *routes_) {
-      if (!route.sent.empty()) comm.send(outbox.slice(widened(route.sent)), route.rank);
-    }
+    receive(comm, inbox, width);
+    send(comm, outbox, width);
   }
 
   /// Exchanges counts that the host needs, and waits for them.
