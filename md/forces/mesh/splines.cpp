@@ -57,8 +57,13 @@ struct Spreading {
   double scale;
   VectorView<FixedPoint> patch;
   bool has_one_thread;
+  Index threads;
 
   KOKKOS_INLINE_FUNCTION void operator()(Index thread) const {
+    for (; thread < rows_of(atoms.positions) * threads_per_atom; thread += threads) spread(thread);
+  }
+
+  KOKKOS_INLINE_FUNCTION void spread(Index thread) const {
     const Index atom = thread / threads_per_atom;
     const auto charge = static_cast<Real>(scale * atoms.charges(atom));
     if (charge == 0) return;
@@ -184,8 +189,11 @@ void spread_charges(DeviceContext& device, MeshAtoms atoms, double scale,
                     VectorView<FixedPoint> patch) {
   with_order<lowest_mesh_order, highest_smooth_order>(atoms.order, [&](auto order) {
     using Kernel = Spreading<decltype(order)::value, Real>;
-    device.for_each("spread charges", rows_of(atoms.positions) * Kernel::threads_per_atom,
-                    Kernel{atoms, scale, patch, device.space().concurrency() == 1});
+    Index threads = rows_of(atoms.positions) * Kernel::threads_per_atom;
+    // A few threads keep the cache's atomic units busy, and leave the card to the pairs meanwhile.
+    if (build::has_gpu) threads = smaller(threads, Index{128} * device.limits().multiprocessors);
+    device.for_each("spread charges", threads,
+                    Kernel{atoms, scale, patch, device.space().concurrency() == 1, threads});
   });
 }
 
