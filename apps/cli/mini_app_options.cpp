@@ -157,7 +157,7 @@ void add_blocksparse_options(CLI::App& app, BlocksparseArguments& arguments) {
 }
 
 void add_force_precision(CLI::App& app, std::string& precision) {
-  app.add_option("--precision", precision, "In mixed, pairs and the mesh are computed in FP32")
+  app.add_option("--precision", precision, "In mixed, most forces are computed in FP32")
       ->check(CLI::IsMember({"double", "mixed"}))
       ->capture_default_str();
 }

@@ -22,6 +22,10 @@ struct DeviceBox {
 
   /// For two atoms that are less than one and a half boxes apart.
   RUNNEL_FUNCTION Vec3 nearest_image(Vec3 apart) const {
+    // Few are across a face, and this test is much cheaper than the folding.
+    if (fabs(apart.x) <= lengths.x / 2 && fabs(apart.y) <= lengths.y / 2 &&
+        fabs(apart.z) <= lengths.z / 2)
+      return apart;
     return {folded(apart.x, lengths.x), folded(apart.y, lengths.y), folded(apart.z, lengths.z)};
   }
 

@@ -77,8 +77,8 @@ struct Exclusion {
 };
 inline constexpr int most_exclusions = 16;
 
-/// In mixed precision, the pairs and the mesh are computed in FP32. Positions, bonded terms, sums
-/// of forces and integration stay in FP64.
+/// In mixed precision, the pairs, the mesh, angles and dihedrals are computed in FP32. Positions,
+/// the other terms and the integration stay in FP64.
 enum class ForcePrecision { fp64, mixed };
 inline std::string name_of(ForcePrecision precision) {
   return precision == ForcePrecision::mixed ? "mixed" : "double";

@@ -143,6 +143,18 @@ struct PlacedTerm {
                                   std::abs(std::sin(torsion_of(at))) < nearly_flat);
   }
 
+  /// The error in energy that mixed precision may add. A nearly flat angle magnifies it.
+  double error_if_mixed(const Places& at) const {
+    if (system.precision != ForcePrecision::mixed) return 0;
+    if (kind != TermKind::angle && kind != TermKind::dihedral) return 0;
+    double error = 0;
+    for (const double coefficient : c)
+      error += rounding_in(system.precision) * std::abs(coefficient);
+    for (int i = 1; i + 1 < atoms_in(kind); ++i)
+      error /= std::max(std::sin(angle_between(at[i - 1] - at[i], at[i + 1] - at[i])), nearly_flat);
+    return error;
+  }
+
   void add_to(DirectSum& sum, int role) const {
     const Places at = places();
     const double ends = role % 3 == 0 ? end_pair_energy(at) / 2 : 0;
@@ -150,7 +162,8 @@ struct PlacedTerm {
     const double height = kind == TermKind::cross_term ? *most - *least : std::abs(c[0]);
     const double size = height + std::abs(energy(at)) + std::abs(end_pair_energy(at));
     sum.energy.value += energy(at) / atoms_in(kind) + ends;
-    sum.energy.scale += has_no_torsion(at) ? HUGE_VAL : rounding_tolerance * size;
+    sum.energy.scale +=
+        has_no_torsion(at) ? HUGE_VAL : rounding_tolerance * size + error_if_mixed(at);
 
     const double length = (at[1] - at[0]).length();
     for (int axis = 0; axis < 3; ++axis) {
@@ -169,7 +182,8 @@ struct PlacedTerm {
       // The two differences bound the error of the finer one.
       const double fine = slope(1e-6 * length);
       sum.force[axis].value -= fine;
-      sum.force[axis].scale += std::abs(slope(4e-6 * length) - fine) + 1e-7 * size / length;
+      sum.force[axis].scale +=
+          std::abs(slope(4e-6 * length) - fine) + (1e-7 * size + error_if_mixed(at)) / length;
     }
   }
 };

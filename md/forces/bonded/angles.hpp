@@ -6,31 +6,35 @@
 namespace runnel::md::internal {
 
 /// A spring in the angle, and Urey and Bradley's between its ends. A harmonic one has the first.
+template <class Number>
 struct CharmmAngle {
+  using Real = Number;
   static constexpr int atoms = 3;
   static constexpr Tally energy = angle;
 
   struct Coefficients {
-    Spring bending;
-    Spring ends;
+    Spring<Real> bending;
+    Spring<Real> ends;
   };
 
   VectorView<const Coefficients> coefficients;
 
-  KOKKOS_INLINE_FUNCTION TermForces<3> operator()(int type, const Vec3 (&at)[3],
-                                                  const int* /*rows*/,
-                                                  const Locator& /*atoms*/) const {
+  KOKKOS_INLINE_FUNCTION TermForces<3, Real> operator()(int type, const Triple<Real> (&at)[3],
+                                                        const int* /*rows*/,
+                                                        const Locator& /*atoms*/) const {
     const Coefficients& c = coefficients(type);
-    const Vec3 one = at[0] - at[1];
-    const Vec3 other = at[2] - at[1];
-    const Vec3 normal = one.cross(other);
-    const double area = normal.length();
-    const double bend = atan2(area, one.dot(other)) - c.bending.rest;
-    const double least_area = bending_fades_within * sqrt(one.squared() * other.squared());
-    const double closing = 2 * c.bending.stiffness * bend / larger(area, least_area);
-    const Vec3 on_one = normal.cross(one) * (closing / one.squared());
-    const Vec3 on_other = other.cross(normal) * (closing / other.squared());
-    const TermForces<2> ends = c.ends.between(at[2]);
+    const Triple<Real> one = at[0] - at[1];
+    const Triple<Real> other = at[2] - at[1];
+    const Triple<Real> normal = one.cross(other);
+    const Real area = normal.length();
+    const Real bend = atan2(area, one.dot(other)) - c.bending.rest;
+    const Real per_lengths = backend::inverse_sqrt(one.squared() * other.squared());
+    const Real sine = larger(area * per_lengths, Real(bending_fades_within));
+    const Real closing = 2 * c.bending.stiffness * bend * backend::inverse(sine) * per_lengths;
+    const Real per_squares = per_lengths * per_lengths;
+    const Triple<Real> on_one = normal.cross(one) * (closing * per_squares * other.squared());
+    const Triple<Real> on_other = other.cross(normal) * (closing * per_squares * one.squared());
+    const TermForces<2, Real> ends = c.ends.between(at[2]);
     return {{on_one + ends.on[0], (on_one + on_other) * -1, on_other + ends.on[1]},
             c.bending.stiffness * bend * bend + ends.energy};
   }
@@ -38,47 +42,52 @@ struct CharmmAngle {
 
 /// The angle between the planes of four atoms, with IUPAC's sign: trans is 180 degrees. Its
 /// gradient is that of Blondel and Karplus, which has no singularity where the atoms are flat.
+template <class Real = double>
 struct Torsion {
-  Vec3 first;
-  Vec3 axis;
-  Vec3 last;
-  Vec3 first_normal = first.cross(axis);
-  Vec3 last_normal = axis.cross(last);
+  Triple<Real> first;
+  Triple<Real> axis;
+  Triple<Real> last;
+  Triple<Real> first_normal = first.cross(axis);
+  Triple<Real> last_normal = axis.cross(last);
   /// Three atoms in line have no plane, and then the term has no force.
-  double per_areas = is_in_line(first, first_normal) || is_in_line(last, last_normal)
-                         ? 0
-                         : backend::inverse_sqrt(first_normal.squared() * last_normal.squared());
-  double cosine = first_normal.dot(last_normal) * per_areas;
-  double sine = axis.length() * first.dot(last_normal) * per_areas;
+  Real per_areas = is_in_line(first, first_normal) || is_in_line(last, last_normal)
+                       ? 0
+                       : backend::inverse_sqrt(first_normal.squared() * last_normal.squared());
+  Real per_length = per_areas == 0 ? 0 : backend::inverse_sqrt(axis.squared());
+  Real length = axis.squared() * per_length;  ///< Of the axis.
+  Real cosine = first_normal.dot(last_normal) * per_areas;
+  Real sine = length * first.dot(last_normal) * per_areas;
 
-  static KOKKOS_INLINE_FUNCTION Torsion of(const Vec3* at) {
+  static KOKKOS_INLINE_FUNCTION Torsion of(const Triple<Real>* at) {
     return {at[1] - at[0], at[2] - at[1], at[3] - at[2]};
   }
 
-  KOKKOS_INLINE_FUNCTION bool is_in_line(Vec3 arm, Vec3 normal) const {
-    return normal.squared() <= 1e-12 * arm.squared() * axis.squared();
+  KOKKOS_INLINE_FUNCTION bool is_in_line(Triple<Real> arm, Triple<Real> normal) const {
+    return normal.squared() <= Real(1e-12) * arm.squared() * axis.squared();
   }
 
   /// `slope` is the energy's derivative by the angle.
-  KOKKOS_INLINE_FUNCTION TermForces<4> forces(double slope, double energy) const {
-    const double torque = slope * axis.length() * per_areas * per_areas;
-    const Vec3 on_first = first_normal * (torque * last_normal.squared());
-    const Vec3 on_last = last_normal * (-torque * first_normal.squared());
-    const Vec3 lever =
-        (on_first * first.dot(axis) - on_last * last.dot(axis)) * (1 / axis.squared());
+  KOKKOS_INLINE_FUNCTION TermForces<4, Real> forces(Real slope, Real energy) const {
+    const Real torque = slope * length * per_areas * per_areas;
+    const Triple<Real> on_first = first_normal * (torque * last_normal.squared());
+    const Triple<Real> on_last = last_normal * (-torque * first_normal.squared());
+    const Triple<Real> lever =
+        (on_first * first.dot(axis) - on_last * last.dot(axis)) * (per_length * per_length);
     return {{on_first, (on_first + lever) * -1, lever - on_last, on_last}, energy};
   }
 };
 
 /// Every style of dihedral is a short Fourier series: the sum of K (1 + cos(n angle - phase)).
+template <class Number>
 struct FourierDihedral {
+  using Real = Number;
   static constexpr int atoms = 4;
   static constexpr Tally energy = dihedral;
 
   struct Wave {
-    double height;
-    double cosine_of_phase;
-    double sine_of_phase;
+    Real height;
+    Real cosine_of_phase;
+    Real sine_of_phase;
     int multiplicity;
   };
   struct Coefficients {
@@ -88,19 +97,19 @@ struct FourierDihedral {
 
   VectorView<const Coefficients> coefficients;
 
-  KOKKOS_INLINE_FUNCTION TermForces<4> operator()(int type, const Vec3 (&at)[4],
-                                                  const int* /*rows*/,
-                                                  const Locator& /*atoms*/) const {
+  KOKKOS_INLINE_FUNCTION TermForces<4, Real> operator()(int type, const Triple<Real> (&at)[4],
+                                                        const int* /*rows*/,
+                                                        const Locator& /*atoms*/) const {
     const Coefficients& c = coefficients(type);
-    const Torsion torsion = Torsion::of(at);
-    double sum = 0;
-    double slope = 0;
-    double cosine = 1;
-    double sine = 0;
+    const auto torsion = Torsion<Real>::of(at);
+    Real sum = 0;
+    Real slope = 0;
+    Real cosine = 1;
+    Real sine = 0;
     for (int i = 0, n = 0; i < c.count; ++i) {
       const Wave& wave = c.waves[i];
       for (; n < wave.multiplicity; ++n) {
-        const double turned = cosine * torsion.cosine - sine * torsion.sine;
+        const Real turned = cosine * torsion.cosine - sine * torsion.sine;
         sine = sine * torsion.cosine + cosine * torsion.sine;
         cosine = turned;
       }
@@ -113,16 +122,17 @@ struct FourierDihedral {
 
 /// A spring in the size of the angle, whatever its sign.
 struct HarmonicImproper {
+  using Real = double;
   static constexpr int atoms = 4;
   static constexpr Tally energy = improper;
 
-  VectorView<const Spring> springs;
+  VectorView<const Spring<>> springs;
 
   KOKKOS_INLINE_FUNCTION TermForces<4> operator()(int type, const Vec3 (&at)[4],
                                                   const int* /*rows*/,
                                                   const Locator& /*atoms*/) const {
-    const Spring& spring = springs(type);
-    const Torsion torsion = Torsion::of(at);
+    const Spring<>& spring = springs(type);
+    const auto torsion = Torsion<>::of(at);
     const double bend = atan2(fabs(torsion.sine), torsion.cosine) - spring.rest;
     const double direction = torsion.sine / larger(fabs(torsion.sine), +bending_fades_within);
     return torsion.forces(2 * spring.stiffness * bend * direction, spring.stiffness * bend * bend);
@@ -130,6 +140,7 @@ struct HarmonicImproper {
 };
 
 struct CharmmImproper {
+  using Real = double;
   static constexpr int atoms = 4;
   static constexpr Tally energy = improper;
 
@@ -145,7 +156,7 @@ struct CharmmImproper {
                                                   const int* /*rows*/,
                                                   const Locator& /*atoms*/) const {
     const Coefficients& c = coefficients(type);
-    const Torsion torsion = Torsion::of(at);
+    const auto torsion = Torsion<>::of(at);
     const double chi = atan2(torsion.sine, torsion.cosine);
     if (c.multiplicity > 0) {
       const double turn = c.multiplicity * chi - c.phase;

@@ -11,14 +11,18 @@ using Values = std::vector<double>;
 
 double radians(double degrees) { return degrees * M_PI / 180; }
 
-FourierDihedral::Coefficients as_series(BondedStyle style, const Values& c) {
-  if (style == BondedStyle::harmonic) return {1, {{c[0], c[1], 0, static_cast<int>(c[2])}}};
-  if (style == BondedStyle::charmm) {
-    const double phase = radians(c[2]);
-    return {1, {{c[0], std::cos(phase), std::sin(phase), static_cast<int>(c[1])}}};
-  }
+template <class Real>
+typename FourierDihedral<Real>::Coefficients as_series(BondedStyle style, const Values& c) {
+  const auto wave = [](double height, double cosine, double sine, double multiplicity) {
+    return typename FourierDihedral<Real>::Wave{Real(height), Real(cosine), Real(sine),
+                                                static_cast<int>(multiplicity)};
+  };
+  if (style == BondedStyle::harmonic) return {1, {wave(c[0], c[1], 0, c[2])}};
+  if (style == BondedStyle::charmm)
+    return {1, {wave(c[0], std::cos(radians(c[2])), std::sin(radians(c[2])), c[1])}};
   return {4,
-          {{c[0] / 2, 1, 0, 1}, {c[1] / 2, -1, 0, 2}, {c[2] / 2, 1, 0, 3}, {c[3] / 2, -1, 0, 4}}};
+          {wave(c[0] / 2, 1, 0, 1), wave(c[1] / 2, -1, 0, 2), wave(c[2] / 2, 1, 0, 3),
+           wave(c[3] / 2, -1, 0, 4)}};
 }
 
 /// Turns the system's terms into tasks.
@@ -34,20 +38,23 @@ class TaskMaker {
       });
     }
     return task<HarmonicBond>("bonds", TermKind::bond, [](const Values& c) {
-      return Spring{c[0], c[1]};
+      return Spring<>{c[0], c[1]};
     });
   }
 
+  template <class Real>
   TermTask angles() {
-    return task<CharmmAngle>("angles", TermKind::angle, [](const Values& c) {
-      return CharmmAngle::Coefficients{{c[0], radians(c[1])},
-                                       c.size() > 2 ? Spring{c[2], c[3]} : Spring{}};
+    return task<CharmmAngle<Real>>("angles", TermKind::angle, [](const Values& c) {
+      return typename CharmmAngle<Real>::Coefficients{
+          Spring<Real>::of(c[0], radians(c[1])),
+          c.size() > 2 ? Spring<Real>::of(c[2], c[3]) : Spring<Real>{}};
     });
   }
 
+  template <class Real>
   TermTask dihedrals() {
-    return task<FourierDihedral>("dihedrals", TermKind::dihedral, [&](const Values& c) {
-      return as_series(style_of(TermKind::dihedral), c);
+    return task<FourierDihedral<Real>>("dihedrals", TermKind::dihedral, [&](const Values& c) {
+      return as_series<Real>(style_of(TermKind::dihedral), c);
     });
   }
 
@@ -58,7 +65,7 @@ class TaskMaker {
       });
     }
     return task<HarmonicImproper>("impropers", TermKind::improper, [](const Values& c) {
-      return Spring{c[0], radians(c[1])};
+      return Spring<>{c[0], radians(c[1])};
     });
   }
 
@@ -153,9 +160,11 @@ DeviceTerms::DeviceTerms(Runtime& runtime, DeviceLane& lane, const Signatures& s
 BondedForces::BondedForces(Runtime& runtime, const System& system, const Signatures& signatures)
     : runtime_(runtime) {
   TaskMaker make(runtime, lane_, system, signatures);
+  // The other kinds take little time, and stay in double precision.
+  const bool is_mixed = system.precision == ForcePrecision::mixed;
   tasks_ = {make.bonds(),
-            make.angles(),
-            make.dihedrals(),
+            is_mixed ? make.angles<float>() : make.angles<double>(),
+            is_mixed ? make.dihedrals<float>() : make.dihedrals<double>(),
             make.impropers(),
             make.cross_terms(),
             make.end_pairs(),

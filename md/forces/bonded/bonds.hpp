@@ -6,23 +6,26 @@
 
 namespace runnel::md::internal {
 
+template <class Real = double>
 struct Spring {
-  double stiffness;  ///< The energy is this times the square of the stretch.
-  double rest;
+  Real stiffness;  ///< The energy is this times the square of the stretch.
+  Real rest;
 
-  KOKKOS_INLINE_FUNCTION TermForces<2> between(Vec3 apart) const {
-    const double length = apart.length();
-    const double stretch = length - rest;
-    return repulsion(apart, length > 0 ? -2 * stiffness * stretch / length : 0,
-                     stiffness * stretch * stretch);
+  static Spring of(double stiffness, double rest) { return {Real(stiffness), Real(rest)}; }
+
+  KOKKOS_INLINE_FUNCTION TermForces<2, Real> between(Triple<Real> apart) const {
+    const Real per_length = apart.squared() > 0 ? backend::inverse_sqrt(apart.squared()) : 0;
+    const Real stretch = apart.squared() * per_length - rest;
+    return repulsion(apart, -2 * stiffness * stretch * per_length, stiffness * stretch * stretch);
   }
 };
 
 struct HarmonicBond {
+  using Real = double;
   static constexpr int atoms = 2;
   static constexpr Tally energy = bond;
 
-  VectorView<const Spring> springs;
+  VectorView<const Spring<>> springs;
 
   KOKKOS_INLINE_FUNCTION TermForces<2> operator()(int type, const Vec3 (&at)[2],
                                                   const int* /*rows*/,
@@ -33,6 +36,7 @@ struct HarmonicBond {
 
 /// Kremer and Grest's finitely extensible spring, around a repulsive Lennard-Jones core.
 struct FeneBond {
+  using Real = double;
   static constexpr int atoms = 2;
   static constexpr Tally energy = bond;
 
@@ -65,6 +69,7 @@ struct FeneBond {
 
 /// Lennard-Jones and Coulomb terms with no cutoff. Its type is its dihedral's.
 struct EndPair {
+  using Real = double;
   static constexpr int atoms = 2;
   static constexpr Tally energy = van_der_waals;
 

@@ -8,6 +8,7 @@ namespace runnel::md::internal {
 
 /// A map is kept as the coefficients of cubic B-splines, of which 4 x 4 reach any point.
 struct CrossTerm {
+  using Real = double;
   static constexpr int atoms = 5;
   static constexpr Tally energy = dihedral;
   static constexpr int order = 4;
@@ -25,7 +26,7 @@ struct CrossTerm {
     double weights[order];
     double slopes[order];
 
-    KOKKOS_INLINE_FUNCTION Stencil(const Torsion& torsion, int side) {
+    KOKKOS_INLINE_FUNCTION Stencil(const Torsion<>& torsion, int side) {
       const double turns = atan2(torsion.sine, torsion.cosine) / (2 * M_PI) + 0.5;
       const double place = turns >= 0 ? turns * side : 0;  // A NaN must stay on the map.
       b_spline(order, place - floor(place), weights);
@@ -38,8 +39,8 @@ struct CrossTerm {
                                                   const int* /*rows*/,
                                                   const Locator& /*atoms*/) const {
     const Map map = maps(type);
-    const Torsion phi = Torsion::of(at);
-    const Torsion psi = Torsion::of(at + 1);
+    const auto phi = Torsion<>::of(at);
+    const auto psi = Torsion<>::of(at + 1);
     const Stencil rows(phi, map.side);
     const Stencil columns(psi, map.side);
     double sum = 0;

@@ -7,8 +7,10 @@
 namespace runnel::md::internal {
 namespace {
 
-template <class Potential>
+template <PairStyle Id, class Number>
 struct SpecialPair {
+  using Real = Number;
+  using Potential = Style<Id, Real>;
   using Coefficients = typename Potential::Coefficients;
   static constexpr int atoms = 2;
   static constexpr Tally energy = van_der_waals;
@@ -17,41 +19,40 @@ struct SpecialPair {
   MatrixView<const Coefficients> coefficients;
   MatrixView<const Coefficients> without_lennard_jones;
   VectorView<const PairWeights> weights;
-  double coulomb_constant;
-  double coulomb_cutoff2;
+  Real coulomb_constant;
+  Real coulomb_cutoff2;
 
-  KOKKOS_INLINE_FUNCTION TermForces<2> operator()(int type, const Vec3 (&at)[2], const int* rows,
-                                                  const Locator& all) const {
-    const PairWeights weight = weights(type);
-    const Distance<double> distance{at[1].squared(), backend::inverse_sqrt(at[1].squared())};
-    Site<double> one{all.tags(rows[0]).type, 0};
-    Site<double> other{all.tags(rows[1]).type, 0};
-    PairTerm<double> sum;
-    if (weight.van_der_waals != 0) {
-      const PairTerm<double> term =
+  KOKKOS_INLINE_FUNCTION TermForces<2, Real> operator()(int type, const Triple<Real> (&at)[2],
+                                                        const int* rows, const Locator& all) const {
+    const auto weight = static_cast<Real>(weights(type).van_der_waals);
+    const Distance<Real> distance{at[1].squared(), backend::inverse_sqrt(at[1].squared())};
+    Site<Real> one{all.tags(rows[0]).type, 0};
+    Site<Real> other{all.tags(rows[1]).type, 0};
+    PairTerm<Real> sum;
+    if (weight != 0) {
+      const PairTerm<Real> term =
           potential(coefficients(Index{one.type}, other.type), distance, one, other);
-      sum = {weight.van_der_waals * term.force_over_distance,
-             weight.van_der_waals * term.van_der_waals};
+      sum = {weight * term.force_over_distance, weight * term.van_der_waals};
     }
     if constexpr (Potential::uses_charges) {
-      one.scalar = all.charges(rows[0]);
-      other.scalar = all.charges(rows[1]);
-      add_coulomb(sum, weight.coulomb, distance, one, other);
+      one.scalar = static_cast<Real>(all.charges(rows[0]));
+      other.scalar = static_cast<Real>(all.charges(rows[1]));
+      add_coulomb(sum, static_cast<Real>(weights(type).coulomb), distance, one, other);
     }
-    TermForces<2> forces = repulsion(at[1], sum.force_over_distance, sum.van_der_waals);
+    TermForces<2, Real> forces = repulsion(at[1], sum.force_over_distance, sum.van_der_waals);
     forces.coulomb = sum.coulomb;
     return forces;
   }
 
-  KOKKOS_INLINE_FUNCTION void add_coulomb(PairTerm<double>& sum, double weight,
-                                          Distance<double> distance, Site<double> one,
-                                          Site<double> other) const {
-    const PairTerm<double> term =
+  KOKKOS_INLINE_FUNCTION void add_coulomb(PairTerm<Real>& sum, Real weight, Distance<Real> distance,
+                                          Site<Real> one, Site<Real> other) const {
+    const PairTerm<Real> term =
         potential(without_lennard_jones(Index{one.type}, other.type), distance, one, other);
     if constexpr (Potential::is_screened) {
-      const double bare = coulomb_constant * one.scalar * other.scalar * distance.inverse;
-      const double left_out = distance.squared < coulomb_cutoff2 ? (1 - weight) * bare : 0;
-      sum.force_over_distance += term.force_over_distance - left_out / distance.squared;
+      const Real bare = coulomb_constant * one.scalar * other.scalar * distance.inverse;
+      const Real left_out = distance.squared < coulomb_cutoff2 ? (1 - weight) * bare : 0;
+      sum.force_over_distance +=
+          term.force_over_distance - left_out * distance.inverse * distance.inverse;
       sum.coulomb = term.coulomb - left_out;
     } else {
       sum.force_over_distance += weight * term.force_over_distance;
@@ -60,10 +61,11 @@ struct SpecialPair {
   }
 };
 
-template <class Potential>
+template <PairStyle Id, class Real>
 TermTask task_for(Runtime& runtime, DeviceLane& lane, const System& system,
                   const DeviceTerms& pairs) {
-  using Form = SpecialPair<Potential>;
+  using Form = SpecialPair<Id, Real>;
+  using Potential = typename Form::Potential;
   const auto table = [&](const PairSettings& settings) {
     return in(upload_coefficients<Potential>(runtime, lane, settings));
   };
@@ -76,10 +78,10 @@ TermTask task_for(Runtime& runtime, DeviceLane& lane, const System& system,
   const auto& special = system.topology.special;
   const auto weights =
       runtime.vector_from("special weights", std::vector(special.begin(), special.end()), lane);
-  return pairs.task<Form>(
-      "special pairs",
-      bundle<Form>(Potential(system), table(system.pair), table(charges_alone), in(weights),
-                   system.coulomb_constant(), std::pow(system.pair.default_coulomb_cutoff, 2)));
+  return pairs.task<Form>("special pairs",
+                          bundle<Form>(Potential(system), table(system.pair), table(charges_alone),
+                                       in(weights), Real(system.coulomb_constant()),
+                                       Real(std::pow(system.pair.default_coulomb_cutoff, 2))));
 }
 
 }  // namespace
@@ -96,9 +98,14 @@ TermTask special_pair_task(Runtime& runtime, DeviceLane& lane, const System& sys
   });
   TermTask task;
   for_each_style([&](auto id) {
-    using Each = Style<decltype(id)::value>;
-    if constexpr (!std::is_base_of_v<EmbeddedAtomStyle, Each>) {
-      if (id == system.pair.style) task = task_for<Each>(runtime, lane, system, terms);
+    constexpr PairStyle each = decltype(id)::value;
+    if constexpr (!std::is_base_of_v<EmbeddedAtomStyle, Style<each>>) {
+      if (each != system.pair.style) return;
+      // Only under a mesh do all special pairs have a force, and take much time.
+      using Mixed = std::conditional_t<Style<each>::needs_mesh, float, double>;
+      task = system.precision == ForcePrecision::mixed
+                 ? task_for<each, Mixed>(runtime, lane, system, terms)
+                 : task_for<each, double>(runtime, lane, system, terms);
     }
   });
   return task;

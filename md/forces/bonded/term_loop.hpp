@@ -2,8 +2,9 @@
 // its own force. That repeats some arithmetic, but needs no atomic sums and no forces sent back
 // from ghosts, and it gives the same bits in every run. A lone CPU thread computes each term once.
 //
-// A Form has the number of its `atoms`, the Tally of its `energy`, and `operator()(type, at, rows,
-// atoms)`, which gives TermForces for atoms at those places relative to the first.
+// A Form has its `Real` type, the number of its `atoms`, the Tally of its `energy`, and
+// `operator()(type, at, rows, atoms)`, which gives TermForces for atoms at those places relative to
+// the first.
 #pragma once
 
 #include "runnel/md/integrate/tallies.hpp"
@@ -12,17 +13,18 @@
 
 namespace runnel::md::internal {
 
-template <int Atoms>
+template <int Atoms, class Real = double>
 struct TermForces {
-  Vec3 on[Atoms] = {};
-  double energy = 0;
-  double coulomb = 0;
+  Triple<Real> on[Atoms] = {};
+  Real energy = 0;
+  Real coulomb = 0;
   bool is_broken = false;
 };
 
 /// The forces of two atoms that repel each other. The second is at `apart` from the first.
-KOKKOS_INLINE_FUNCTION TermForces<2> repulsion(Vec3 apart, double force_over_distance,
-                                               double energy) {
+template <class Real>
+KOKKOS_INLINE_FUNCTION TermForces<2, Real> repulsion(Triple<Real> apart, Real force_over_distance,
+                                                     Real energy) {
   return {{apart * -force_over_distance, apart * force_over_distance}, energy};
 }
 
@@ -45,17 +47,18 @@ struct TermSums {
 template <class Form>
 struct TermKernel {
   using Block = backend::Block;
+  using Real = typename Form::Real;
   static constexpr int max_threads = 128;
-  static constexpr int min_blocks = 4;
+  static constexpr int min_blocks = std::is_same_v<Real, float> ? 6 : 4;
 
   enum { energy_sum = 3, coulomb_sum, virial_sums, count = virial_sums + components };
-  using Sums = double[count];
+  using Sums = Real[count];
 
   /// A term with its atoms found, and its forces on them.
   struct Placed {
     int rows[Form::atoms];
-    Vec3 at[Form::atoms];
-    TermForces<Form::atoms> forces;
+    Triple<Real> at[Form::atoms];
+    TermForces<Form::atoms, Real> forces;
   };
 
   Form form;
@@ -174,7 +177,7 @@ struct TermKernel {
     for (int i = 1; i < Form::atoms; ++i) {
       const Vec3 step =
           load(atoms.positions, placed.rows[i]) - load(atoms.positions, placed.rows[i - 1]);
-      placed.at[i] = placed.at[i - 1] + atoms.box(0).nearest_image(step);
+      placed.at[i] = placed.at[i - 1] + triple_cast<Real>(atoms.box(0).nearest_image(step));
     }
     placed.forces = form(term.type, placed.at, placed.rows, atoms);
     if (placed.forces.is_broken) fail(broken_bond);
@@ -182,8 +185,8 @@ struct TermKernel {
   }
 
   static KOKKOS_INLINE_FUNCTION void add_share(int role, const Placed& placed, Sums& sums) {
-    Vec3 force{};
-    Vec3 place{};
+    Triple<Real> force{};
+    Triple<Real> place{};
     RUNNEL_UNROLL
     for (int i = 0; i < Form::atoms; ++i) {
       if (i != role) continue;
@@ -192,8 +195,8 @@ struct TermKernel {
     }
     RUNNEL_UNROLL
     for (int axis = 0; axis < 3; ++axis) sums[axis] += force[axis];
-    sums[energy_sum] += placed.forces.energy * (1.0 / Form::atoms);
-    sums[coulomb_sum] += placed.forces.coulomb * (1.0 / Form::atoms);
+    sums[energy_sum] += placed.forces.energy * Real(1.0 / Form::atoms);
+    sums[coulomb_sum] += placed.forces.coulomb * Real(1.0 / Form::atoms);
     RUNNEL_UNROLL
     for (int c = 0; c < components; ++c)
       sums[virial_sums + c] += component_of_product(place, force, c);

@@ -39,7 +39,7 @@ struct PairTerm {
 
 /// The error that rounding may cause, as a share of the size of what was summed.
 inline constexpr double rounding_tolerance = 1e-9;
-/// The same for the pairs and the mesh, which mixed precision computes in FP32.
+/// The same for the forces that mixed precision computes in FP32.
 inline double rounding_in(ForcePrecision precision) {
   return precision == ForcePrecision::mixed ? 1e-5 : rounding_tolerance;
 }
