@@ -25,15 +25,17 @@ SAMPLES = 20
 KCAL = unit.kilocalorie_per_mole
 
 
-def charmm_sections(folder: Path) -> Iterator[str]:
+def charmm_sections(folder: Path, masses: dict[str, float]) -> Iterator[str]:
     """OpenMM cannot read X-PLOR's format, so this gives the same parameters in CHARMM's."""
     text = "\n".join(path.read_text() for path in sorted(folder.glob("*.xplor"), reverse=True))
     text = re.sub(r"\{[^}]*\}|!.*|(?im:^ *remark.*)", "", text).upper()
-    parts = re.split(r"(?m)^\s*(BOND|ANGL|DIHE|IMPR|NONB|NBFI|SET|END|EVAL)\w*", text)
+    parts = re.split(r"(?m)^\s*(BOND|ANGL|DIHE|IMPR|NONB|NBON|NBFI|SET|END|EVAL)\w*", text)
     entries = [(kind, rest.split()) for kind, rest in zip(parts[1::2], parts[2::2], strict=True)]
     to_minimum = 2 ** (1 / 6)
     yield "ATOMS"
-    yield from (f"MASS -1 {words[0]} 12" for kind, words in entries if kind == "NONB")
+    # OpenMM tells the hydrogens by these masses.
+    types = (words[0] for kind, words in entries if kind == "NONB")
+    yield from (f"MASS -1 {name} {masses.get(name, 12)}" for name in types)
     for heading in ("BONDS", "ANGLES", "DIHEDRALS", "IMPROPERS", "NONBONDED"):
         yield heading
         for words in (words for kind, words in entries if kind == heading[:4]):
@@ -51,9 +53,10 @@ def charmm_sections(folder: Path) -> Iterator[str]:
 
 def their_system(folder: Path, scratch: Path) -> openmm.System:
     """It leaves out NBFIX, which would cost OpenMM its fastest kernel."""
-    parameters = scratch / "apoa1.prm"
-    parameters.write_text("\n".join(charmm_sections(folder)))
     structure = app.CharmmPsfFile(str(folder / "apoa1.psf"))
+    masses = {atom.attype: atom.mass.value_in_unit(unit.dalton) for atom in structure.atom_list}
+    parameters = scratch / "apoa1.prm"
+    parameters.write_text("\n".join(charmm_sections(folder, masses)))
     structure.setBox(*(edge * unit.angstrom for edge in CELL))
     # The structure lists a dihedral once for each wave, and OpenMM gives every listing all waves.
     dihedrals = {(d.atom1, d.atom2, d.atom3, d.atom4): d for d in structure.dihedral_list}
@@ -130,6 +133,8 @@ class Theirs:
         integrator = openmm.VerletIntegrator(FEMTOSECONDS * unit.femtosecond)
         name = "Reference" if (self.platform, precision) == ("CPU", "double") else self.platform
         properties = {"Precision": precision} if self.platform != "CPU" else {}
+        if self.platform == "CUDA":
+            properties["UseBlockingSync"] = "false"
         platform = openmm.Platform.getPlatformByName(name)
         context = openmm.Context(self.system, integrator, platform, properties)
         context.setPositions(vectors_in(self.scratch / "warm.coor") * unit.angstrom)
@@ -164,11 +169,13 @@ def main() -> None:
         "--platform", default="CUDA", help="OpenMM's; CPU has no true mixed precision"
     )
     parser.add_argument("--steps", type=int, default=4000)
+    parser.add_argument("--mixed-steps", type=int, help="if mixed precision is to run for longer")
     parser.add_argument(
         "--warm-up", type=int, default=2000, help="steps in a bath, before all runs"
     )
     options = parser.parse_args()
-    steps = max(options.steps // SAMPLES, 1) * SAMPLES
+    asked = {"double": options.steps, "mixed": options.mixed_steps or options.steps}
+    steps = {precision: max(count // SAMPLES, 1) * SAMPLES for precision, count in asked.items()}
     folder = options.folder.resolve()
     with tempfile.TemporaryDirectory() as name:
         programs: dict[str, Ours | Theirs] = {
@@ -180,10 +187,11 @@ def main() -> None:
         )
         print("|---|---|---|---|---|")
         for title, program in programs.items():
-            runs = {precision: program.run(precision, steps) for precision in ("double", "mixed")}
+            runs = {precision: program.run(precision, count) for precision, count in steps.items()}
             for precision, (seconds, energies, forces) in runs.items():
                 error = error_of(forces, runs["double"][2])
-                cells = f"{1e3 * seconds:.3f} | {error:.1e} | {drift_of(energies, steps):.1f}"
+                drift = drift_of(energies, steps[precision])
+                cells = f"{1e3 * seconds:.3f} | {error:.1e} | {drift:.1f}"
                 print(f"| {title} | {precision} | {cells} |", flush=True)
 
 
