@@ -95,4 +95,23 @@ RUNNEL_FUNCTION float exp_in_range(float x) {
 #endif
 }
 
+/// exp(-x) for any x from 0 on. For a large x it is tiny or zero.
+RUNNEL_FUNCTION double decay(double x) { return exp_in_range(x < 200 ? -x : -200); }
+RUNNEL_FUNCTION float decay(float x) {
+#if RUNNEL_DEVICE_PASS && defined(__CUDACC__)
+  return exp_in_range(-x);
+#else
+  return exp_in_range(x < 50 ? -x : -50);
+#endif
+}
+
+/// The nearest value from 0 to 1.
+template <class Real>
+RUNNEL_FUNCTION Real saturate(Real value) {
+#if RUNNEL_DEVICE_PASS && defined(__CUDACC__)
+  if constexpr (sizeof(Real) == sizeof(float)) return __saturatef(value);
+#endif
+  return value < 0 ? 0 : value > 1 ? 1 : value;
+}
+
 }  // namespace runnel::backend

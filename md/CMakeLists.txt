@@ -4,7 +4,8 @@ runnel_library(md
           domain/exchange/transfer.cpp simulation.cpp
           engine.cpp minimization.cpp thermo_meter.cpp integrate/force_sum.cpp
           integrate/integrators.cpp integrate/momentum.cpp integrate/shake.cpp integrate/start_state.cpp
-          neighbors/long_list.cpp neighbors/neighbors.cpp neighbors/tile_list.cpp
+          neighbors/long_list.cpp neighbors/neighbors.cpp neighbors/quad_list.cpp neighbors/quads.cpp
+          neighbors/tile_list.cpp
           forces/bonded/bonded.cpp forces/bonded/special_forces.cpp forces/mesh/mesh.cpp
           forces/mesh/poisson.cpp forces/mesh/slabs.cpp forces/mesh/splines.cpp
           forces/pair/embedded_atom.cpp forces/forces.cpp forces/mixed_forces.cpp

@@ -34,7 +34,7 @@ Engine::Engine(const ProcessGrid& ranks, System& system, Index steps, const RunO
 
 void Engine::divide_box() {
   here_.emplace(ranks_, lane_, system_, signatures_, exclusions_, status_,
-                options_.shared_bytes_cap);
+                ListOptions{options_.shared_bytes_cap, build::has_gpu || options_.lists_as_a_gpu});
   divided_box_ = lengths_of(system_.periodic_box());
 }
 

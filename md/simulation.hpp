@@ -94,6 +94,8 @@ struct RunOptions {
   std::optional<Minimization> minimization{};
   /// For whoever prints the result: the script wants only the time of the loop.
   bool is_brief = false;
+  /// A CPU then lists the neighbours of long cutoffs as a GPU does, which is slower there.
+  bool lists_as_a_gpu = false;
 };
 
 struct RunResult {

@@ -13,11 +13,11 @@ class Subdomain {
  public:
   Subdomain(const ProcessGrid& ranks, DeviceLane lane, const System& system,
             const Signatures& signatures, const Exclusions& exclusions, StatusBuffer& status,
-            std::size_t shared_bytes_cap)
+            ListOptions lists)
       : domains(system, ranks.ranks(), ranks.rank()),
         particles(upload_atoms(ranks, lane, system, signatures, domains)),
         halo(ranks, domains),
-        neighbors(ranks, lane, system, domains, exclusions, halo, status, shared_bytes_cap),
+        neighbors(ranks, lane, system, domains, exclusions, halo, status, lists),
         ranks_(ranks),
         lane_(std::move(lane)),
         system_(system) {

@@ -48,10 +48,8 @@ KOKKOS_INLINE_FUNCTION int rank_of(CellMember own, int begin, int end,
     for (int i = begin; i < end; ++i) before += members(i).id < own.id ? 1 : 0;
     return before;
   }
-  // A lost atom's NaN must get a place too.
   const auto height_of = [&](CellMember member) {
-    const double height = positions(Index{member.atom}, 2);
-    return height < HUGE_VAL ? height : HUGE_VAL;
+    return sort_key(positions(Index{member.atom}, 2));
   };
   const double own_height = height_of(own);
   for (int i = begin; i < end; ++i) {

@@ -16,14 +16,14 @@ struct SortedAtoms {
   VectorView<const int> slots;        ///< Each own atom's slot.
   VectorView<const int> slot_starts;  ///< Each slot's first atom, then the number of atoms.
 
-  /// How far the position is from the cell along each axis, which is 0 between the cell's faces.
-  KOKKOS_INLINE_FUNCTION Vec3 gaps_to(Int3 cell, Vec3 position) const {
+  /// How far the box with these corners is from the cell along each axis, or 0 where they overlap.
+  KOKKOS_INLINE_FUNCTION Vec3 gaps_to(Int3 cell, Vec3 low, Vec3 high) const {
     const auto along = [&](int axis) {
       const int row = cell[axis] + grid.reach[axis];
-      const double x = position[axis] - grid.low[axis];
-      return larger(larger(faces(Index{row}, axis) * grid.thickness[axis] - x,
-                           x - faces(Index{row} + 1, axis) * grid.thickness[axis]),
-                    0.0);
+      const double below = faces(Index{row}, axis) * grid.thickness[axis];
+      const double above = faces(Index{row} + 1, axis) * grid.thickness[axis];
+      return larger(
+          larger(below - (high[axis] - grid.low[axis]), low[axis] - grid.low[axis] - above), 0.0);
     };
     return {along(0), along(1), along(2)};
   }
@@ -39,6 +39,11 @@ struct alignas(8) CellMember {
   int atom;
   int id;
 };
+
+/// A lost atom's NaN must get a place in a sort too.
+KOKKOS_INLINE_FUNCTION double sort_key(double coordinate) {
+  return coordinate < HUGE_VAL ? coordinate : HUGE_VAL;
+}
 
 /// The order of a cell's atoms. Those of the same height go by their ids.
 enum class CellOrder { by_id, by_height };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runnel/md/forces/pair/long_loop.hpp"
+#include "runnel/md/forces/pair/quad_loop.hpp"
 #include "runnel/md/integrate/tallies.hpp"
 #include "runnel/md/neighbors/neighbors.hpp"
 #include "runnel/md/timings.hpp"
@@ -77,7 +78,7 @@ struct ForceStep {
   /// Runs the loop over the interior tiles while ghosts are on their way, and then over the others.
   template <class Loop, class Argument>
   void submit_loop(const char* name, const Argument& loop, const Vector<double>& scalars) {
-    if (neighbors.has_long_list()) return submit_over_long_list<Loop>(name, loop, scalars);
+    if (neighbors.is_long()) return submit_over_long_list<Loop>(name, loop, scalars);
     const auto over_tiles = [&](Range chosen, Range rows) {
       if (chosen.empty()) return;
       lane.submit(name, loop_over_tiles<Loop>, loop, atoms<Loop>(rows, scalars),
@@ -96,7 +97,7 @@ struct ForceStep {
     // Molecules are what barostats are used on, so only their kernel is compiled a third time.
     if constexpr (Pair::uses_types && Pair::uses_scalars) {
       using Loop = ForceLoop<Pair, Energies::virial_diagonal>;
-      if (energies == Energies::virial_diagonal && neighbors.has_long_list())
+      if (energies == Energies::virial_diagonal && neighbors.is_long())
         return submit_over_long_list<Loop>("forces", force_loop<Loop>(pair), scalars);
     }
     using Plain = ForceLoop<Pair, Energies::skipped>;
@@ -125,10 +126,17 @@ struct ForceStep {
                              const Vector<double>& scalars) {
     time_the_wait_for_ghosts(scalars);
     const auto all = atoms<Loop>(particles.all_rows(), scalars);
+    if constexpr (!build::has_gpu) {
+      if (!neighbors.has_quad_list()) {
+        lane.submit(name, loop_over_long_list<Loop>, loop, all, neighbors.long_list(),
+                    inout(neighbors.reactions()));
+        return;
+      }
+    }
     if constexpr (std::is_same_v<typename Loop::Real, float>)
       lane.submit("compact atoms", compact, all, neighbors.range(), out(neighbors.compact_atoms()));
-    lane.submit(name, loop_over_long_list<Loop>, loop, all, neighbors.long_list(),
-                inout(neighbors.reactions()), in(neighbors.compact_atoms()), neighbors.range());
+    lane.submit(name, loop_over_quads<Loop>, loop, all, neighbors.quad_list(),
+                in(neighbors.compact_atoms()), neighbors.range());
   }
 
   void time_the_wait_for_ghosts(const Vector<double>& scalars) {

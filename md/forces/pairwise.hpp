@@ -23,7 +23,9 @@ struct Pairwise {
 
   KOKKOS_INLINE_FUNCTION Coefficients between(Site<Real> own, Site<Real> other) const {
     if constexpr (ManyTypes) {
-      return constants(Index{other.type}, own.type);
+      // With the view's own 64-bit index, a GPU would spend seven instructions on this address.
+      const auto column = static_cast<unsigned>(own.type * constants.stride(1));
+      return constants.data()[column + other.type];
     } else {
       return {};
     }

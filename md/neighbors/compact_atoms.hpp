@@ -1,4 +1,4 @@
-// How a long list's loop sees the atoms in each precision.
+// How a quad list's loop sees the atoms in each precision.
 #pragma once
 
 #include <cstdint>
@@ -21,8 +21,8 @@ struct Coordinates<double> {
   static RUNNEL_FUNCTION Vec3 to_real(Position difference) { return difference; }
 };
 
-/// A float would lose digits far from the origin. These integers wrap around every few ranges, so
-/// neighbours' differences are exact to 8 digits of the range in a box of any size.
+/// A float would lose digits far from the origin. These integers wrap around, so differences of up
+/// to four ranges are exact to 8 digits of the range, in a box of any size.
 template <>
 struct Coordinates<float> {
   using Position = Triple<std::uint32_t>;
@@ -31,7 +31,7 @@ struct Coordinates<float> {
   double per_unit;
 
   explicit Coordinates(double range)
-      : unit(std::ldexp(1.0F, std::ilogb(range) - 29)), per_unit(1.0 / unit) {}
+      : unit(std::ldexp(1.0F, std::ilogb(range) - 28)), per_unit(1.0 / unit) {}
 
   RUNNEL_FUNCTION Position of(Vec3 position) const {
     return {wrapped(position.x), wrapped(position.y), wrapped(position.z)};

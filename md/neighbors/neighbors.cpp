@@ -57,7 +57,7 @@ void build_global_list(DeviceContext& device, SortedAtoms atoms, ExclusionViews 
 
 Neighbors::Neighbors(const ProcessGrid& ranks, DeviceLane lane, const System& system,
                      const Decomposition& domains, const Exclusions& exclusions, Halo& halo,
-                     StatusBuffer& status, std::size_t shared_bytes_cap)
+                     StatusBuffer& status, ListOptions options)
     : ranks_(ranks),
       lane_(std::move(lane)),
       system_(system),
@@ -65,9 +65,10 @@ Neighbors::Neighbors(const ProcessGrid& ranks, DeviceLane lane, const System& sy
       exclusions_(exclusions),
       halo_(halo),
       status_(status),
+      uses_quads_(options.uses_quads),
       room_(with_margin(system.mean_neighbors(system.atom_count()))) {
   const backend::DeviceLimits limits = backend::device_limits();
-  shared_bytes_ = smaller(limits.shared_bytes_per_block, shared_bytes_cap);
+  shared_bytes_ = smaller(limits.shared_bytes_per_block, options.shared_bytes_cap);
   if (runtime_.options().kernels == Kernels::tuned && exclusions.empty()) {
     // Ranks with different cards must still try the same shapes.
     const double multiprocessors = ranks.reduce(limits.multiprocessors, Reduction::max);
@@ -89,7 +90,7 @@ void Neighbors::rebuild(Particles& particles, Particles& spare, ListStep step) {
   counts_.resize(staying);
   if (!step.is_on_trust) ++edition_;
   while (true) {
-    const CellOrder order = may_use_long_list() ? CellOrder::by_height : CellOrder::by_id;
+    const CellOrder order = sorts_by_height() ? CellOrder::by_height : CellOrder::by_id;
     cells_.sort(lane_, *layout_, order, particles, staying, spare, status_.on_device(), step);
     std::swap(particles, spare);
     halo_.exchange_ghosts(lane_, *layout_, cells_.slot_starts(), particles);
@@ -165,8 +166,11 @@ void Neighbors::build_over_tiles(const Particles& particles, const ListSizes& ro
 void Neighbors::list_globally(const Particles& particles, bool on_trust) {
   packs_.release();
   do {
-    has_long_list_ = suits_a_long_list(particles);
-    if (has_long_list_) {
+    is_long_ = suits_a_long_list(particles);
+    if (is_long_) images_.release();
+    if (has_quad_list()) {
+      build_over_quads(particles);
+    } else if (is_long_) {
       build_long(particles);
     } else {
       lane_.submit("list neighbors", build_global_list, cells_.sorted_atoms(*layout_, particles),
@@ -176,33 +180,46 @@ void Neighbors::list_globally(const Particles& particles, bool on_trust) {
   } while (!on_trust && !lists_had_room(status_.read().sizes));
 }
 
-/// All ranks give the same answer, so their ghosts come in the order that a long list needs.
-bool Neighbors::may_use_long_list() const {
+/// All ranks give the same answer, so ghosts come in the order that windows need.
+bool Neighbors::sorts_by_height() const {
   return !has_tiles() && runtime_.options().kernels == Kernels::tuned &&
          domains_.reach().volume() == 1;
 }
 
 bool Neighbors::suits_a_long_list(const Particles& particles) const {
   constexpr Index shortest = Index{3} * 32;
-  return may_use_long_list() && room_ >= shortest &&
-         particles.all_rows().size() <= LongEntry::most_rows;
+  return sorts_by_height() && room_ >= shortest &&
+         (uses_quads_ || particles.all_rows().size() <= LongEntry::most_rows);
+}
+
+void Neighbors::build_over_quads(const Particles& particles) {
+  // Few pairs close in by more than this share of the skin while a list lasts.
+  constexpr double near_share = 0.2;
+  const auto atoms = cells_.sorted_atoms(*layout_, particles);
+  const Vector<Quad> quads = quads_.resize(quads_for(particles.own, layout_->grid));
+  lane_.fill(quads, Quad{});
+  lane_.submit("form quads", form_quads, atoms, out(quad_order_.resize(particles.own)),
+               inout(quads));
+  lane_.submit(
+      "list neighbors", build_quad_list, atoms, exclusions_.views(),
+      longest_cutoff_ + near_share * system_.neighbor.skin,
+      out(candidates_.resize(particles.all_rows().size())),
+      bundle<QuadListViews<Writable>>(in(quads), out(quad_entries_.resize(room_, quads.size())),
+                                      out(quad_counts_.resize(quads.size()))),
+      inout(status_.on_device()));
+  compact_atoms_.resize(system_.precision == ForcePrecision::mixed ? particles.all_rows().size()
+                                                                   : 0);
 }
 
 void Neighbors::build_long(const Particles& particles) {
-  // Few pairs close in by more than this share of the skin while a list lasts.
-  constexpr double near_share = 0.35;
-  images_.release();
-  lane_.submit(
-      "list neighbors", build_long_list, cells_.sorted_atoms(*layout_, particles),
-      exclusions_.views(), longest_cutoff_ + near_share * system_.neighbor.skin,
-      bundle<LongListViews<Writable>>(out(entries_.resize(room_, particles.own)),
-                                      out(long_counts_.resize(particles.own)),
-                                      out(types_.resize(particles.all_rows().size())), is_half_),
-      inout(status_.on_device()));
+  lane_.submit("list neighbors", build_long_list, cells_.sorted_atoms(*layout_, particles),
+               exclusions_.views(),
+               bundle<LongListViews<Writable>>(
+                   out(entries_.resize(room_, particles.own)), out(counts_.vector()),
+                   out(types_.resize(particles.all_rows().size())), is_half_),
+               inout(status_.on_device()));
   const auto reactions = reactions_.resize(is_half_ ? (3 + pair_tallies) * particles.own : 0);
   if (is_half_) lane_.fill(reactions, 0);
-  compact_atoms_.resize(system_.precision == ForcePrecision::mixed ? particles.all_rows().size()
-                                                                   : 0);
 }
 
 bool Neighbors::lists_had_room(const ListSizes& measured) {

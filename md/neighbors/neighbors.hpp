@@ -7,6 +7,7 @@
 #include "runnel/md/domain/exchange/migration.hpp"
 #include "runnel/md/neighbors/compact_atoms.hpp"
 #include "runnel/md/neighbors/long_list.hpp"
+#include "runnel/md/neighbors/quad_list.hpp"
 #include "runnel/md/neighbors/tile_list.hpp"
 
 namespace runnel::md::internal {
@@ -31,14 +32,19 @@ struct Tiles {
   TileListViews<ReadOnly> list;
 };
 
-/// Keeps a full neighbour list: over the largest tiles that fit into shared memory, and otherwise
-/// in global memory, as a long list or a plain one. Only those two leave out special pairs.
-/// Capacities grow as needed, and nothing is ever cut off.
+struct ListOptions {
+  std::size_t shared_bytes_cap;
+  bool uses_quads;  ///< For long cutoffs.
+};
+
+/// Keeps a neighbour list: over the largest tiles that fit into shared memory, and otherwise in
+/// global memory, as a quad list, a long list or a plain one. Only those three leave out special
+/// pairs. Capacities grow as needed, and nothing is ever cut off.
 class Neighbors {
  public:
   Neighbors(const ProcessGrid& ranks, DeviceLane lane, const System& system,
             const Decomposition& domains, const Exclusions& exclusions, Halo& halo,
-            StatusBuffer& status, std::size_t shared_bytes_cap);
+            StatusBuffer& status, ListOptions options);
 
   /// Collective. Migrates and sorts the particles, using `spare` as room, fetches their ghosts, and
   /// lists their neighbours. A list on trust gets the room that the last one had.
@@ -54,7 +60,9 @@ class Neighbors {
   double longest_cutoff() const { return longest_cutoff_; }
   double range() const { return layout_->grid.range; }
   bool has_tiles() const { return !tile_shapes_.empty(); }
-  bool has_long_list() const { return has_long_list_; }
+  /// Whether it is a quad list or a long one.
+  bool is_long() const { return is_long_; }
+  bool has_quad_list() const { return is_long_ && uses_quads_; }
   /// These tiles touch no ghost, so they can be computed while the ghosts travel.
   Range interior_tiles() const { return {0, layout_->interior_tiles}; }
   Range boundary_tiles() const { return {layout_->interior_tiles, layout_->grid.tiles.volume()}; }
@@ -67,13 +75,17 @@ class Neighbors {
     return bundle<Tiles>(grid.tile.volume(), sizes_, chosen, in(layout_->tile_order),
                          in(cells_.slot_starts()), list);
   }
+  auto quad_list() const {
+    return bundle<QuadListViews<ReadOnly>>(in(quads_.vector()), in(quad_entries_.matrix()),
+                                           in(quad_counts_.vector()));
+  }
   auto long_list() const {
-    return bundle<LongListViews<ReadOnly>>(in(entries_.matrix()), in(long_counts_.vector()),
+    return bundle<LongListViews<ReadOnly>>(in(entries_.matrix()), in(counts_.vector()),
                                            in(types_.vector()), is_half_);
   }
   /// Under a half list, zeroed room for the sums of each own atom.
   Vector<double> reactions() const { return reactions_.vector(); }
-  /// Under a long list in mixed precision, room for the atoms and the ghosts.
+  /// Under a quad list in mixed precision, room for the atoms and the ghosts.
   Vector<CompactAtom> compact_atoms() const { return compact_atoms_.vector(); }
   auto global_list() const {
     return bundle<GlobalList>(in(images_.matrix()), in(counts_.vector()));
@@ -87,8 +99,9 @@ class Neighbors {
   ListSizes roomier(const ListSizes& sizes) const;
   bool find_room_for_tiles(const ListSizes& measured);
   void list_globally(const Particles& particles, bool on_trust);
-  bool may_use_long_list() const;
+  bool sorts_by_height() const;
   bool suits_a_long_list(const Particles& particles) const;
+  void build_over_quads(const Particles& particles);
   void build_long(const Particles& particles);
   bool lists_had_room(const ListSizes& measured);
 
@@ -106,8 +119,9 @@ class Neighbors {
   std::vector<Int3> tile_shapes_;  ///< The shapes not yet found too large. The last is in use.
   std::optional<CellLayout> layout_;
   double longest_cutoff_ = system_.pair.longest_cutoff();
-  bool has_long_list_ = false;
-  Index room_;  ///< How many neighbours an atom's list can hold.
+  bool uses_quads_;
+  bool is_long_ = false;
+  Index room_;  ///< How many neighbours the list of an atom, or of a quad, can hold.
 
   ListSizes sizes_;  ///< What the force kernel has room for.
   int fullest_cell_ = 0;
@@ -120,8 +134,12 @@ class Neighbors {
   Workspace<NeighborPack> packs_{runtime_, "neighbors"};
   Workspace<int> counts_{runtime_, "neighbor counts"};
   Workspace<LongEntry> entries_{runtime_, "long list"};
-  Workspace<LongCounts> long_counts_{runtime_, "long list's counts"};
   Workspace<std::uint8_t> types_{runtime_, "types"};
+  Workspace<int> quad_order_{runtime_, "order of quads"};
+  Workspace<Candidate> candidates_{runtime_, "candidates"};
+  Workspace<Quad> quads_{runtime_, "quads"};
+  Workspace<QuadEntry> quad_entries_{runtime_, "quad list"};
+  Workspace<int> quad_counts_{runtime_, "quad list's counts"};
 };
 
 }  // namespace runnel::md::internal

@@ -125,6 +125,18 @@ TEST_P(CharmmOnRanks, MixedPrecisionLosesNoDigitsFarFromTheOrigin) {
   }
 }
 
+TEST_P(CharmmOnRanks, QuadsLeaveOutTheSamePairsAsSingleAtoms) {
+  System by_quads = charmm36();
+  System by_atoms = by_quads;
+  RunOptions options;
+  options.lists_as_a_gpu = true;
+  Runtime portable(shuffled(1, Kernels::portable));
+  const RunResult expected = run(ProcessGrid(portable, MPI_COMM_SELF), by_atoms, 3);
+  const RunResult result = run(ranks, by_quads, 3, options);
+  EXPECT_LT(largest_difference(result.final_state.forces, expected.final_state.forces), 1e-9);
+  EXPECT_NEAR(result.last_thermo.pressure(), expected.last_thermo.pressure(), 1e-6);
+}
+
 TEST_P(CharmmOnRanks, SlowForcesActAsImpulses) {
   System system = charmm36();
   system.topology = {};

@@ -75,6 +75,17 @@ TEST_P(MoleculesOnRanks, ForcesEqualDirectSums) {
   }
 }
 
+TEST_P(MoleculesOnRanks, SpecialPartnersMayBeFarApartInTheOrderOfIds) {
+  for (const bool as_a_gpu : {false, true}) {
+    System system = molecules(few);
+    system.topology[TermKind::bond].list.push_back({0, {1, 121}});
+    RunOptions options;
+    options.lists_as_a_gpu = as_a_gpu;
+    const RunResult result = run(ranks, system, 0, options);
+    EXPECT_EQ(verify_forces(system, result.final_state, 180), 180);
+  }
+}
+
 TEST_P(MoleculesOnRanks, AMeshOfAnyOrderApproachesTheEwaldSum) {
   for (int order = lowest_mesh_order; order <= highest_mesh_order; ++order) {
     System system = molecules(few);

@@ -135,6 +135,23 @@ TEST_P(SimulationOnRanks, TilesShrinkToTheSharedMemoryAndThenGiveWay) {
   EXPECT_FALSE(expect_direct_sums(cube(11, 1, 5), options, 5).used_tiles);
 }
 
+TEST_P(SimulationOnRanks, QuadsFindEveryPairOfALongCutoff) {
+  if (!tuned()) return;
+  RunOptions options;
+  options.shared_bytes_cap = 0;
+  options.lists_as_a_gpu = true;
+  System vapour = crystal({9, 30, 400}, {9, 9, 9}, 2, 4);
+  for (int atom = 0; atom < 9; ++atom)
+    vapour.atoms.append(vapour.atoms.next_id(), {0.5 * atom, 20, 50 + 40.0 * (atom / 2) + atom}, 0);
+  for (System system : {cube(13, 3, 4), cube(5.2, 1, 3.5), vapour, metal(3)}) {
+    system.neighbor = {system.pair.is_embedded_atom() ? 2 : 0.3, 1, 0, true};
+    EXPECT_FALSE(expect_direct_sums(system, options, 12).used_tiles);
+    if (system.pair.is_embedded_atom()) continue;
+    system.precision = ForcePrecision::mixed;
+    expect_direct_sums(system, options, 2);
+  }
+}
+
 TEST_P(SimulationOnRanks, ForcesAreTheEnergysGradient) {
   for (System system : of_every_style()) {
     SCOPED_TRACE(system.pair.style_name());

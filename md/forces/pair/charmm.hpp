@@ -37,22 +37,21 @@ struct Switch {
 
   /// How far the switch has gone, from 0 to 1.
   RUNNEL_FUNCTION Real progress(Real distance2) const {
-    const Real t = (distance2 - inner2) * per_width;
-    return t < 0 ? 0 : t > 1 ? 1 : t;
+    return backend::saturate((distance2 - inner2) * per_width);
   }
   static RUNNEL_FUNCTION Real value(Real t) { return 1 + t * t * (2 * t - 3); }
   /// Minus the derivative by r, over r.
-  RUNNEL_FUNCTION Real decline(Real t) const { return 12 * per_width * t * (1 - t); }
+  RUNNEL_FUNCTION Real decline(Real t) const { return 12 * per_width * (t - t * t); }
 
   RUNNEL_FUNCTION PairTerm<Real> lennard_jones(const CharmmCoefficients<Real>& pair,
                                                Distance<Real> distance) const {
     const Real inverse2 = distance.inverse * distance.inverse;
     const Real inverse6 = inverse2 * inverse2 * inverse2;
-    const Real repulsion = pair.repulsion * inverse6;
-    const Real energy = (repulsion - pair.attraction) * inverse6;
-    const Real force = 6 * (energy + repulsion * inverse6) * inverse2;
+    // These two still lack a factor of r^-6.
+    const Real energy = pair.repulsion * inverse6 - pair.attraction;
+    const Real force = (pair.repulsion * inverse6 + energy) * (6 * inverse2);
     const Real t = progress(distance.squared);
-    return {force * value(t) + energy * decline(t), energy * value(t)};
+    return {(force * value(t) + energy * decline(t)) * inverse6, energy * value(t) * inverse6};
   }
 };
 

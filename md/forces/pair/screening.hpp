@@ -1,23 +1,15 @@
 // Coulomb's law screened by erfc, as Ewald sums and the damped shifted force have it.
 #pragma once
 
-#include <type_traits>
-
 #include "runnel/md/forces/pair/style.hpp"
 
 namespace runnel::md::internal {
 
-/// exp(-x^2). It is tiny but not zero for a large x.
+/// erfc(x) / exp(-x^2) at x = `damping` * `length`. LAMMPS uses formula 7.1.26 of Abramowitz and
+/// Stegun, so we must too.
 template <class Real>
-RUNNEL_FUNCTION Real gaussian_of(Real x_squared) {
-  constexpr Real largest = std::is_same_v<Real, double> ? 200 : 50;
-  return backend::exp_in_range(x_squared < largest ? -x_squared : -largest);
-}
-
-/// erfc(x) / exp(-x^2). LAMMPS uses formula 7.1.26 of Abramowitz and Stegun, so we must too.
-template <class Real>
-RUNNEL_FUNCTION Real scaled_erfc(Real x) {
-  const Real t = backend::inverse(1 + Real(0.3275911) * x);
+RUNNEL_FUNCTION Real scaled_erfc(Real damping, Real length) {
+  const Real t = backend::inverse(1 + Real(0.3275911) * damping * length);
   const Real highest = Real(1.421413741) + t * (Real(-1.453152027) + t * Real(1.061405429));
   return t * (Real(0.254829592) + t * (Real(-0.284496736) + t * highest));
 }
@@ -36,12 +28,13 @@ struct EwaldPairs {
 
   RUNNEL_FUNCTION void add_to(PairTerm<Real>& term, Distance<Real> distance, Site<Real> own,
                               Site<Real> other) const {
-    const Real x = splitting * distance.length();
     const Real charges = coulomb_constant * own.scalar * other.scalar;
-    const Real damped = (distance.squared >= cutoff2 ? 0 : charges) * gaussian_of(x * x);
-    term.coulomb = damped * scaled_erfc(x) * distance.inverse;
-    term.force_over_distance += (term.coulomb + damped * (Real(M_2_SQRTPI) * splitting)) *
-                                (distance.inverse * distance.inverse);
+    const Real damped = (distance.squared >= cutoff2 ? 0 : charges) *
+                        backend::decay(splitting * splitting * distance.squared);
+    const Real scaled = scaled_erfc(splitting, distance.length());
+    term.coulomb = damped * scaled * distance.inverse;
+    term.force_over_distance += damped * (distance.inverse * distance.inverse) *
+                                (scaled * distance.inverse + Real(M_2_SQRTPI) * splitting);
   }
 };
 

@@ -82,12 +82,13 @@ void min_modify(ScriptState& state, Words& words) {
 }
 
 /// A neighbour takes 2 bytes in a tile, 4 in a long list and 8 in a plain one, and lists have a
-/// margin. Tiles serve atoms without bonds, as long as they fit the smallest card.
+/// margin. Quads need as little as a long list once they share most neighbours. Tiles serve atoms
+/// without bonds, as long as they fit the smallest card.
 double bytes_per_neighbor(const System& system, double neighbors) {
   const Box& box = system.box;
   if (system.list_range() > std::min({box.length(0), box.length(1), box.length(2)})) return 10.4;
   if (!system.has_molecules() && neighbors < 250) return 2.6;
-  return neighbors < 75 ? 10.4 : 5.2;
+  return neighbors < 75 ? 10.4 : neighbors < 250 ? 7.8 : 5.2;
 }
 
 void add_demands_of_run(ScriptState& state, const RunPlan& plan) {
