@@ -16,6 +16,7 @@ class CommQueue final : public Queue {
   bool outlived_by_its_work() const override { return !posted_.empty(); }
 
   const Channel& channel() const { return channel_; }
+  void send_receipts() { channel_.send_receipts(); }
   CommContext& context() { return context_; }
 
  private:

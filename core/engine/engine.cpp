@@ -171,6 +171,9 @@ void Engine::advance() {
     any_started = false;
     for (const auto& queue : resources_->queues) any_started |= queue->start_ready();
   }
+  for (const auto& queue : resources_->queues) {
+    if (queue->kind() == LaneKind::comm) static_cast<CommQueue&>(*queue).send_receipts();
+  }
 }
 
 Sequence Engine::progress() const {

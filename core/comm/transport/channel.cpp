@@ -36,6 +36,16 @@ Envelope Channel::envelope(int peer, Purpose purpose, Index number) const {
   return {for_runtime_, peer, static_cast<int>(number % numbers_ * purposes + purpose)};
 }
 
+void Channel::send_receipts() {
+  for (const Envelope& to : receipts_) {
+    MPI_Request request = MPI_REQUEST_NULL;
+    check_mpi(MPI_Isend(nullptr, 0, MPI_BYTE, to.peer, to.tag, to.communicator, &request),
+              "posting a message");
+    MPI_Request_free(&request);
+  }
+  receipts_.clear();
+}
+
 bool Channel::has_ranks_of(MPI_Comm communicator) const {
   int relation = MPI_UNEQUAL;
   MPI_Comm_compare(for_program_, communicator, &relation);

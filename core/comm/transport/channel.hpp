@@ -39,6 +39,11 @@ class Channel {
   /// The first of that many numbers for collectives. Every rank makes the same calls.
   Index number_collectives(Index count) { return (collectives_ += count) - count; }
 
+  /// Tells a sender that its chunk has been copied out of its window, but only at the next call of
+  /// `send_receipts`. The tasks that waited for the chunk can so start first.
+  void owe_receipt(const Envelope& to) { receipts_.push_back(to); }
+  void send_receipts();
+
   bool has_ranks_of(MPI_Comm communicator) const;
   int rank() const { return rank_; }
   int ranks() const { return static_cast<int>(links_.size()); }
@@ -65,6 +70,7 @@ class Channel {
   std::vector<Link> links_;
   std::vector<Order> orders_;
   std::vector<Index> chunks_sent_;
+  std::vector<Envelope> receipts_;
   Index collectives_ = 0;
 };
 

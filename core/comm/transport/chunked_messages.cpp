@@ -67,10 +67,9 @@ class PeerSend final : public Phases {
 class PeerReceive final : public Phases {
  public:
   PeerReceive(Channel& channel, const Span& chunk, const ChunkEnvelopes& from) {
-    const auto tell_sender = [&channel, from](Operations& now) {
+    then([&channel, from](Operations& now) {
       now.add(send_whole(channel, {}, from.back, nullptr));
-    };
-    then(tell_sender);
+    });
     then([this, &channel, from](Operations& now) {
       now.add(receive_whole(channel, note(&offset_, sizeof offset_), from.forward));
     });
@@ -78,7 +77,7 @@ class PeerReceive final : public Phases {
       const Span room{window + offset_, chunk.bytes, {Memory::device}};
       now.add(channel.copier.copy(Copier::incoming, room, chunk));
     });
-    then(tell_sender);
+    then([&channel, from](Operations& /*now*/) { channel.owe_receipt(from.back); });
   }
 
  private:
