@@ -21,23 +21,23 @@ struct LongListKernel {
   RUNNEL_DEVICE void list_neighbors(int atom) const {
     const Vec3 own = load(atoms.positions, atom);
     const Excluded excluded = exclusions.of(atoms.tags(atom));
-    const WindowFinder find{atoms, atoms.grid.cell_of(atoms.slots(atom)), own, own};
+    const BeltFinder find{atoms, atoms.grid.cell_of(atoms.slots(atom)), own, own};
     const int lowest = list.is_half ? atom + 1 : 0;
     LongEntry* const column = &list.entries(Index{0}, Index{atom});
     const Index room = rows_of(list.entries);
     int count = 0;
-    for (int place = 0; place < WindowFinder::cells; ++place) {
-      const Window window = find(place);
-      const Vec3 from = own - window.shift.times(atoms.grid.box);
-      const int itself = window.shift.is_zero() ? atom : -1;
-      for (int first = larger(window.begin, lowest); first < window.end; first += chunk) {
-        std::uint32_t bits = within_range(from, first, smaller(window.end - first, +chunk));
+    for (int place = 0; place < BeltFinder::cells; ++place) {
+      const Belt belt = find(place);
+      const Vec3 from = own - belt.shift.times(atoms.grid.box);
+      const int itself = belt.shift.is_zero() ? atom : -1;
+      for (int first = larger(belt.begin, lowest); first < belt.end; first += chunk) {
+        std::uint32_t bits = within_range(from, first, smaller(belt.end - first, +chunk));
         for (; bits != 0; bits &= bits - 1) {
           const int other = first + backend::lowest_bit(bits);
           const Vec3 apart = from - load(atoms.positions, other);
           if (other == itself || excluded.contains(atoms.tags(other), apart, atoms.grid.box))
             continue;
-          if (count < room) column[count] = LongEntry::of(other, window.shift);
+          if (count < room) column[count] = LongEntry::of(other, belt.shift);
           ++count;
         }
       }

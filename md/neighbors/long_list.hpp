@@ -1,8 +1,8 @@
 // A CPU's neighbour list for long cutoffs, whose tiles would not fit into its caches.
 #pragma once
 
+#include "runnel/md/neighbors/belts.hpp"
 #include "runnel/md/neighbors/exclusions.hpp"
-#include "runnel/md/neighbors/windows.hpp"
 
 namespace runnel::md::internal {
 

@@ -180,7 +180,7 @@ void Neighbors::list_globally(const Particles& particles, bool on_trust) {
   } while (!on_trust && !lists_had_room(status_.read().sizes));
 }
 
-/// All ranks give the same answer, so ghosts come in the order that windows need.
+/// All ranks give the same answer, so ghosts come in the order that belts need.
 bool Neighbors::sorts_by_height() const {
   return !has_tiles() && runtime_.options().kernels == Kernels::tuned &&
          domains_.reach().volume() == 1;

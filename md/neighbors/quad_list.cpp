@@ -66,11 +66,11 @@ struct QuadListKernel {
     report_list(status(0), column.count(), column.room);
   }
 
-  /// Each member finds one cell's window, and then all of them scan each window together.
+  /// Each member finds one cell's belt, and then all of them scan each belt together.
   RUNNEL_DEVICE void fill(Column& column, const Quad& quad) const {
-    for (int first = 0; first < WindowFinder::cells; first += backend::group_size) {
+    for (int first = 0; first < BeltFinder::cells; first += backend::group_size) {
       const int place = first + column.member;
-      const Window found = place < WindowFinder::cells ? finder_for(quad)(place) : Window{};
+      const Belt found = place < BeltFinder::cells ? finder_for(quad)(place) : Belt{};
       Positions own;
       RUNNEL_UNROLL
       for (int i = 0; i < Quad::size; ++i) {
@@ -88,7 +88,7 @@ struct QuadListKernel {
     }
   }
 
-  RUNNEL_DEVICE WindowFinder finder_for(const Quad& quad) const {
+  RUNNEL_DEVICE BeltFinder finder_for(const Quad& quad) const {
     Vec3 low = load(atoms.positions, quad.rows[0]);
     Vec3 high = low;
     for (int i = 1; i < Quad::size; ++i) {
@@ -100,13 +100,13 @@ struct QuadListKernel {
   }
 
   /// A candidate is read one pass before it is tested. Past the end, the last is read again.
-  RUNNEL_DEVICE void scan(Window window, const Positions& own, Column& column) const {
+  RUNNEL_DEVICE void scan(Belt belt, const Positions& own, Column& column) const {
     Positions from;
     RUNNEL_UNROLL
-    for (int i = 0; i < Quad::size; ++i) from[i] = own[i] - window.shift.times(box);
-    const int last = window.end - 1;
-    Candidate ahead = candidates(smaller(window.begin + column.member, last));
-    for (int first = window.begin; first <= last; first += backend::group_size) {
+    for (int i = 0; i < Quad::size; ++i) from[i] = own[i] - belt.shift.times(box);
+    const int last = belt.end - 1;
+    Candidate ahead = candidates(smaller(belt.begin + column.member, last));
+    for (int first = belt.begin; first <= last; first += backend::group_size) {
       const int row = first + column.member;
       const Candidate other = ahead;
       ahead = candidates(smaller(row + backend::group_size, last));
@@ -118,7 +118,7 @@ struct QuadListKernel {
         if (distance2 <= range2) listed_by |= 1U << i;
         nearest2 = fminf(nearest2, distance2);
       }
-      column.offer(QuadEntry::of(row, other.type, window.shift, listed_by),
+      column.offer(QuadEntry::of(row, other.type, belt.shift, listed_by),
                    nearest2 <= range2 && row <= last, nearest2 < near_range2);
     }
   }

@@ -3,9 +3,9 @@
 // pairs than lists of single atoms would, for a third of the loads and of the search.
 #pragma once
 
+#include "runnel/md/neighbors/belts.hpp"
 #include "runnel/md/neighbors/exclusions.hpp"
 #include "runnel/md/neighbors/quads.hpp"
-#include "runnel/md/neighbors/windows.hpp"
 
 namespace runnel::md::internal {
 

@@ -35,7 +35,8 @@ void pack_rows(DeviceContext& device, MatrixView<const double> values, VectorVie
       });
 }
 
-void unpack_rows(DeviceContext& device, VectorView<const double> inbox, MatrixView<double> values) {
+void unpack_rows(DeviceContext& device, VectorView<const double> inbox,
+                 VectorView<double> /*outbox*/, MatrixView<double> values) {
   const int width = values.extent_int(1);
   device.for_each(
       "unpack rows", rows_of(values), KOKKOS_LAMBDA(Index i) {
@@ -83,7 +84,8 @@ void Halo::exchange_ghosts(DeviceLane& lane, const CellLayout& layout,
   lane.submit("pack ghosts", pack_records, atoms.read(), in(sent_atoms), out(outbox));
   ranks_.lanes().all.submit("ghosts", routes_, in(outbox), out(inbox), Index{1});
   lane.submit("unpack ghosts", unpack_records, in(inbox), atoms.own, atoms.change());
-  for (Workspace<double>& each : boxes_) each.resize(records.size() * most_columns);
+  outbox_.resize(routes_.sent() * most_columns);
+  for (Workspace<double>& each : inboxes_) each.resize(routes_.received() * most_columns);
 }
 
 void Halo::forward(const Matrix<double>& values) {
@@ -91,15 +93,16 @@ void Halo::forward(const Matrix<double>& values) {
   const Index width = values.columns();
   const auto own = values.slice(own_rows_);
   turn_ = 1 - turn_;
-  const Range sent{0, routes_.sent() * width};
-  const auto outbox = boxes_[turn_].vector().slice(sent);
-  const auto inbox = boxes_[turn_].vector().slice(sent.next(routes_.received() * width));
+  const auto outbox = outbox_.vector().slice({0, routes_.sent() * width});
+  const auto inbox = inboxes_[turn_].vector().slice({0, routes_.received() * width});
   clock_.enter(true, lane_.timestamp(in(own)));
   lane_.submit("pack halo", pack_rows, in(own), in(sent_atoms_.vector()), out(outbox));
-  // As a task of its own, the receive is posted early, and does not wait for the send to end.
+  // As a task of its own, the receive is posted a step early, and the peer can send at once.
   ranks_.lanes().all.submit("receive halo", receive_rows, routes_, out(inbox), width);
   ranks_.lanes().all.submit("send halo", send_rows, routes_, in(outbox), width);
-  lane_.submit("unpack halo", unpack_rows, in(inbox),
+  // Waiting for the send too keeps the ranks in step. One that ran ahead would hold a shared card
+  // for longer than its time slice.
+  lane_.submit("unpack halo", unpack_rows, in(inbox), inout(outbox),
                out(values.slice(own_rows_.next(routes_.received()))));
   clock_.enter(false, lane_.timestamp());
 }

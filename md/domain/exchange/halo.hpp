@@ -34,8 +34,10 @@ class Halo {
   Workspace<int> cell_counts_{ranks_.runtime(), "atoms in sent cells"};
   Workspace<int> sent_atoms_{ranks_.runtime(), "sent atoms"};
   Workspace<AtomRecord> records_{ranks_.runtime(), "ghost records"};
-  /// Each has an outbox and an inbox. Exchanges take them in turn, so none waits for the last.
-  std::array<Workspace<double>, 2> boxes_{{{ranks_.runtime(), "halo"}, {ranks_.runtime(), "halo"}}};
+  Workspace<double> outbox_{ranks_.runtime(), "halo outbox"};
+  /// Exchanges take these in turn, so one can arrive before the last has been unpacked.
+  std::array<Workspace<double>, 2> inboxes_{
+      {{ranks_.runtime(), "halo inbox"}, {ranks_.runtime(), "halo inbox"}}};
   int turn_ = 0;
   PhaseClock<bool> clock_;
 };

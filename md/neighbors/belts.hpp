@@ -1,4 +1,4 @@
-// What the lists for long cutoffs share. Each cell's atoms are sorted by height, so only a window
+// What the lists for long cutoffs share. Each cell's atoms are sorted by height, so only a belt
 // of a cell's rows can be within range.
 #pragma once
 
@@ -33,14 +33,14 @@ struct BoxShift {
   }
 };
 
-struct Window {
+struct Belt {
   int begin = 0;
   int end = 0;
   BoxShift shift{};
 };
 
-/// Finds the windows that are within range of some atoms of one cell.
-struct WindowFinder {
+/// Finds the belts that are within range of some atoms of one cell.
+struct BeltFinder {
   static constexpr int cells = 27;
 
   const SortedAtoms& atoms;
@@ -50,7 +50,7 @@ struct WindowFinder {
   Vec3 high;
 
   /// `place` numbers the cells around the home cell, and that cell too.
-  KOKKOS_INLINE_FUNCTION Window operator()(int place) const {
+  KOKKOS_INLINE_FUNCTION Belt operator()(int place) const {
     const Int3 cell = home + Int3{3, 3, 3}.place_of(place) - Int3{1, 1, 1};
     const Vec3 gaps = atoms.gaps_to(cell, low, high);
     const double with_margin2 = atoms.grid.range * atoms.grid.range * (1 + 1e-6);
