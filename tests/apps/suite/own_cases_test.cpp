@@ -35,7 +35,7 @@ TEST_F(OwnCases, EachKindOfInputGivesTheAnswerOfItsOwnCommand) {
       "suite --cases-file 'our site/cases.toml' --cases our-blocks,our-melt,our-solutes --repeats "
       "1 "
       "--out out");
-  if (has_part(outcome.err, "has no Tcl")) GTEST_SKIP() << "this build has no Tcl";
+  if (outcome.err.find("has no Tcl") != std::string::npos) GTEST_SKIP() << "this build has no Tcl";
   ASSERT_EQ(outcome.code, 0) << outcome.err;
   EXPECT_THAT(outcome.out, testing::Not(HasSubstr("direct sums")));
   const auto records = stored();
