@@ -166,7 +166,8 @@ void Neighbors::build_over_tiles(const Particles& particles, const ListSizes& ro
 void Neighbors::list_globally(const Particles& particles, bool on_trust) {
   packs_.release();
   do {
-    is_long_ = suits_a_long_list(particles);
+    const bool was_long = std::exchange(is_long_, suits_a_long_list(particles));
+    if (is_long_ != was_long) ++edition_;
     if (is_long_) images_.release();
     if (has_quad_list()) {
       build_over_quads(particles);
@@ -188,8 +189,9 @@ bool Neighbors::sorts_by_height() const {
 
 bool Neighbors::suits_a_long_list(const Particles& particles) const {
   constexpr Index shortest = Index{3} * 32;
-  return sorts_by_height() && room_ >= shortest &&
-         (uses_quads_ || particles.all_rows().size() <= LongEntry::most_rows);
+  if (!sorts_by_height() || room_ < shortest) return false;
+  return uses_quads_ ? rounding_in_search(layout_->grid) < range() / 10
+                     : particles.all_rows().size() <= LongEntry::most_rows;
 }
 
 void Neighbors::build_over_quads(const Particles& particles) {

@@ -166,8 +166,7 @@ void build_quad_list(DeviceContext& device, SortedAtoms atoms, ExclusionViews ex
         candidates(row) = {triple_cast<float>(load(atoms.positions, row) - atoms.grid.low),
                            atoms.tags(row).type};
       });
-  // The search is in single precision, so it reaches as much further as that may be wrong.
-  const auto range = static_cast<float>(atoms.grid.range + 1e-6 * atoms.grid.box.length());
+  const auto range = static_cast<float>(atoms.grid.range + rounding_in_search(atoms.grid));
   device.launch(
       "build quad list", QuadMember::grid_for(rows_of(list.quads)),
       QuadListKernel{atoms, exclusions, range * range, static_cast<float>(near_range * near_range),

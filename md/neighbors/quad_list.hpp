@@ -57,6 +57,9 @@ struct QuadMember {
         member(block.thread() % backend::group_size) {}
 };
 
+/// The search is in single precision, and so reaches this much further than the range.
+inline double rounding_in_search(const CellGrid& grid) { return 1e-6 * grid.box.length(); }
+
 /// Each cell's atoms must be sorted by height. It reports the longest list: if that exceeds the
 /// rows of `entries`, the list must be built again. `candidates` is room for atoms and ghosts.
 void build_quad_list(DeviceContext& device, SortedAtoms atoms, ExclusionViews exclusions,

@@ -143,7 +143,9 @@ TEST_P(SimulationOnRanks, QuadsFindEveryPairOfALongCutoff) {
   System vapour = crystal({9, 30, 400}, {9, 9, 9}, 2, 4);
   for (int atom = 0; atom < 9; ++atom)
     vapour.atoms.append(vapour.atoms.next_id(), {0.5 * atom, 20, 50 + 40.0 * (atom / 2) + atom}, 0);
-  for (System system : {cube(13, 3, 4), cube(5.2, 1, 3.5), vapour, metal(3)}) {
+  System rod = crystal({80, 9, 9}, {80, 5, 5}, 1, 4);
+  rod.box = {{-1e9, -1e9, -1e9}, {1e9, 1e9, 1e9}};
+  for (System system : {cube(13, 3, 4), cube(5.2, 1, 3.5), vapour, rod, metal(3)}) {
     system.neighbor = {system.pair.is_embedded_atom() ? 2 : 0.3, 1, 0, true};
     EXPECT_FALSE(expect_direct_sums(system, options, 12).used_tiles);
     if (system.pair.is_embedded_atom()) continue;
