@@ -141,8 +141,8 @@ TEST_P(SimulationOnRanks, QuadsFindEveryPairOfALongCutoff) {
   options.shared_bytes_cap = 0;
   options.lists_as_a_gpu = true;
   System vapour = crystal({9, 30, 400}, {9, 9, 9}, 2, 4);
-  for (int atom = 0; atom < 9; ++atom)
-    vapour.atoms.append(vapour.atoms.next_id(), {0.5 * atom, 20, 50 + 40.0 * (atom / 2) + atom}, 0);
+  for (const double z : {50, 51, 92, 93, 134, 135, 176, 177, 218})
+    vapour.atoms.append(vapour.atoms.next_id(), {z / 50, 20, 1.1 * z}, 0);
   System rod = crystal({80, 9, 9}, {80, 5, 5}, 1, 4);
   rod.box = {{-1e9, -1e9, -1e9}, {1e9, 1e9, 1e9}};
   for (System system : {cube(13, 3, 4), cube(5.2, 1, 3.5), vapour, rod, metal(3)}) {
