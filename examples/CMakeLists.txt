@@ -14,4 +14,5 @@ target_link_libraries(conjugate_gradient PRIVATE Runnel::core)
 add_executable(solve_system solve_system.cpp)
 target_link_libraries(solve_system PRIVATE Runnel::hpl)
 
+add_subdirectory(openacc)
 add_subdirectory(tutorial)

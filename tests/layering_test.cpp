@@ -13,6 +13,8 @@ void for_each_line(const std::string& folder, Check check) {
     if (entry.path().extension() != ".cpp" && entry.path().extension() != ".hpp") continue;
     // It only names the GPU compilers' attributes, which the lowest layer needs too.
     if (entry.path().filename() == "markers.hpp") continue;
+    // It stands for a user's own OpenACC code.
+    if (entry.path() == source_dir() / "examples/openacc/regions.cpp") continue;
     SCOPED_TRACE(entry.path());
     ++files;
     for (const std::string& line : TextFile::from_text("", read_file(entry.path())).lines) {
@@ -27,7 +29,7 @@ TEST(Layering, VendorCodeIsOnlyInBackends) {
   const auto vendor = testing::ContainsRegex(
       "(^|[^a-zA-Z])(cuda($|[^/]|/[^0-9])|hip|cublas|rocblas|cblas|nvtx)|Kokkos::(Cuda|HIP)|"
       "KOKKOS_ENABLE_|__CUDA|__HIP|__global__|__device__|<<<|RUNNEL_GPU|RUNNEL_SM|RUNNEL_BACKEND|"
-      "backends/(gpu|host)/");
+      "backends/(gpu|host|wavefronts)/");
   for (const char* folder :
        {"support", "core", "include", "hpl", "blocksparse", "md", "apps", "examples"}) {
     for_each_line(folder,

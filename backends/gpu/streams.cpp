@@ -1,5 +1,6 @@
 #include "runnel/backends/streams.hpp"
 
+#include "runnel/backends/foreign_stream.hpp"
 #include "runnel/backends/gpu/api.hpp"
 
 namespace runnel::backend {
@@ -130,6 +131,13 @@ class GpuStreams final : public Streams {
 
 std::unique_ptr<Streams> make_streams(StreamOrder /*order*/, unsigned /*seed*/) {
   return std::make_unique<GpuStreams>();
+}
+
+void make_stream_wait(void* waiting, void* awaited) {
+  GpuEvent event(false);  // The driver keeps it until the wait is over.
+  RUNNEL_GPU_CALL(EventRecord, GpuEvent::native(event), static_cast<gpu::NativeStream>(awaited));
+  RUNNEL_GPU_CALL(StreamWaitEvent, static_cast<gpu::NativeStream>(waiting), GpuEvent::native(event),
+                  0);
 }
 
 }  // namespace runnel::backend

@@ -12,6 +12,8 @@
 
 #include "runnel/support/stopwatch.hpp"
 
+#include "runnel/backends/foreign_stream.hpp"
+
 namespace runnel::backend {
 namespace {
 
@@ -171,5 +173,7 @@ std::unique_ptr<Streams> make_streams(StreamOrder order, unsigned seed) {
   if (order == StreamOrder::eager) return std::make_unique<EagerStreams>();
   return std::make_unique<SimulatedStreams>(order, seed);
 }
+
+void make_stream_wait(void* /*waiting*/, void* /*awaited*/) {}
 
 }  // namespace runnel::backend
