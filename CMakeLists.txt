@@ -11,6 +11,7 @@ option(RUNNEL_INSTALL "Give rules for cmake --install and CPack" ${PROJECT_IS_TO
 option(RUNNEL_UNITY "Compile sources in batches: faster in all, slower after one edit" ON)
 option(RUNNEL_QUICK "Optimise only GPU code, to see soon whether a target compiles" OFF)
 option(RUNNEL_FUZZ "Build the libFuzzer program, with Clang; see tests/fuzz/run.sh" OFF)
+option(RUNNEL_SIMULATED_WAVEFRONTS "On the host, run the tuned kernels as an AMD card would" OFF)
 set(RUNNEL_SANITIZE "" CACHE STRING "Sanitizers for a host build: address,undefined or thread")
 set(CMAKE_CXX_STANDARD 17 CACHE STRING "17 or 20")
 set(CMAKE_CXX_EXTENSIONS OFF)

@@ -26,6 +26,15 @@ struct Grid {
 
 #if RUNNEL_BACKEND_CUDA || RUNNEL_BACKEND_HIP
 #include "runnel/backends/gpu/blocks.hpp"
+#elif RUNNEL_SIMULATED_WAVEFRONTS
+#include "runnel/backends/wavefronts/blocks.hpp"
 #else
 #include "runnel/backends/host/blocks.hpp"
 #endif
+
+namespace runnel::backend {
+
+/// Whether a block has many threads, which work in groups.
+inline constexpr bool has_groups = group_size > 1;
+
+}  // namespace runnel::backend

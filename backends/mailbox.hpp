@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "runnel/backends/bits.hpp"
+#include "runnel/backends/blocks.hpp"
 
 namespace runnel::backend {
 
@@ -58,6 +58,9 @@ class alignas(16) Mailbox {
   }
 #else
   RUNNEL_DEVICE Letter peek() const {
+#if RUNNEL_SIMULATED_WAVEFRONTS
+    wavefronts::let_others_run();
+#endif
     return {__atomic_load_n(&letter_.low, __ATOMIC_RELAXED),
             __atomic_load_n(&letter_.high, __ATOMIC_RELAXED)};
   }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "runnel/backends/bits.hpp"
+#include "runnel/support/index.hpp"
 
 namespace runnel::backend {
 
@@ -113,5 +114,26 @@ RUNNEL_FUNCTION Real saturate(Real value) {
 #endif
   return value < 0 ? 0 : value > 1 ? 1 : value;
 }
+
+/// A formula that tuned and portable kernels share takes these functions from here. The choice is
+/// a constant in each kernel, so it costs nothing.
+struct Math {
+  bool is_portable = false;  ///< If so, they use none of a card's own instructions.
+
+  template <class Real>
+  RUNNEL_FUNCTION Real inverse(Real value) const {
+    return is_portable ? 1 / value : backend::inverse(value);
+  }
+  template <class Real>
+  RUNNEL_FUNCTION Real inverse_sqrt(Real value) const {
+    return is_portable ? 1 / std::sqrt(value) : backend::inverse_sqrt(value);
+  }
+  RUNNEL_FUNCTION static double decay(double x) { return backend::decay(x); }
+  RUNNEL_FUNCTION float decay(float x) const { return is_portable ? expf(-x) : backend::decay(x); }
+  template <class Real>
+  RUNNEL_FUNCTION Real saturate(Real value) const {
+    return is_portable ? smaller<Real>(larger<Real>(value, 0), 1) : backend::saturate(value);
+  }
+};
 
 }  // namespace runnel::backend

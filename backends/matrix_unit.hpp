@@ -1,7 +1,7 @@
 // FP64 matrix instructions: a group of threads adds A B to square tiles held in registers.
 #pragma once
 
-#include "runnel/backends/build_info.hpp"
+#include "runnel/backends/blocks.hpp"
 #include "runnel/backends/fragments.hpp"
 
 namespace runnel::backend {
@@ -40,7 +40,7 @@ struct MatrixUnit : NvidiaFragments {
   }
 };
 
-#elif RUNNEL_BACKEND_HIP && RUNNEL_SM == 0
+#elif (RUNNEL_BACKEND_HIP && RUNNEL_SM == 0) || RUNNEL_SIMULATED_WAVEFRONTS
 
 struct MatrixUnit : AmdFragments {
   static constexpr bool available = true;
@@ -48,7 +48,7 @@ struct MatrixUnit : AmdFragments {
   template <int Rows, int Columns>
   static RUNNEL_DEVICE void multiply_add(double (&c)[Rows][Columns][results],
                                          const double (&a)[Rows], const double (&b)[Columns]) {
-    using Tile = double __attribute__((ext_vector_type(results)));
+    using Tile = double __attribute__((vector_size(results * sizeof(double))));
     RUNNEL_UNROLL
     for (int j = 0; j < Columns; ++j) {
       RUNNEL_UNROLL

@@ -3,7 +3,7 @@
 # benchmarks/md_against_lammps.sh RUNNEL LMP SCRIPT [ARGUMENT]...
 #
 # The arguments, such as -var x 4, go to both programs. LAMMPS gets the best of the settings in
-# SETTINGS, which are separated by semicolons: FLAGS|LINES, where the lines go before its `run`. By
+# SETTINGS, which are separated by semicolons: FLAGS|LINES, where the lines go before its run. By
 # default they are those that pay on a GPU; SETTINGS='|' runs it as it is. Each program's rate is the
 # best of RUNS (3), and LAUNCHER, such as 'mpirun -n 2', starts both. STEPS replaces the length of the
 # script's run. The last total energies must agree to within TOLERANCE (1e-6).
@@ -33,7 +33,7 @@ best_of() {
 ours=$(best_of "$runnel" md -in "$plain" "$@")
 theirs=$(for setting in "${settings[@]}"; do
   read -ra flags <<<"${setting%|*}"
-  sed "s/^run\>/${setting#*|}\n&/" "$plain" >"$tuned"
+  sed -E "s/^(run|minimize)\>/${setting#*|}\n&/" "$plain" >"$tuned"
   best_of "$lmp" -in "$tuned" "${flags[@]}" "$@" || echo "LAMMPS failed with $setting" >&2
 done | sort -g | tail -n 1)
 

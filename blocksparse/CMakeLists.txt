@@ -4,7 +4,7 @@ runnel_library(blocksparse
           distribution/exchange.cpp distribution/identity.cpp distribution/incoming_factor.cpp
           distribution/numbering.cpp distribution/panels.cpp distribution/routing.cpp
           distribution/shipment.cpp distribution/stages.cpp
-          kernels/matrix_unit_kernel.cpp kernels/packing.cpp kernels/register_kernel.cpp
+          kernels/matrix_unit_kernel.cpp kernels/packing.cpp kernels/portable_kernel.cpp kernels/register_kernel.cpp
           kernels/stack_kernels.cpp $<$<STREQUAL:${RUNNEL_PLATFORM},cpu>:kernels/cpu_kernel.cpp>
           matrix/algebra.cpp matrix/filter.cpp matrix/matrix.cpp matrix/measures.cpp
           matrix/selection.cpp symbolic/batches.cpp symbolic/pattern.cpp symbolic/stacks.cpp

@@ -2,10 +2,10 @@ runnel_library(md
   KERNELS domain/cell_grid.cpp domain/cells.cpp domain/exchange/halo.cpp
           domain/exchange/migration.cpp domain/open_box.cpp domain/particles.cpp domain/status.cpp
           domain/exchange/transfer.cpp simulation.cpp
-          engine.cpp minimization.cpp thermo_meter.cpp integrate/force_sum.cpp
+          engine.cpp minimization.cpp statistics_meter.cpp thermo_meter.cpp integrate/force_sum.cpp
           integrate/integrators.cpp integrate/momentum.cpp integrate/shake.cpp integrate/start_state.cpp
           neighbors/long_list.cpp neighbors/neighbors.cpp neighbors/quad_list.cpp neighbors/quads.cpp
-          neighbors/tile_list.cpp
+          neighbors/tile_list.cpp neighbors/global_list.cpp
           forces/bonded/bonded.cpp forces/bonded/special_forces.cpp forces/mesh/mesh.cpp
           forces/mesh/poisson.cpp forces/mesh/slabs.cpp forces/mesh/splines.cpp
           forces/pair/embedded_atom.cpp forces/forces.cpp forces/mixed_forces.cpp

@@ -33,8 +33,9 @@ Engine::Engine(const ProcessGrid& ranks, System& system, Index steps, const RunO
 }
 
 void Engine::divide_box() {
-  here_.emplace(ranks_, lane_, system_, signatures_, exclusions_, status_,
-                ListOptions{options_.shared_bytes_cap, build::has_gpu || options_.lists_as_a_gpu});
+  here_.emplace(
+      ranks_, lane_, system_, signatures_, exclusions_, status_,
+      ListOptions{options_.shared_bytes_cap, backend::has_groups || options_.lists_as_a_gpu});
   divided_box_ = lengths_of(system_.periodic_box());
 }
 
@@ -129,7 +130,8 @@ void Engine::add_details(Thermo& thermo) {
   if (options_.detailed_thermo) thermo.replaced_forces = force_sum_.replaced_totals();
 }
 
-void Engine::output(int step, const Thermo& thermo) {
+void Engine::output(int step, Thermo thermo) {
+  thermo.statistics = statistics_.measure(here_->particles, here_->forces(), constants_, tallies());
   system_.step = first_step_ + step;
   system_.time = first_time_ + step * system_.timestep;
   result_.last_thermo = thermo;

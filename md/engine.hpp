@@ -5,6 +5,7 @@
 #include "runnel/md/forces/bonded/bonded.hpp"
 #include "runnel/md/forces/force_step.hpp"
 #include "runnel/md/integrate/force_sum.hpp"
+#include "runnel/md/statistics_meter.hpp"
 #include "runnel/md/subdomain.hpp"
 #include "runnel/md/thermo_meter.hpp"
 #include "runnel/support/stopwatch.hpp"
@@ -34,8 +35,8 @@ class Engine {
 
   Thermo measure_thermo(int step);
   void add_details(Thermo& thermo);
-  /// Makes the callbacks that are due.
-  void output(int step, const Thermo& thermo);
+  /// Adds the statistics to the thermo, and makes the callbacks that are due.
+  void output(int step, Thermo thermo);
 
   void start_clock();
   void stop_clock();
@@ -85,7 +86,8 @@ class Engine {
       runtime_.vector_from("boxes", std::vector(2, DeviceBox::of(system_.periodic_box())), lane_);
   Vector<DeviceBox> box_ = boxes_.slice({0, 1});
   Vector<TypeConstants> constants_ = upload_constants(runtime_, lane_, system_);
-  Signatures signatures_{system_};
+  Signatures signatures_{system_,
+                         StatisticsMeter::groups_of(options_.statistics, system_, minimizes_)};
   StatusBuffer status_{ranks_, lane_, system_, signatures_};
   Exclusions exclusions_{runtime_, lane_, signatures_};
   BondedForces bonded_{runtime_, system_, signatures_};
@@ -112,6 +114,7 @@ class Engine {
   Vec3 divided_box_{};
   const std::vector<Point> held_velocities_ =
       minimizes_ ? system_.atoms.velocities : std::vector<Point>();
+  StatisticsMeter statistics_{ranks_, lane_, system_, signatures_, options_.statistics};
   ExtentMeter extent_{ranks_, lane_};
   bool has_lost_atoms_ = false;
   std::optional<Box> box_before_check_;

@@ -84,7 +84,7 @@ class Simulation : Engine {
       add_details(thermo);
       thermo.energies_taken = integrators_.energies_taken(step);
     }
-    output(step, thermo);
+    output(step, std::move(thermo));
   }
 
   /// Unless a thermostat or a wall must come between, a step's last kernel also begins the next

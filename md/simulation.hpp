@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "runnel/md/model/system.hpp"
+#include "runnel/md/statistic.hpp"
 #include "runnel/md/timings.hpp"
 
 namespace runnel::md {
@@ -33,6 +34,8 @@ struct Thermo {
   double largest_force = 0;              ///< Of all components.
   std::vector<Point> replaced_forces{};  ///< The total that each fixed force took the place of.
   std::vector<double> energies_taken{};  ///< By each integrator, from the atoms.
+
+  std::vector<double> statistics{};  ///< Those that the RunOptions ask for.
 
   double pair_energy() const { return van_der_waals_energy + coulomb_energy + long_range_energy; }
   double bonded_energy() const {
@@ -96,6 +99,7 @@ struct RunOptions {
   bool is_brief = false;
   /// A CPU then lists the neighbours of long cutoffs as a GPU does, which is slower there.
   bool lists_as_a_gpu = false;
+  std::vector<Statistic> statistics{};
 };
 
 struct RunResult {

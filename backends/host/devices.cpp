@@ -4,6 +4,7 @@
 
 #include <fstream>
 
+#include "runnel/backends/build_info.hpp"
 #include "runnel/backends/residency.hpp"
 #include "runnel/support/strings.hpp"
 
@@ -32,11 +33,12 @@ ToolkitVersions toolkit_versions() { return {}; }
 void select_device(int /*index*/) {}
 
 DeviceLimits device_limits() {
-  constexpr std::size_t about_a_cores_cache = std::size_t{256} << 10;
-  return {1, about_a_cores_cache};
+  constexpr DeviceLimits one_core{1, std::size_t{256} << 10};  // That is about its cache.
+  constexpr DeviceLimits three_compute_units{3, std::size_t{64} << 10};
+  return RUNNEL_SIMULATED_WAVEFRONTS ? three_compute_units : one_core;
 }
 
-int most_resident_blocks() { return 1; }
+int most_resident_blocks() { return device_limits().multiprocessors; }
 
 std::size_t free_device_bytes() { return free_host_bytes(); }
 

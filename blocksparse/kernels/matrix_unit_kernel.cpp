@@ -119,21 +119,22 @@ struct MatrixUnitKernel : TileKernel<Unit::group_size> {
 };
 
 template <class Unit, bool Packed>
-struct OnUnit {
-  template <int Rows, int Columns>
-  using Kernel = MatrixUnitKernel<Unit, Packed, Rows, Columns>;
-
-  static void run([[maybe_unused]] DeviceContext& device, [[maybe_unused]] int shape,
-                  [[maybe_unused]] const Stack& stack) {
-    if constexpr (Unit::available) launch_for_shape<Kernel>(device, shape, stack, all_shapes);
+void run_on([[maybe_unused]] DeviceContext& device, [[maybe_unused]] int shape,
+            [[maybe_unused]] const Stack& stack) {
+  if constexpr (Unit::available) {
+    with_sizes_of(shape, [&](auto rows, auto columns) {
+      launch_on_tiles<
+          MatrixUnitKernel<Unit, Packed, decltype(rows)::value, decltype(columns)::value>>(device,
+                                                                                           stack);
+    });
   }
-};
+}
 
 }  // namespace
 
 void run_on_matrix_unit(DeviceContext& device, int shape, const Stack& stack) {
-  if (stack.is_packed) return OnUnit<backend::MatrixUnit, true>::run(device, shape, stack);
-  OnUnit<backend::MatrixUnit, false>::run(device, shape, stack);
+  if (stack.is_packed) return run_on<backend::MatrixUnit, true>(device, shape, stack);
+  run_on<backend::MatrixUnit, false>(device, shape, stack);
 }
 
 }  // namespace runnel::blocksparse::internal

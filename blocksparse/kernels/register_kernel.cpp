@@ -7,9 +7,9 @@ namespace {
 /// A group of 8 x 4 threads holds the tile. Slices of A and B pass through shared memory, and the
 /// next slice is on its way from the cache while this one is multiplied.
 template <int Rows, int Columns>
-struct RegisterKernel : TileKernel<backend::group_size, build::has_gpu ? 4 : 1> {
+struct RegisterKernel : TileKernel<backend::group_size, backend::has_groups ? 4 : 1> {
   static constexpr int group_size = backend::group_size;
-  static constexpr int row_threads = build::has_gpu ? 8 : 1;
+  static constexpr int row_threads = backend::has_groups ? 8 : 1;
   static constexpr int own_rows = Rows / row_threads;
   static constexpr int own_columns = Columns / (group_size / row_threads);
   static constexpr int slice_depth = 8;
@@ -117,8 +117,11 @@ struct RegisterKernel : TileKernel<backend::group_size, build::has_gpu ? 4 : 1> 
 }  // namespace
 
 void run_in_registers(DeviceContext& device, int shape, const Stack& stack) {
-  if constexpr (build::has_gpu) {
-    launch_for_shape<RegisterKernel>(device, shape, stack, all_shapes);
+  if constexpr (backend::has_groups) {
+    with_sizes_of(shape, [&](auto rows, auto columns) {
+      launch_on_tiles<RegisterKernel<decltype(rows)::value, decltype(columns)::value>>(device,
+                                                                                       stack);
+    });
   } else {
     // A CPU runs it only to test its logic, and one shape is enough for that.
     launch_on_tiles<RegisterKernel<tile_size, tile_size>>(device, stack);

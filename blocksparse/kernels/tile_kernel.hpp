@@ -1,8 +1,8 @@
-// What the tuned stack kernels share. They are compiled for each shape, so that a tile stays in
+// What the stack kernels share. They are compiled for each shape, so that a tile stays in
 // registers through all its products; sizes within a shape, and every depth, are run-time values.
 #pragma once
 
-#include <utility>
+#include <type_traits>
 
 #include "runnel/blocksparse/symbolic/stacks.hpp"
 
@@ -10,9 +10,35 @@ namespace runnel::blocksparse::internal {
 
 using backend::Block;
 
-/// `GroupSize` threads take each tile.
+/// Where a tile's operands and results lie.
+struct TileOperands : Stack {
+  /// The tile's first row in the product's block of A, and its first column in that of B.
+  KOKKOS_INLINE_FUNCTION const double* rows_in(const Product& product, const Tile& tile) const {
+    return a.data() + product.a + tile.row;
+  }
+  KOKKOS_INLINE_FUNCTION const double* columns_in(const Product& product, const Tile& tile) const {
+    return b.data() + product.b + tile.column * static_cast<int>(product.depth);
+  }
+
+  // Reads beyond a block's edge repeat the edge, which costs less than skipping them. Rows and
+  // columns beyond the tile's are never stored.
+  static KOKKOS_INLINE_FUNCTION unsigned place_in_a(const Tile& tile, int i, int k, int depth) {
+    return smaller(i, tile.rows - 1) + larger(smaller(k, depth - 1), 0) * tile.block_rows;
+  }
+  static KOKKOS_INLINE_FUNCTION unsigned place_in_b(const Tile& tile, int k, int j, int depth) {
+    return larger(smaller(k, depth - 1), 0) + smaller(j, tile.columns - 1) * depth;
+  }
+
+  KOKKOS_INLINE_FUNCTION double new_value(const Tile& tile, int i, int j, double sum) const {
+    const int place = i + j * tile.block_rows;
+    const double old = tile.old_c == Structure::absent ? 0 : old_c(tile.old_c + place);
+    return alpha * sum + beta * old;
+  }
+};
+
+/// What the tuned kernels share. `GroupSize` threads take each tile.
 template <int GroupSize, int TilesPerBlock = 1>
-struct TileKernel : Stack {
+struct TileKernel : TileOperands {
   static constexpr int tiles_per_block = TilesPerBlock;
   static constexpr int max_threads = tiles_per_block * GroupSize;
   static constexpr std::size_t shared_bytes = max_threads * sizeof(Product);
@@ -41,47 +67,29 @@ struct TileKernel : Stack {
     }
   }
 
-  /// The tile's first row in the product's block of A, and its first column in that of B.
-  RUNNEL_DEVICE const double* rows_in(const Product& product, const Tile& tile) const {
-    return a.data() + product.a + tile.row;
-  }
-  RUNNEL_DEVICE const double* columns_in(const Product& product, const Tile& tile) const {
-    return b.data() + product.b + tile.column * static_cast<int>(product.depth);
-  }
-
-  // Reads beyond a block's edge repeat the edge, which costs less than skipping them. Rows and
-  // columns beyond the tile's are never stored.
-  static RUNNEL_DEVICE unsigned place_in_a(const Tile& tile, int i, int k, int depth) {
-    return smaller(i, tile.rows - 1) + larger(smaller(k, depth - 1), 0) * tile.block_rows;
-  }
-  static RUNNEL_DEVICE unsigned place_in_b(const Tile& tile, int k, int j, int depth) {
-    return larger(smaller(k, depth - 1), 0) + smaller(j, tile.columns - 1) * depth;
-  }
-
   RUNNEL_DEVICE void store(const Tile& tile, int i, int j, double sum) const {
     if (i >= tile.rows || j >= tile.columns) return;
-    const int place = i + j * tile.block_rows;
-    const double old = tile.old_c == Structure::absent ? 0 : old_c(tile.old_c + place);
-    Block::write_once(&c(tile.c + place), alpha * sum + beta * old);
+    Block::write_once(&c(tile.c + (i + j * tile.block_rows)), new_value(tile, i, j, sum));
   }
 };
 
 template <class Kernel>
 void launch_on_tiles(DeviceContext& device, const Stack& stack) {
   const auto blocks = ceil_div<Index>(rows_of(stack.tiles), Kernel::tiles_per_block);
-  device.launch("stack", {blocks, Kernel::max_threads, Kernel::shared_bytes}, Kernel{{stack}});
+  device.launch("stack", {blocks, Kernel::max_threads, Kernel::shared_bytes}, Kernel{{{stack}}});
 }
 
-template <template <int Rows, int Columns> class Kernel, int... Shapes>
-void launch_for_shape(DeviceContext& device, int shape, const Stack& stack,
-                      std::integer_sequence<int, Shapes...> /*shapes*/) {
-  constexpr std::array launchers{launch_on_tiles<
-      Kernel<(Shapes / size_classes + 1) * size_step, (Shapes % size_classes + 1) * size_step>>...};
-  launchers[shape](device, stack);
+/// Calls `launch(Rows, Columns)` with the shape's greatest sizes, as integral constants.
+template <int Shape = 0, class Launch>
+void with_sizes_of(int shape, const Launch& launch) {
+  if constexpr (Shape < shapes) {
+    if (shape != Shape) return with_sizes_of<Shape + 1>(shape, launch);
+    launch(std::integral_constant<int, (Shape / size_classes + 1) * size_step>(),
+           std::integral_constant<int, (Shape % size_classes + 1) * size_step>());
+  }
 }
 
-inline constexpr auto all_shapes = std::make_integer_sequence<int, shapes>();
-
+void run_portably(DeviceContext& device, int shape, const Stack& stack);
 /// Does nothing in a build without a matrix unit.
 void run_on_matrix_unit(DeviceContext& device, int shape, const Stack& stack);
 /// Defined only in a host build.

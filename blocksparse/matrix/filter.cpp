@@ -12,11 +12,10 @@ void sum_squares(DeviceContext& device, Structure matrix, VectorView<const doubl
                  const Store& store) {
   const Index blocks = rows_of(matrix.columns);
   const int vector_length =
-      smaller(1 << log_threads_per_block(blocks, rows_of(values)), +backend::group_size);
+      smaller(1 << log_threads_per_block(blocks, rows_of(values)), +team_group_size);
   const int per_team = build::has_gpu ? threads_per_row / vector_length : 1;
-  const auto teams = static_cast<int>(ceil_div<Index>(blocks, per_team));
   Kokkos::parallel_for(
-      "block norms", DeviceContext::TeamPolicy(device.space(), teams, per_team, vector_length),
+      "block norms", device.teams(ceil_div<Index>(blocks, per_team), per_team, vector_length),
       KOKKOS_LAMBDA(const Team& team) {
         const Index block = Index{team.league_rank()} * per_team + team.team_rank();
         const bool exists = block < blocks;

@@ -46,7 +46,7 @@ KOKKOS_INLINE_FUNCTION double summand(Summand which, double value, Index i, Inde
 /// Each thread keeps its own sum, so that the total does not depend on timing.
 template <Summand Which>
 void sum_rows(DeviceContext& device, PositionedMatrix matrix, VectorView<double> row_sums) {
-  constexpr int group_size = backend::group_size;
+  constexpr int group_size = team_group_size;
   constexpr bool reads_all = Which == Summand::square || Which == Summand::by_position;
   const bool rows_are_short = rows_of(matrix.values) < threads_per_row * rows_of(row_sums);
   Kokkos::parallel_for(
@@ -87,7 +87,7 @@ void multiply_vector(DeviceContext& device, PositionedMatrix matrix, Elements el
                      VectorView<const double> x, VectorView<double> y) {
   const Structure blocks = matrix.structure;
   Kokkos::parallel_for(
-      "matrix times vector", device.teams(rows_of(blocks.row_sizes), backend::group_size),
+      "matrix times vector", device.teams(rows_of(blocks.row_sizes), team_group_size),
       KOKKOS_LAMBDA(const Team& team) {
         const int row = team.league_rank();
         const int height = blocks.row_sizes(row);

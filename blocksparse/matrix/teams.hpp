@@ -6,6 +6,8 @@
 namespace runnel::blocksparse::internal {
 
 inline constexpr int threads_per_row = 256;
+/// A GPU runs this many of a team's threads in step.
+inline constexpr int team_group_size = build::has_gpu ? backend::group_size : 1;
 
 /// The least power of two from `fewest` to `most` that has a thread for each item.
 inline int threads_for(double items, int fewest, int most) {

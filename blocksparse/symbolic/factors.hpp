@@ -108,7 +108,7 @@ inline auto operands_of(const Factors& factors) {
   const auto& [a, b, a_norms, b_norms, row_thresholds, first_columns] = factors;
   return bundle<Operands>(structure_of(a), structure_of(b), in(a_norms), in(b_norms),
                           in(row_thresholds), bundle<Triangle>(in(first_columns)),
-                          threads_for(blocks_per_row(b), 1, backend::group_size));
+                          threads_for(blocks_per_row(b), 1, team_group_size));
 }
 
 /// A block of C may lose `eps` in all, so a product may lose `eps` over the blocks in its row of A.

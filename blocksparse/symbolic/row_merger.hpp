@@ -24,7 +24,7 @@ struct MergerShape {
   int columns;
 
   MergerShape(Index all_columns, double marks_per_row)
-      : threads(marks_per_row < threads_per_row ? backend::group_size : threads_per_row),
+      : threads(marks_per_row < threads_per_row ? team_group_size : threads_per_row),
         columns(static_cast<int>(all_columns)) {
     // The largest room is 32 KiB, which every card has.
     const int most_words = 32 * (build::has_gpu ? threads : threads_per_row);
@@ -108,7 +108,7 @@ class RowMerger {
       for (Index word = own.begin; word < own.end; ++word)
         count += backend::count_bits(room_[word]);
       place_runs(total, count);
-      for (int run = thread_ / group_size; run < threads_; run += threads_ / group_size) {
+      for (int run = thread_ / team_group_size; run < threads_; run += threads_ / team_group_size) {
         if (run_places_[run] == run_places_[run + 1]) continue;
         list_bits(run_of(run, words), run_places_[run], first);
       }
@@ -123,7 +123,8 @@ class RowMerger {
   KOKKOS_INLINE_FUNCTION void list_bits(Range words, int place, int first_column) const {
     for (auto word = static_cast<int>(words.begin); word < words.end; ++word) {
       const std::uint32_t bits = room_[word];
-      for (int bit = thread_ % group_size; bit < word_bits && bits >> bit != 0; bit += group_size) {
+      for (int bit = thread_ % team_group_size; bit < word_bits && bits >> bit != 0;
+           bit += team_group_size) {
         if ((bits >> bit & 1U) == 0) continue;
         found_(row_, place + backend::count_bits(bits & ((1U << bit) - 1)),
                first_column + word * word_bits + bit);
@@ -170,8 +171,6 @@ class RowMerger {
       }
     }
   }
-
-  static constexpr int group_size = backend::group_size;
 
   const Team& team_;
   const MergerShape& shape_;

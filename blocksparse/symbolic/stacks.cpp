@@ -52,7 +52,7 @@ void count_products(DeviceContext& device, Operands operands, Structure c, Adden
                     VectorView<RowWork> work, SizeHistogram histogram) {
   // The tally has the tiles of each shape, and then the products of each kind.
   const auto kinds = static_cast<int>(rows_of(histogram.counts));
-  int copies = backend::group_size;
+  int copies = team_group_size;
   while ((shapes + kinds) * copies > 4096) copies /= 2;
   const int tally_words = (shapes + kinds) * copies;
   const std::size_t tally_bytes = round_up(tally_words, 2) * sizeof(unsigned);
@@ -160,7 +160,7 @@ void list_products(DeviceContext& device, Operands operands, Structure c, Batch 
                        ? DeviceContext::TeamPolicy(device.space(), 1, 1)
                              .team_size_max(list_row, Kokkos::ParallelForTag())
                        : threads_per_row;
-  const int threads = smaller(threads_for(1.25 * width, backend::group_size, most), most);
+  const int threads = smaller(threads_for(1.25 * width, team_group_size, most), most);
   Kokkos::parallel_for("list products", device.teams(rows.size(), threads), list_row);
 }
 

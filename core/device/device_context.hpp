@@ -40,10 +40,12 @@ class DeviceContext {
     return {space_, 0, count};
   }
 
-  /// Teams of `gpu_threads` threads on a GPU, and of one on the host.
-  TeamPolicy teams(Index count, int gpu_threads) const {
+  /// Teams of `gpu_threads` threads on a GPU, each with that many vector lanes, and of one thread
+  /// on the host.
+  TeamPolicy teams(Index count, int gpu_threads, int gpu_vector_length = 1) const {
     ++launches_;
-    return {space_, static_cast<int>(count), build::has_gpu ? gpu_threads : 1};
+    if constexpr (!build::has_gpu) gpu_threads = gpu_vector_length = 1;
+    return {space_, static_cast<int>(count), gpu_threads, gpu_vector_length};
   }
 
   /// Calls `kernel(i)` for each i below `count`.

@@ -26,7 +26,7 @@ bool fits(const Problem& problem, const Budget& budget, bool resident) {
 // of a few steps launches nearly the same ones.
 template <class Real>
 void warm_up(const ProcessGrid& grid, Index n, Index block_size, const Settings& settings) {
-  if (!build::has_gpu || grid.runtime().options().kernels != Kernels::tuned || n < 1000) return;
+  if (!build::has_gpu || n < 1000) return;
   LuOptions options = settings.lu;
   options.on_progress = nullptr;
   const Index width = widest_step({n, block_size, grid.p(), grid.q()}, true);

@@ -4,13 +4,13 @@
 #include <utility>
 
 #include "runnel/backends/residency.hpp"
+#include "runnel/hpl/panel/portable_leaf.hpp"
 #include "runnel/hpl/panel/streaming_leaf.hpp"
 
 namespace runnel::hpl::internal {
 namespace {
 
 constexpr Index leaves_per_strip = 4;
-constexpr int portable_width = 8;
 
 template <class Real>
 void solve_beside_leaf(DeviceContext& device, const Leaf<Real>& leaf) {
@@ -20,49 +20,17 @@ void solve_beside_leaf(DeviceContext& device, const Leaf<Real>& leaf) {
               block_of(leaf.panel, top, {leaf.end, leaf.solved_end}));
 }
 
-/// The portable twin of RegisterLeaf: three launches for each column.
 template <class Real>
 void factor_leaf_portably(DeviceContext& device, const Leaf<Real>& leaf) {
-  using Largest = Kokkos::MaxLoc<double, Index, DeviceSpace>;
-  using Candidate = Largest::value_type;
-  static_assert(sizeof(Candidate) <= sizeof(backend::Mailbox));
-  // The last mailbox belongs to no block.
-  const Largest::result_view_type found(
-      reinterpret_cast<Candidate*>(leaf.mailboxes.data() + rows_of(leaf.mailboxes) - 1));
-  const MatrixView<Real> a = leaf.panel;
-
-  for (Index c = leaf.begin; c < leaf.end; ++c) {
-    Kokkos::parallel_reduce(
-        "find pivot", device.range(rows_of(a) - c),
-        KOKKOS_LAMBDA(Index i, Candidate & best) {
-          if (fabs(double{a(c + i, c)}) > best.val) {
-            best.val = fabs(double{a(c + i, c)});
-            best.loc = c + i;
-          }
-        },
-        Largest(found));
-    device.for_each(
-        "swap rows", columns_of(a), KOKKOS_LAMBDA(Index j) {
-          const Index row = found().val > 0 ? found().loc : c;
-          if (j == 0) leaf.pivots(c) = leaf.first_row + static_cast<int>(row);
-          const Real displaced = a(c, j);
-          a(c, j) = a(row, j);
-          a(row, j) = displaced;
-        });
-    device.for_each(
-        "eliminate", rows_of(a) - c - 1, KOKKOS_LAMBDA(Index below) {
-          if (a(c, c) == 0) return;
-          const Index i = c + 1 + below;
-          const Real multiplier = a(i, c) /= a(c, c);
-          for (Index j = c + 1; j < leaf.end; ++j) a(i, j) -= multiplier * a(c, j);
-        });
-  }
+  PortableLeaf<Real>{leaf}.factor(device);
   solve_beside_leaf(device, leaf);
 }
 
 /// A Leaf on one CPU core, in loops down the columns, which the compiler vectorises.
 template <class Real>
 struct ColumnLeaf : Leaf<Real> {
+  static constexpr int width = 8;
+
   void operator()(backend::Block /*block*/) const {
     const MatrixView<Real>& a = this->panel;
     const Index rows = rows_of(a);
@@ -133,12 +101,12 @@ class PanelFactorization {
   PanelFactorization(DeviceContext& device, const Leaf<Real>& whole)
       : device_(device), leaf_(whole) {
     if (device.kernels() != Kernels::tuned) return;
-    if constexpr (build::has_gpu) {
+    if constexpr (backend::has_groups) {
       if (most_blocks() == 0) return;  // Only the portable leaf needs no cooperative launch.
       kernel_ = choose_leaf<Real, RegisterLeaf<Real, 32, 1>, RegisterLeaf<Real, 16, 2>,
                             RegisterLeaf<Real, 8, 4>>(rows_of(whole.panel));
     } else {
-      kernel_ = {portable_width, factor_leaf_by_columns<Real>};
+      kernel_ = {ColumnLeaf<Real>::width, factor_leaf_by_columns<Real>};
     }
   }
 
@@ -179,13 +147,13 @@ class PanelFactorization {
 
   DeviceContext& device_;
   Leaf<Real> leaf_;
-  LeafKernel<Real> kernel_{portable_width, factor_leaf_portably<Real>};
+  LeafKernel<Real> kernel_{PortableLeaf<Real>::width, factor_leaf_portably<Real>};
 };
 
 }  // namespace
 
 Index mailboxes_needed() {
-  return Index{2} * mailboxes_per_block * backend::device_limits().multiprocessors + 1;
+  return Index{2} * mailboxes_per_block * backend::device_limits().multiprocessors;
 }
 
 template <class Real>

@@ -69,15 +69,7 @@ struct RegisterLeaf : Leaf<Real> {
       }
     }
 
-    RUNNEL_UNROLL
-    for (int c = 0; c < Width; ++c) {
-      if (c < columns) {
-        offer_best_row(block, shared, c, a, position);
-        if (block.thread() < group_size) fetch_pivot_row(block, shared, c);
-        block.barrier();
-        eliminate(shared, c, a, position);
-      }
-    }
+    factor_from<0>(block, shared, a, position);
 
     RUNNEL_UNROLL
     for (int r = 0; r < Rows; ++r) {
@@ -90,6 +82,19 @@ struct RegisterLeaf : Leaf<Real> {
       pivots(begin + block.thread()) = first_row + begin + shared.pivot_positions[block.thread()];
     }
     finish_other_columns(block, shared);
+  }
+
+  /// Clang would not unroll a loop of this size, and the rows would then leave the registers.
+  template <int Column>
+  RUNNEL_DEVICE void factor_from(Block block, Shared& shared, double (&a)[Rows][Width],
+                                 int (&position)[Rows]) const {
+    if (Column < end - begin) {
+      offer_best_row(block, shared, Column, a, position);
+      if (block.thread() < group_size) fetch_pivot_row(block, shared, Column);
+      block.barrier();
+      eliminate(shared, Column, a, position);
+    }
+    if constexpr (Column + 1 < Width) factor_from<Column + 1>(block, shared, a, position);
   }
 
   RUNNEL_DEVICE std::uint32_t round(int c) const { return first_row + begin + c + 1; }

@@ -109,8 +109,11 @@ struct alignas(8) Image {
   std::int8_t shift[3];
   std::uint8_t type;
 
+  KOKKOS_INLINE_FUNCTION Vec3 offset(Vec3 box) const {
+    return {shift[0] * box.x, shift[1] * box.y, shift[2] * box.z};
+  }
   KOKKOS_INLINE_FUNCTION Vec3 position(const MatrixView<const double>& positions, Vec3 box) const {
-    return load(positions, atom) + Vec3{shift[0] * box.x, shift[1] * box.y, shift[2] * box.z};
+    return load(positions, atom) + offset(box);
   }
 };
 

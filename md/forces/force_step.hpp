@@ -1,8 +1,10 @@
 // One evaluation of the forces: the loop over pairs, its tallies, and its overlap with the halo.
 #pragma once
 
+#include "runnel/md/forces/pair/global_loop.hpp"
 #include "runnel/md/forces/pair/long_loop.hpp"
 #include "runnel/md/forces/pair/quad_loop.hpp"
+#include "runnel/md/forces/pair/tile_loop.hpp"
 #include "runnel/md/integrate/tallies.hpp"
 #include "runnel/md/neighbors/neighbors.hpp"
 #include "runnel/md/timings.hpp"
@@ -126,7 +128,7 @@ struct ForceStep {
                              const Vector<double>& scalars) {
     time_the_wait_for_ghosts(scalars);
     const auto all = atoms<Loop>(particles.all_rows(), scalars);
-    if constexpr (!build::has_gpu) {
+    if constexpr (!backend::has_groups) {
       if (!neighbors.has_quad_list()) {
         lane.submit(name, loop_over_long_list<Loop>, loop, all, neighbors.long_list(),
                     inout(neighbors.reactions()));

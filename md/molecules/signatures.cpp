@@ -24,15 +24,20 @@ std::vector<Group> groups_of_fixes(const System& system) {
   return groups;
 }
 
+bool have_all_atoms(const std::vector<Group>& groups) {
+  return std::none_of(groups.begin(), groups.end(),
+                      [](const Group& group) { return group.members.has_value(); });
+}
+
 /// Calls `visit(data, bytes)` for each field, with no padding. `visit` may fill them in.
 template <class Visit>
 void for_each_field(Signature& signature, const Visit& visit) {
   const auto value = [&](auto& field) { visit(&field, sizeof field); };
-  const auto list = [&](std::vector<Term>& terms) {
-    auto count = static_cast<std::uint32_t>(terms.size());
+  const auto list = [&](auto& items) {
+    auto count = static_cast<std::uint32_t>(items.size());
     value(count);
-    terms.resize(count);
-    if (count > 0) visit(terms.data(), count * sizeof(Term));
+    items.resize(count);
+    if (count > 0) visit(items.data(), count * sizeof items[0]);
   };
   value(signature.fixes);
   value(signature.sides);
@@ -42,6 +47,7 @@ void for_each_field(Signature& signature, const Visit& visit) {
   value(signature.cluster.is_triangle);
   for (std::vector<Term>& terms : signature.terms) list(terms);
   list(signature.special_pairs);
+  list(signature.groups);
 }
 
 std::string bytes_of(Signature& signature) {
@@ -75,8 +81,8 @@ struct Catalogue {
 
 class SignatureMaker {
  public:
-  SignatureMaker(const System& system, std::vector<Group> groups)
-      : system_(system), groups_(std::move(groups)) {
+  SignatureMaker(const System& system, std::vector<Group> groups, const std::vector<Group>& watched)
+      : system_(system), groups_(std::move(groups)), watched_(watched) {
     for (const TermKind kind : term_kinds) {
       const Terms& terms = system.topology[kind];
       if (!terms.exert_forces()) continue;
@@ -95,6 +101,8 @@ class SignatureMaker {
     for (std::size_t fix = 0; fix < groups_.size(); ++fix)
       made_.fixes |= (groups_[fix].contains(atom) ? 1U : 0U) << fix;
     made_.sides = system_.sides_of(atom);
+    made_.groups.clear();
+    for (const Group& group : watched_) made_.groups.push_back(group.contains(atom) ? 1 : 0);
 
     const int cluster =
         rigid_.cluster_of().empty() ? RigidTerms::unconstrained : rigid_.cluster_of()[atom];
@@ -143,6 +151,7 @@ class SignatureMaker {
 
   const System& system_;
   std::vector<Group> groups_;
+  const std::vector<Group>& watched_;
   RigidTerms rigid_{system_};
   SpecialPairs special_{system_};
   std::array<ListsByAtom, term_kinds.size()> terms_;
@@ -169,12 +178,12 @@ Catalogue merged(const Share& share, std::vector<Signature>& own) {
 
 }  // namespace
 
-Signatures::Signatures(const System& system) {
+Signatures::Signatures(const System& system, const std::vector<Group>& watched) {
   std::vector<Group> groups = groups_of_fixes(system);
-  has_groups = std::any_of(groups.begin(), groups.end(),
-                           [](const Group& group) { return group.members.has_value(); });
-  if (!has_groups && !system.has_molecules() && system.exclusions.empty()) {
-    all.resize(1);
+  has_groups = !have_all_atoms(groups);
+  if (!has_groups && have_all_atoms(watched) && !system.has_molecules() &&
+      system.exclusions.empty()) {
+    all.emplace_back().groups.assign(watched.size(), 1);
     own_atoms = {system.atoms.size()};
     return;
   }
@@ -182,7 +191,7 @@ Signatures::Signatures(const System& system) {
   Catalogue own;
   by_atom.resize(system.atoms.size());
   system.share.agree([&] {
-    SignatureMaker make(system, std::move(groups));
+    SignatureMaker make(system, std::move(groups), watched);
     for (int atom = 0; atom < system.atoms.size(); ++atom) {
       if (system.owns(atom)) by_atom[atom] = own.number_of(make.of(atom));
     }

@@ -18,11 +18,12 @@ struct Signature {
   std::array<std::vector<Term>, term_kinds.size()> terms;
   /// With the lower id first, and in the order of the partners' ids.
   std::vector<Term> special_pairs;
+  std::vector<char> groups;  ///< Whether it is in each of the watched ones.
 };
 
 struct Signatures {
   /// Collective. Throws InputError as SpecialPairs does.
-  explicit Signatures(const System& system);
+  Signatures(const System& system, const std::vector<Group>& watched);
 
   int of(Index atom) const { return by_atom.empty() ? 0 : by_atom[atom]; }
 

@@ -1,4 +1,4 @@
-// What the lists for long cutoffs share. Each cell's atoms are sorted by height, so only a belt
+// What the lists in global memory share. Each cell's atoms are sorted by height, so only a belt
 // of a cell's rows can be within range.
 #pragma once
 
@@ -51,7 +51,11 @@ struct BeltFinder {
 
   /// `place` numbers the cells around the home cell, and that cell too.
   KOKKOS_INLINE_FUNCTION Belt operator()(int place) const {
-    const Int3 cell = home + Int3{3, 3, 3}.place_of(place) - Int3{1, 1, 1};
+    return in(home + Int3{3, 3, 3}.place_of(place) - Int3{1, 1, 1});
+  }
+
+  /// A BoxShift holds only for a cell that touches the home cell.
+  KOKKOS_INLINE_FUNCTION Belt in(Int3 cell) const {
     const Vec3 gaps = atoms.gaps_to(cell, low, high);
     const double with_margin2 = atoms.grid.range * atoms.grid.range * (1 + 1e-6);
     if (!(gaps.squared() <= with_margin2)) return {};

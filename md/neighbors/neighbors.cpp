@@ -20,39 +20,6 @@ Index with_margin(double neighbors) {
   return round_up<Index>(static_cast<Index>(1.2 * neighbors) + 8, neighbors_per_pack);
 }
 
-/// Builds the portable list, which also serves where no tile fits shared memory. It reports the
-/// longest list: if that is longer than a row of `neighbors`, the list must be built again.
-void build_global_list(DeviceContext& device, SortedAtoms atoms, ExclusionViews exclusions,
-                       MatrixView<Image> neighbors, VectorView<int> counts,
-                       VectorView<KernelStatus> status) {
-  device.for_each(
-      "build global list", rows_of(counts), KOKKOS_LAMBDA(Index atom) {
-        const CellGrid& grid = atoms.grid;
-        const Int3 first_cell = grid.cell_of(atoms.slots(atom)) - grid.reach;
-        const Excluded excluded = exclusions.of(atoms.tags(atom));
-        const Int3 stencil = grid.reach + grid.reach + Int3{1, 1, 1};
-        const Vec3 own = load(atoms.positions, atom);
-        int count = 0;
-        for (int place = 0; place < stencil.volume(); ++place) {
-          const CellLink cell = atoms.links(grid.link_index(first_cell + stencil.place_of(place)));
-          const bool own_cell = place == stencil.volume() / 2;
-          for (int other = atoms.slot_starts(cell.slot); other < atoms.slot_starts(cell.slot + 1);
-               ++other) {
-            const Vec3 apart = own - cell.image_of(other, 0).position(atoms.positions, grid.box);
-            if (!(apart.squared() <= grid.range * grid.range) || (own_cell && other == atom))
-              continue;
-            const Tag tag = atoms.tags(other);
-            if (excluded.contains(tag, apart, grid.box)) continue;
-            if (count < columns_of(neighbors))
-              neighbors(atom, count) = cell.image_of(other, tag.type);
-            ++count;
-          }
-        }
-        counts(atom) = count;
-        report_list(status(0), count, columns_of(neighbors));
-      });
-}
-
 }  // namespace
 
 Neighbors::Neighbors(const ProcessGrid& ranks, DeviceLane lane, const System& system,
@@ -87,10 +54,9 @@ void Neighbors::lay_out_cells() {
 void Neighbors::rebuild(Particles& particles, Particles& spare, ListStep step) {
   layout_->grid.fit(system_.periodic_box());
   const Index staying = migration_.migrate(*layout_, particles, status_, step.step);
-  counts_.resize(staying);
   if (!step.is_on_trust) ++edition_;
   while (true) {
-    const CellOrder order = sorts_by_height() ? CellOrder::by_height : CellOrder::by_id;
+    const CellOrder order = has_tiles() ? CellOrder::by_id : CellOrder::by_height;
     cells_.sort(lane_, *layout_, order, particles, staying, spare, status_.on_device(), step);
     std::swap(particles, spare);
     halo_.exchange_ghosts(lane_, *layout_, cells_.slot_starts(), particles);
@@ -159,37 +125,32 @@ void Neighbors::build_over_tiles(const Particles& particles, const ListSizes& ro
   lane_.submit("list neighbors", build_tile_list, cells_.sorted_atoms(*layout_, particles),
                bundle<TileListViews<Writable>>(
                    out(neighborhoods_.resize(layout_->grid.tiles.volume())), out(images_.vector()),
-                   out(packs_.resize(particles.own, packs)), out(counts_.vector())),
+                   out(packs_.resize(particles.own, packs)), out(counts_.resize(particles.own))),
                room, inout(status_.on_device()));
 }
 
 void Neighbors::list_globally(const Particles& particles, bool on_trust) {
   packs_.release();
+  images_.release();
   do {
     const bool was_long = std::exchange(is_long_, suits_a_long_list(particles));
     if (is_long_ != was_long) ++edition_;
-    if (is_long_) images_.release();
+    if (is_long_) image_packs_.release();
     if (has_quad_list()) {
       build_over_quads(particles);
     } else if (is_long_) {
       build_long(particles);
     } else {
-      lane_.submit("list neighbors", build_global_list, cells_.sorted_atoms(*layout_, particles),
-                   exclusions_.views(), out(images_.resize(particles.own, room_)),
-                   out(counts_.vector()), inout(status_.on_device()));
+      build_portably(particles);
     }
   } while (!on_trust && !lists_had_room(status_.read().sizes));
 }
 
-/// All ranks give the same answer, so ghosts come in the order that belts need.
-bool Neighbors::sorts_by_height() const {
-  return !has_tiles() && runtime_.options().kernels == Kernels::tuned &&
-         domains_.reach().volume() == 1;
-}
-
 bool Neighbors::suits_a_long_list(const Particles& particles) const {
   constexpr Index shortest = Index{3} * 32;
-  if (!sorts_by_height() || room_ < shortest) return false;
+  if (runtime_.options().kernels != Kernels::tuned || domains_.reach().volume() > 1 ||
+      room_ < shortest)
+    return false;
   return uses_quads_ ? rounding_in_search(layout_->grid) < range() / 10
                      : particles.all_rows().size() <= LongEntry::most_rows;
 }
@@ -207,7 +168,7 @@ void Neighbors::build_over_quads(const Particles& particles) {
       longest_cutoff_ + near_share * system_.neighbor.skin,
       out(candidates_.resize(particles.all_rows().size())),
       bundle<QuadListViews<Writable>>(in(quads), out(quad_entries_.resize(room_, quads.size())),
-                                      out(quad_counts_.resize(quads.size()))),
+                                      out(counts_.resize(quads.size()))),
       inout(status_.on_device()));
   compact_atoms_.resize(system_.precision == ForcePrecision::mixed ? particles.all_rows().size()
                                                                    : 0);
@@ -217,11 +178,22 @@ void Neighbors::build_long(const Particles& particles) {
   lane_.submit("list neighbors", build_long_list, cells_.sorted_atoms(*layout_, particles),
                exclusions_.views(),
                bundle<LongListViews<Writable>>(
-                   out(entries_.resize(room_, particles.own)), out(counts_.vector()),
+                   out(entries_.resize(room_, particles.own)), out(counts_.resize(particles.own)),
                    out(types_.resize(particles.all_rows().size())), is_half_),
                inout(status_.on_device()));
   const auto reactions = reactions_.resize(is_half_ ? (3 + pair_tallies) * particles.own : 0);
   if (is_half_) lane_.fill(reactions, 0);
+}
+
+void Neighbors::build_portably(const Particles& particles) {
+  const int members = members_for_lists_of(room_);
+  const auto packs = image_packs_.resize(particles.own * members,
+                                         ceil_div<Index>(room_, Index{members} * ImagePack::size));
+  lane_.submit(
+      "list neighbors", build_global_list, cells_.sorted_atoms(*layout_, particles),
+      exclusions_.views(),
+      bundle<GlobalListViews<Writable>>(out(packs), out(counts_.resize(particles.own)), members),
+      inout(status_.on_device()));
 }
 
 bool Neighbors::lists_had_room(const ListSizes& measured) {

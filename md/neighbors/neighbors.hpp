@@ -6,6 +6,7 @@
 #include "runnel/md/domain/exchange/halo.hpp"
 #include "runnel/md/domain/exchange/migration.hpp"
 #include "runnel/md/neighbors/compact_atoms.hpp"
+#include "runnel/md/neighbors/global_list.hpp"
 #include "runnel/md/neighbors/long_list.hpp"
 #include "runnel/md/neighbors/quad_list.hpp"
 #include "runnel/md/neighbors/tile_list.hpp"
@@ -15,12 +16,6 @@ namespace runnel::md::internal {
 /// A rank on its own builds the lists of up to this many atoms on trust. With more, a wait for the
 /// list's sizes is short beside the build.
 inline constexpr Index most_atoms_on_trust = 300'000;
-
-/// What a force kernel sees of the list in global memory.
-struct GlobalList {
-  MatrixView<const Image> neighbors;
-  VectorView<const int> counts;
-};
 
 /// What a force kernel sees of the list over tiles.
 struct Tiles {
@@ -77,7 +72,7 @@ class Neighbors {
   }
   auto quad_list() const {
     return bundle<QuadListViews<ReadOnly>>(in(quads_.vector()), in(quad_entries_.matrix()),
-                                           in(quad_counts_.vector()));
+                                           in(counts_.vector()));
   }
   auto long_list() const {
     return bundle<LongListViews<ReadOnly>>(in(entries_.matrix()), in(counts_.vector()),
@@ -88,7 +83,8 @@ class Neighbors {
   /// Under a quad list in mixed precision, room for the atoms and the ghosts.
   Vector<CompactAtom> compact_atoms() const { return compact_atoms_.vector(); }
   auto global_list() const {
-    return bundle<GlobalList>(in(images_.matrix()), in(counts_.vector()));
+    return bundle<GlobalListViews<ReadOnly>>(in(image_packs_.matrix()), in(counts_.vector()),
+                                             members_for_lists_of(room_));
   }
 
  private:
@@ -99,10 +95,10 @@ class Neighbors {
   ListSizes roomier(const ListSizes& sizes) const;
   bool find_room_for_tiles(const ListSizes& measured);
   void list_globally(const Particles& particles, bool on_trust);
-  bool sorts_by_height() const;
   bool suits_a_long_list(const Particles& particles) const;
   void build_over_quads(const Particles& particles);
   void build_long(const Particles& particles);
+  void build_portably(const Particles& particles);
   bool lists_had_room(const ListSizes& measured);
 
   const ProcessGrid& ranks_;
@@ -133,13 +129,13 @@ class Neighbors {
   Workspace<Image> images_{runtime_, "neighbor images"};
   Workspace<NeighborPack> packs_{runtime_, "neighbors"};
   Workspace<int> counts_{runtime_, "neighbor counts"};
+  Workspace<ImagePack> image_packs_{runtime_, "global list"};
   Workspace<LongEntry> entries_{runtime_, "long list"};
   Workspace<std::uint8_t> types_{runtime_, "types"};
   Workspace<int> quad_order_{runtime_, "order of quads"};
   Workspace<Candidate> candidates_{runtime_, "candidates"};
   Workspace<Quad> quads_{runtime_, "quads"};
   Workspace<QuadEntry> quad_entries_{runtime_, "quad list"};
-  Workspace<int> quad_counts_{runtime_, "quad list's counts"};
 };
 
 }  // namespace runnel::md::internal

@@ -43,7 +43,7 @@ struct alignas(16) Candidate {
 
 /// A thread's quad, and its place in that quad's group.
 struct QuadMember {
-  static constexpr int threads = build::has_gpu ? 128 : 1;
+  static constexpr int threads = backend::has_groups ? 128 : 1;
   static constexpr int quads_per_block = threads / backend::group_size;
 
   Index quad;

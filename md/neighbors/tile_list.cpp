@@ -202,7 +202,7 @@ bool neighborhood_fits(const CellGrid& grid, int neighborhood_atoms, const PairS
 }
 
 int threads_for_tile(int work) {
-  if (!build::has_gpu || work == 0) return backend::group_size;
+  if (!backend::has_groups || work == 0) return backend::group_size;
   return round_up(ceil_div(work, ceil_div(work, +most_threads_per_tile)), +backend::group_size);
 }
 

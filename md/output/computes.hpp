@@ -1,4 +1,5 @@
-// LAMMPS's computes. Those that need more than the thermo's totals work on a snapshot of the atoms.
+// LAMMPS's computes. Those that need more than the thermo's totals have the devices measure
+// Statistics. Where those cannot serve, as between runs, they work on the host's atoms.
 #pragma once
 
 #include "runnel/md/simulation.hpp"
@@ -32,6 +33,8 @@ struct Compute {
   // As in LAMMPS, these stay as they were at the start of the run if atoms are lost.
   double freedom = 0;
   double atoms = 0;
+  /// Where its numbers begin among the statistics of the latest run, if they are there.
+  std::optional<std::size_t> first_statistic{};
 
   bool is_per_atom() const { return style == pe_of_atom || style == ke_of_atom; }
   bool has_scalar() const { return style != msd && inputs.size() <= 1; }
@@ -67,6 +70,10 @@ class Computes {
   /// For `x`, `vx`, `fx` and so on, and for a compute of each atom.
   Needs needs_of_atoms(const std::string& input, const System& system) const;
 
+  /// Adds the compute's numbers to a run's statistics, unless the devices cannot measure them.
+  void add_statistics(const std::string& id, const System& system, bool minimizes,
+                      std::vector<Statistic>& statistics);
+
   double value(const Reference& reference, const Moment& now) const;
   ValueOfAtom values_of_atoms(const std::string& input, const Moment& now) const;
   /// The thermo with the temperature, kinetic energy and pressure of these computes.
@@ -77,7 +84,9 @@ class Computes {
   using Tensor = std::array<double, 6>;
 
   Tensor pressure_of(const Compute& compute, const Moment& now) const;
-  double reduced(const Compute& compute, const std::string& input, const Moment& now) const;
+  double reduced(const Compute& compute, int element, const Moment& now) const;
+  std::vector<Statistic> statistics_of(const std::string& id) const;
+  Statistic statistic_of_input(const Compute& compute, const std::string& input) const;
 };
 
 /// What a compute's displacements are measured to, for each atom.

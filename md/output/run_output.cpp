@@ -131,6 +131,7 @@ RunOptions RunOutput::begin_run(const System& system, const Hooks& hooks) {
   options.wraps_at_end =
       false;  // The script's next region must find the atoms where LAMMPS has them.
   options.detailed_thermo = values.needs_details();
+  options.statistics = values.statistics();
   options.snapshots_have_results = needs_results_;
   options.wants_thermo = [this](Index step) { return has_printout_at(step); };
   // As in LAMMPS, so that a job which reads the file goes on with the same list.

@@ -20,17 +20,25 @@ void RunValues::begin_run(const System& system, const ThermoStyle& style, bool m
   computes.named(temperature_, Compute::temp);
   computes.named(pressure_, Compute::pressure);
   computes.begin_run(system);
-  wanted_ = {
-      std::max(computes.needs_of(temperature_, system), computes.needs_of(pressure_, system)),
-      minimizes};
-  const auto end_rehearsal = [&] { measured_ = std::exchange(wanted_, std::nullopt).value(); };
+  wanted_ = Wanted{{temperature_, pressure_}, minimizes};
   try {
+    computes.needs_of(pressure_, system);
     rehearse();
   } catch (const InputError&) {
-    end_rehearsal();
+    wanted_.reset();
     throw;
   }
-  end_rehearsal();
+  plan_measurements(system, minimizes);
+}
+
+void RunValues::plan_measurements(const System& system, bool minimizes) {
+  const Wanted wanted = std::exchange(wanted_, std::nullopt).value();
+  measured_ = {Needs::thermo, wanted.details};
+  statistics_.clear();
+  for (const std::string& id : wanted.computes) {
+    computes.add_statistics(id, system, minimizes, statistics_);
+    measured_.parts = std::max(measured_.parts, computes.needs_of(id, system));
+  }
 }
 
 void RunValues::take(const Thermo& thermo, const System& system) {
@@ -50,7 +58,7 @@ void RunValues::take_stand_ins(Index steps) {
 bool RunValues::is_measured(const std::string& name, Measurements needed,
                             const System& system) const {
   if (wanted_) {
-    wanted_ = {std::max(wanted_->parts, needed.parts), wanted_->details || needed.details};
+    wanted_->details = wanted_->details || needed.details;
     return false;
   }
   if (!latest_) throw InputError("'" + name + "' has no value before a run");
@@ -83,6 +91,7 @@ double RunValues::value_of(const std::string& name, const System& system, Index 
     const Needs needs = computes.needs_of(reference->id, system);
     const Compute& compute = computes.named(reference->id);
     reference->require_shape(compute.has_scalar(), compute.vector_length());
+    if (wanted_) wanted_->computes.insert(reference->id);
     if (!is_measured(name, {needs}, system)) return stand_in;
     return computes.value(*reference, {system, latest_.value_or(Thermo()), computed_});
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "runnel/md/output/computes.hpp"
 #include "runnel/md/output/thermo.hpp"
 
@@ -27,6 +29,7 @@ class RunValues {
                  const std::function<void()>& rehearse);
   bool needs_snapshots() const { return measured_.parts != Needs::thermo; }
   bool needs_results() const { return measured_.parts == Needs::forces_and_energies; }
+  const std::vector<Statistic>& statistics() const { return statistics_; }
   bool needs_details() const { return measured_.details; }
   /// Whether energies are divided by the number of atoms.
   bool is_per_atom() const { return is_per_atom_; }
@@ -47,14 +50,21 @@ class RunValues {
     Needs parts = Needs::thermo;
     bool details = false;
   };
+  /// What a rehearsal has asked for.
+  struct Wanted {
+    std::set<std::string> computes;
+    bool details;
+  };
 
+  void plan_measurements(const System& system, bool minimizes);
   /// Whether the value can be worked out now, or else must have a stand-in.
   bool is_measured(const std::string& name, Measurements needed, const System& system) const;
   double value_of_fix(const std::string& name, const Reference& reference,
                       const System& system) const;
 
   Measurements measured_;
-  mutable std::optional<Measurements> wanted_;  ///< During a rehearsal.
+  std::vector<Statistic> statistics_;
+  mutable std::optional<Wanted> wanted_;
   std::optional<Thermo> latest_;
   Thermo shown_;  ///< The same through the thermo's own computes.
   PerAtom computed_;

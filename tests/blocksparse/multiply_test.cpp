@@ -90,7 +90,8 @@ TEST_P(MultiplyOnRanks, StacksEqualThePlainProductForAnyMixOfBlocks) {
 }
 
 TEST_P(MultiplyOnRanks, BlocksThatAreUsedOftenEnoughToBeRepackedGiveItToo) {
-  if (!build::has_gpu || grid.ranks() > 1) GTEST_SKIP() << "it is for one GPU's matrix unit";
+  if (!(build::has_gpu || RUNNEL_SIMULATED_WAVEFRONTS) || grid.ranks() > 1)
+    GTEST_SKIP() << "it is for one GPU's matrix unit";
   Random random(9);
   std::vector<int> outer(30, 23);
   outer.insert(outer.end(), {1, 7, 9, 16, 31, 32, 33, 45});

@@ -45,9 +45,11 @@ TEST_P(Blas, GemmEqualsTheTripleLoop) {
   for (int variant = 0; variant < 12; ++variant) {
     const auto op_a = static_cast<Op>(variant % 2);
     const auto op_b = static_cast<Op>(variant / 2 % 2);
-    const Index m = random.between(1, 70);
-    const Index n = random.between(1, 70);
-    const Index k = variant == 0 ? 0 : random.between(1, 70);
+    // Only a product that fills the card gets the portable kernel's large tiles.
+    const Index more = variant < 10 ? 0 : Index{8} * backend::device_limits().multiprocessors;
+    const Index m = random.between(1, 70) + 3 * more;
+    const Index n = random.between(1, 70) + more;
+    const Index k = variant == 0 ? 0 : random.between(1, more > 0 ? 20 : 70);
     Dense a = op_a == Op::none ? Dense(m, k, random) : Dense(k, m, random);
     Dense b = op_b == Op::none ? Dense(k, n, random) : Dense(n, k, random);
     Dense c(m, n, random);
@@ -58,7 +60,9 @@ TEST_P(Blas, GemmEqualsTheTripleLoop) {
       for (Index l = 0; l < k; ++l)
         c.values[item] += 2 * a.at(item % m, l, op_a) * b.at(l, item / m, op_b);
     }
-    EXPECT_THAT(lane.download(result), testing::Pointwise(testing::DoubleNear(1e-12), c.values));
+    const std::vector<double> values = lane.download(result);
+    const auto close = [](double x, double y) { return std::abs(x - y) < 1e-12; };
+    EXPECT_TRUE(std::equal(values.begin(), values.end(), c.values.begin(), close)) << variant;
   }
 }
 

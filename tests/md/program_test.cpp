@@ -60,6 +60,27 @@ TEST_F(ScriptProgram, BranchesAndLogic) {
   EXPECT_THAT(error_of("if 1 > 0 then quit"), HasSubstr("'then' must follow"));
 }
 
+TEST_F(ScriptProgram, ComputesAskForStatisticsAndForNoSnapshot) {
+  md::Hooks hooks;
+  hooks.print = [](const std::string& /*line*/) {};
+  std::vector<std::size_t> statistics;
+  hooks.run = [&](md::System& system, Index steps, const md::RunOptions& options) {
+    statistics.push_back(options.statistics.size());
+    EXPECT_FALSE(options.wants_snapshot(system.step + steps));
+  };
+  md::run_script(script_of(melt + R"(group few id 1:9
+compute t few temp
+compute p all pressure t
+compute m few msd com yes
+compute each all pe/atom
+compute r few reduce max c_each fx
+compute unused few ke
+thermo_style custom step c_p c_t c_m[4] c_r[2]
+run 10)"),
+                 hooks);
+  EXPECT_THAT(statistics, testing::ElementsAre(0, 6 + 3 + 2));
+}
+
 TEST_F(ScriptProgram, WhatNeverEndsMeetsALimit) {
   EXPECT_THAT(error_of("jump SELF"), HasSubstr("in:1: jump: the script has passed the limit"));
   files["self"] = "\ninclude self";

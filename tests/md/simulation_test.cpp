@@ -210,6 +210,44 @@ TEST_P(SimulationOnRanks, MovesAsOnOneRankEvenWithInteriorTilesAndFastAtoms) {
   EXPECT_EQ(result.timings.messages.messages > 0, ranks.ranks() > 1);
 }
 
+TEST_P(SimulationOnRanks, StatisticsEqualLoopsOverTheAtoms) {
+  System system = cube(8, 2);
+  for (int& id : system.atoms.ids) id = 3 * id + 1000;
+  const Group heavy = system.atoms_where([&](Index atom) { return system.atoms.types[atom] == 1; });
+  system.groups["heavy"] = heavy;
+  system.groups["empty"] = system.atoms_where([](Index /*atom*/) { return false; });
+  const std::vector<Point> starts = system.origins["start"] = system.atoms.positions;
+  RunOptions options;
+  options.wraps_at_end = false;
+  options.statistics = {
+      {Statistic::sum, Statistic::potential_energy},
+      {Statistic::sum, Statistic::kinetic_energy},
+      {Statistic::sum, Statistic::motion, 4, "all", "heavy"},
+      {Statistic::least, Statistic::force, 1, "heavy"},
+      {Statistic::greatest, Statistic::velocity, 0, "empty"},
+      {Statistic::sum_of_squares, Statistic::displacement, 2, "heavy", "all", "start", true}};
+  const RunResult result = run(ranks, system, 40, options);
+
+  double motion = 0;
+  double least = HUGE_VAL;
+  double squares = 0;
+  const double centre = system.centre_of_mass(heavy).z;
+  for (Index atom = 0; atom < system.atoms.size(); ++atom) {
+    if (!heavy.contains(atom)) continue;
+    motion += 2 * system.atoms.velocities[atom][0] * system.atoms.velocities[atom][2];
+    least = std::min(least, result.final_state.forces[atom][1]);
+    squares += std::pow(system.unwrapped(atom).z - centre - starts[atom][2], 2);
+  }
+  const Thermo& thermo = result.last_thermo;
+  const auto near = [](double value) { return testing::DoubleNear(value, 1e-9 * std::abs(value)); };
+  EXPECT_THAT(thermo.statistics,
+              testing::ElementsAre(near(thermo.potential_energy()), near(thermo.kinetic_energy),
+                                   near(motion), near(least), -HUGE_VAL, near(squares)));
+  options.statistics = {{Statistic::sum, Statistic::position, 0, "absent"}};
+  EXPECT_THAT(message_of<UsageError>([&] { run(ranks, system, 0, options); }),
+              HasSubstr("no group absent"));
+}
+
 TEST_P(SimulationOnRanks, ALostAtomOrANanNamesTheStepAndTheAtom) {
   System fast = cube(9);
   fast.step = 40;

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # check-rocm.sh TARGET... builds and links everything for those AMD targets, with the ROCm, rocBLAS
-# and rocFFT of Debian's forky. The target "cray" builds one program with stand-ins for Cray's CC
-# and its GPU transport library. Nothing is run. It needs root, and keeps the unpacked packages
-# (2.5 GB) in build.sh's cache.
+# and rocFFT of Debian's forky, and checks the tuned kernels' code. The target "cray" builds one
+# program with stand-ins for Cray's CC and its GPU transport library. Nothing is run. It needs root,
+# and keeps the unpacked packages (2.5 GB) in build.sh's cache.
 # shellcheck source=tests/packaging/newer-debian.sh
 source "$(dirname "${BASH_SOURCE[0]}")/newer-debian.sh"
 
@@ -25,6 +25,8 @@ check_target() {
   configure "$1" "build/forky-$1"
   in_debian cmake --build "build/forky-$1"
   links "build/forky-$1/bin/runnel" amdhip64 rocblas rocfft
+  local llvm=("$root"/usr/lib/llvm-*/bin)
+  in_debian tests/packaging/amd_kernels.py "build/forky-$1" "${llvm[0]#"$root"}"
 }
 
 # Like Cray's, this CC is a Clang that knows nothing of HIP, and names the transport library last.
@@ -41,7 +43,7 @@ check_cray() {
   links build/forky-cray/bin/task_chain amdhip64 mpi_gtl_hsa
 }
 
-use_debian forky rocm hipcc librocblas-dev librocfft-dev
+use_debian forky rocm hipcc librocblas-dev librocfft-dev python3
 quietly "$checkout/build.sh" --target host --build-dir source-only "${nothing_to_compile[@]}" build
 kokkos_source=$(cache_entry source-only RUNNEL_KOKKOS_SOURCE)
 

@@ -21,20 +21,20 @@ struct CharmmAngle {
 
   KOKKOS_INLINE_FUNCTION TermForces<3, Real> operator()(int type, const Triple<Real> (&at)[3],
                                                         const int* /*rows*/,
-                                                        const Locator& /*atoms*/) const {
+                                                        const Locator& /*atoms*/, Math math) const {
     const Coefficients& c = coefficients(type);
     const Triple<Real> one = at[0] - at[1];
     const Triple<Real> other = at[2] - at[1];
     const Triple<Real> normal = one.cross(other);
     const Real area = normal.length();
     const Real bend = atan2(area, one.dot(other)) - c.bending.rest;
-    const Real per_lengths = backend::inverse_sqrt(one.squared() * other.squared());
+    const Real per_lengths = math.inverse_sqrt(one.squared() * other.squared());
     const Real sine = larger(area * per_lengths, Real(bending_fades_within));
-    const Real closing = 2 * c.bending.stiffness * bend * backend::inverse(sine) * per_lengths;
+    const Real closing = 2 * c.bending.stiffness * bend * math.inverse(sine) * per_lengths;
     const Real per_squares = per_lengths * per_lengths;
     const Triple<Real> on_one = normal.cross(one) * (closing * per_squares * other.squared());
     const Triple<Real> on_other = other.cross(normal) * (closing * per_squares * one.squared());
-    const TermForces<2, Real> ends = c.ends.between(at[2]);
+    const TermForces<2, Real> ends = c.ends.between(at[2], math);
     return {{on_one + ends.on[0], (on_one + on_other) * -1, on_other + ends.on[1]},
             c.bending.stiffness * bend * bend + ends.energy};
   }
@@ -47,19 +47,20 @@ struct Torsion {
   Triple<Real> first;
   Triple<Real> axis;
   Triple<Real> last;
+  Math math;
   Triple<Real> first_normal = first.cross(axis);
   Triple<Real> last_normal = axis.cross(last);
   /// Three atoms in line have no plane, and then the term has no force.
   Real per_areas = is_in_line(first, first_normal) || is_in_line(last, last_normal)
                        ? 0
-                       : backend::inverse_sqrt(first_normal.squared() * last_normal.squared());
-  Real per_length = per_areas == 0 ? 0 : backend::inverse_sqrt(axis.squared());
+                       : math.inverse_sqrt(first_normal.squared() * last_normal.squared());
+  Real per_length = per_areas == 0 ? 0 : math.inverse_sqrt(axis.squared());
   Real length = axis.squared() * per_length;  ///< Of the axis.
   Real cosine = first_normal.dot(last_normal) * per_areas;
   Real sine = length * first.dot(last_normal) * per_areas;
 
-  static KOKKOS_INLINE_FUNCTION Torsion of(const Triple<Real>* at) {
-    return {at[1] - at[0], at[2] - at[1], at[3] - at[2]};
+  static KOKKOS_INLINE_FUNCTION Torsion of(const Triple<Real>* at, Math math) {
+    return {at[1] - at[0], at[2] - at[1], at[3] - at[2], math};
   }
 
   KOKKOS_INLINE_FUNCTION bool is_in_line(Triple<Real> arm, Triple<Real> normal) const {
@@ -99,9 +100,9 @@ struct FourierDihedral {
 
   KOKKOS_INLINE_FUNCTION TermForces<4, Real> operator()(int type, const Triple<Real> (&at)[4],
                                                         const int* /*rows*/,
-                                                        const Locator& /*atoms*/) const {
+                                                        const Locator& /*atoms*/, Math math) const {
     const Coefficients& c = coefficients(type);
-    const auto torsion = Torsion<Real>::of(at);
+    const auto torsion = Torsion<Real>::of(at, math);
     Real sum = 0;
     Real slope = 0;
     Real cosine = 1;
@@ -129,10 +130,10 @@ struct HarmonicImproper {
   VectorView<const Spring<>> springs;
 
   KOKKOS_INLINE_FUNCTION TermForces<4> operator()(int type, const Vec3 (&at)[4],
-                                                  const int* /*rows*/,
-                                                  const Locator& /*atoms*/) const {
+                                                  const int* /*rows*/, const Locator& /*atoms*/,
+                                                  Math math) const {
     const Spring<>& spring = springs(type);
-    const auto torsion = Torsion<>::of(at);
+    const auto torsion = Torsion<>::of(at, math);
     const double bend = atan2(fabs(torsion.sine), torsion.cosine) - spring.rest;
     const double direction = torsion.sine / larger(fabs(torsion.sine), +bending_fades_within);
     return torsion.forces(2 * spring.stiffness * bend * direction, spring.stiffness * bend * bend);
@@ -153,10 +154,10 @@ struct CharmmImproper {
   VectorView<const Coefficients> coefficients;
 
   KOKKOS_INLINE_FUNCTION TermForces<4> operator()(int type, const Vec3 (&at)[4],
-                                                  const int* /*rows*/,
-                                                  const Locator& /*atoms*/) const {
+                                                  const int* /*rows*/, const Locator& /*atoms*/,
+                                                  Math math) const {
     const Coefficients& c = coefficients(type);
-    const auto torsion = Torsion<>::of(at);
+    const auto torsion = Torsion<>::of(at, math);
     const double chi = atan2(torsion.sine, torsion.cosine);
     if (c.multiplicity > 0) {
       const double turn = c.multiplicity * chi - c.phase;

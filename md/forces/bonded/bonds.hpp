@@ -1,7 +1,6 @@
 // The forces of bonds, and of the pairs at the ends of CHARMM's dihedrals.
 #pragma once
 
-#include "runnel/backends/math.hpp"
 #include "runnel/md/forces/bonded/term_loop.hpp"
 
 namespace runnel::md::internal {
@@ -13,8 +12,8 @@ struct Spring {
 
   static Spring of(double stiffness, double rest) { return {Real(stiffness), Real(rest)}; }
 
-  KOKKOS_INLINE_FUNCTION TermForces<2, Real> between(Triple<Real> apart) const {
-    const Real per_length = apart.squared() > 0 ? backend::inverse_sqrt(apart.squared()) : 0;
+  KOKKOS_INLINE_FUNCTION TermForces<2, Real> between(Triple<Real> apart, Math math) const {
+    const Real per_length = apart.squared() > 0 ? math.inverse_sqrt(apart.squared()) : 0;
     const Real stretch = apart.squared() * per_length - rest;
     return repulsion(apart, -2 * stiffness * stretch * per_length, stiffness * stretch * stretch);
   }
@@ -28,9 +27,9 @@ struct HarmonicBond {
   VectorView<const Spring<>> springs;
 
   KOKKOS_INLINE_FUNCTION TermForces<2> operator()(int type, const Vec3 (&at)[2],
-                                                  const int* /*rows*/,
-                                                  const Locator& /*atoms*/) const {
-    return springs(type).between(at[1]);
+                                                  const int* /*rows*/, const Locator& /*atoms*/,
+                                                  Math math) const {
+    return springs(type).between(at[1], math);
   }
 };
 
@@ -50,8 +49,8 @@ struct FeneBond {
   VectorView<const Coefficients> coefficients;
 
   KOKKOS_INLINE_FUNCTION TermForces<2> operator()(int type, const Vec3 (&at)[2],
-                                                  const int* /*rows*/,
-                                                  const Locator& /*atoms*/) const {
+                                                  const int* /*rows*/, const Locator& /*atoms*/,
+                                                  Math /*math*/) const {
     const Coefficients& c = coefficients(type);
     const double length2 = at[1].squared();
     // As in LAMMPS, the spring stops stiffening near its limit, and breaks at twice that length.
@@ -85,11 +84,11 @@ struct EndPair {
   double coulomb_constant;
 
   KOKKOS_INLINE_FUNCTION TermForces<2> operator()(int type, const Vec3 (&at)[2], const int* rows,
-                                                  const Locator& all) const {
+                                                  const Locator& all, Math math) const {
     const Coefficients& c =
         coefficients(all.tags(rows[0]).type * atom_types + all.tags(rows[1]).type);
     const double weight = weights(type);
-    const double inverse = backend::inverse_sqrt(at[1].squared());
+    const double inverse = math.inverse_sqrt(at[1].squared());
     const double inverse2 = inverse * inverse;
     const double inverse6 = inverse2 * inverse2 * inverse2;
     const double repelled = weight * c.repulsion * inverse6 * inverse6;

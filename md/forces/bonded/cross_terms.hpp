@@ -36,11 +36,11 @@ struct CrossTerm {
   };
 
   KOKKOS_INLINE_FUNCTION TermForces<5> operator()(int type, const Vec3 (&at)[5],
-                                                  const int* /*rows*/,
-                                                  const Locator& /*atoms*/) const {
+                                                  const int* /*rows*/, const Locator& /*atoms*/,
+                                                  Math math) const {
     const Map map = maps(type);
-    const auto phi = Torsion<>::of(at);
-    const auto psi = Torsion<>::of(at + 1);
+    const auto phi = Torsion<>::of(at, math);
+    const auto psi = Torsion<>::of(at + 1, math);
     const Stencil rows(phi, map.side);
     const Stencil columns(psi, map.side);
     double sum = 0;

@@ -23,9 +23,10 @@ struct SpecialPair {
   Real coulomb_cutoff2;
 
   KOKKOS_INLINE_FUNCTION TermForces<2, Real> operator()(int type, const Triple<Real> (&at)[2],
-                                                        const int* rows, const Locator& all) const {
+                                                        const int* rows, const Locator& all,
+                                                        Math math) const {
     const auto weight = static_cast<Real>(weights(type).van_der_waals);
-    const Distance<Real> distance{at[1].squared(), backend::inverse_sqrt(at[1].squared())};
+    const auto distance = Distance<Real>::of(at[1].squared(), true, math);
     Site<Real> one{all.tags(rows[0]).type, 0};
     Site<Real> other{all.tags(rows[1]).type, 0};
     PairTerm<Real> sum;

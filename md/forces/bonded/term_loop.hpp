@@ -3,15 +3,19 @@
 // from ghosts, and it gives the same bits in every run. A lone CPU thread computes each term once.
 //
 // A Form has its `Real` type, the number of its `atoms`, the Tally of its `energy`, and
-// `operator()(type, at, rows, atoms)`, which gives TermForces for atoms at those places relative to
-// the first.
+// `operator()(type, at, rows, atoms, math)`, which gives TermForces for atoms at those places
+// relative to the first.
 #pragma once
 
+#include "runnel/backends/math.hpp"
+#include "runnel/md/forces/group_sums.hpp"
 #include "runnel/md/integrate/tallies.hpp"
 #include "runnel/md/molecules/locator.hpp"
 #include "runnel/md/molecules/signatures.hpp"
 
 namespace runnel::md::internal {
+
+using backend::Math;
 
 template <int Atoms, class Real = double>
 struct TermForces {
@@ -53,6 +57,7 @@ struct TermKernel {
 
   enum { energy_sum = 3, coulomb_sum, virial_sums, count = virial_sums + components };
   using Sums = Real[count];
+  using GroupSums = SumArray<Real, count>;
 
   /// A term with its atoms found, and its forces on them.
   struct Placed {
@@ -67,11 +72,17 @@ struct TermKernel {
   TermSums results;
   int threads_per_atom = 1;  ///< A power of two.
 
-  /// This is the portable twin, with one thread for each atom.
-  KOKKOS_INLINE_FUNCTION void operator()(Index atom) const {
-    Sums sums = {};
+  // These three are the portable twin.
+  KOKKOS_INLINE_FUNCTION bool skips(Index atom) const {
+    const int signature = atoms.tags(atom).signature;
+    return !results.is_first && table.starts(signature) == table.starts(signature + 1);
+  }
+  KOKKOS_INLINE_FUNCTION void add_part(Index atom, int member, int members, GroupSums& sums) const {
+    add_terms(atom, member, members, sums.values, Math{true});
+  }
+  KOKKOS_INLINE_FUNCTION void take_total(Index atom, const GroupSums& sums) const {
     if (results.is_first) clear(atom);
-    if (add_terms(atom, 0, 1, sums)) finish(atom, sums);
+    finish(atom, sums.values);
   }
 
   RUNNEL_DEVICE void operator()(Block block) const {
@@ -108,14 +119,15 @@ struct TermKernel {
   }
 
   /// Returns whether the atom has any terms.
-  KOKKOS_INLINE_FUNCTION bool add_terms(Index atom, int member, int members, Sums& sums) const {
+  KOKKOS_INLINE_FUNCTION bool add_terms(Index atom, int member, int members, Sums& sums,
+                                        Math math = {}) const {
     const Tag tag = atoms.tags(atom);
     const int begin = table.starts(tag.signature);
     const int end = table.starts(tag.signature + 1);
     for (int k = begin + member; k < end; k += members) {
       const Term& term = table.terms(k);
       Placed placed;
-      if (compute(tag, k, placed, sums)) add_share(role_in(term), placed, sums);
+      if (compute(tag, k, placed, sums, math)) add_share(role_in(term), placed, sums);
     }
     return begin < end;
   }
@@ -153,7 +165,8 @@ struct TermKernel {
   }
 
   /// Returns false if the term has no forces. If that is a fault, it makes the sums NaN.
-  KOKKOS_INLINE_FUNCTION bool compute(const Tag& tag, int k, Placed& placed, Sums& sums) const {
+  KOKKOS_INLINE_FUNCTION bool compute(const Tag& tag, int k, Placed& placed, Sums& sums,
+                                      Math math = {}) const {
     const Term& term = table.terms(k);
     const auto fail = [&](int fault) {
       results.faults(fault).report(results.step, tag, k - table.starts(tag.signature));
@@ -179,7 +192,7 @@ struct TermKernel {
           load(atoms.positions, placed.rows[i]) - load(atoms.positions, placed.rows[i - 1]);
       placed.at[i] = placed.at[i - 1] + triple_cast<Real>(atoms.box(0).nearest_image(step));
     }
-    placed.forces = form(term.type, placed.at, placed.rows, atoms);
+    placed.forces = form(term.type, placed.at, placed.rows, atoms, math);
     if (placed.forces.is_broken) fail(broken_bond);
     return !placed.forces.is_broken;
   }
@@ -243,17 +256,16 @@ void loop_over_terms(DeviceContext& device, Form form, TermTable table, Locator 
   using Kernel = TermKernel<Form>;
   Kernel kernel{form, table, atoms, results};
   const Index own = rows_of(results.forces);
-  if constexpr (build::has_gpu) {
-    if (device.kernels() == Kernels::tuned) {
-      kernel.threads_per_atom =
-          threads_for_terms(table.terms_per_atom, own, device.limits().multiprocessors);
-      const Index blocks = ceil_div<Index>(own * kernel.threads_per_atom, Kernel::max_threads);
-      return device.launch("bonded terms", {blocks, Kernel::max_threads}, kernel);
-    }
-  } else if (device.kernels() == Kernels::tuned && device.space().concurrency() == 1) {
+  const bool is_tuned = device.kernels() == Kernels::tuned;
+  if constexpr (backend::has_groups) {
+    kernel.threads_per_atom =
+        threads_for_terms(table.terms_per_atom, own, device.limits().multiprocessors);
+    const Index blocks = ceil_div<Index>(own * kernel.threads_per_atom, Kernel::max_threads);
+    if (is_tuned) return device.launch("bonded terms", {blocks, Kernel::max_threads}, kernel);
+  } else if (is_tuned && device.space().concurrency() == 1) {
     return device.launch("bonded terms", {1, 1}, SharingKernel<Form>{kernel});
   }
-  device.for_each("bonded terms", own, kernel);
+  sum_in_groups(device, "bonded terms", own, kernel.threads_per_atom, kernel);
 }
 
 /// What the task of one kind of terms works on.

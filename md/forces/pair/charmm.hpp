@@ -36,8 +36,8 @@ struct Switch {
       : inner2(inner * inner), per_width(1 / (outer * outer - inner * inner)) {}
 
   /// How far the switch has gone, from 0 to 1.
-  RUNNEL_FUNCTION Real progress(Real distance2) const {
-    return backend::saturate((distance2 - inner2) * per_width);
+  RUNNEL_FUNCTION Real progress(Distance<Real> distance) const {
+    return distance.math.saturate((distance.squared - inner2) * per_width);
   }
   static RUNNEL_FUNCTION Real value(Real t) { return 1 + t * t * (2 * t - 3); }
   /// Minus the derivative by r, over r.
@@ -50,7 +50,7 @@ struct Switch {
     // These two still lack a factor of r^-6.
     const Real energy = pair.repulsion * inverse6 - pair.attraction;
     const Real force = (pair.repulsion * inverse6 + energy) * (6 * inverse2);
-    const Real t = progress(distance.squared);
+    const Real t = progress(distance);
     return {(force * value(t) + energy * decline(t)) * inverse6, energy * value(t) * inverse6};
   }
 };

@@ -1,7 +1,8 @@
-// The loop over pairs for neighbors/long_list.hpp. Its portable twin is `loop_over_global_list`.
+// The loop over pairs for neighbors/long_list.hpp.
 #pragma once
 
-#include "runnel/md/forces/pair/pair_loop.hpp"
+#include "runnel/md/forces/pair/loop_atoms.hpp"
+#include "runnel/md/neighbors/long_list.hpp"
 
 namespace runnel::md::internal {
 

@@ -16,9 +16,8 @@ struct NoCoefficients {};
 
 template <class Loop, class Real>
 RUNNEL_FUNCTION void add_pair(const Loop& loop, Real (&sums)[Loop::sums], Triple<Real> apart,
-                              Site<Real> own, Site<Real> other) {
-  const Real squared = apart.squared();
-  loop.add(sums, apart, {squared, Loop::uses_root ? backend::inverse_sqrt(squared) : 0}, own, other,
+                              Site<Real> own, Site<Real> other, backend::Math math = {}) {
+  loop.add(sums, apart, Distance<Real>::of(apart.squared(), Loop::uses_root, math), own, other,
            loop.between(own, other));
 }
 

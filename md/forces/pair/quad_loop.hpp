@@ -1,7 +1,9 @@
-// The loop over pairs for neighbors/quad_list.hpp. Its portable twin is `loop_over_global_list`.
+// The loop over pairs for neighbors/quad_list.hpp.
 #pragma once
 
-#include "runnel/md/forces/pair/pair_loop.hpp"
+#include "runnel/md/forces/pair/loop_atoms.hpp"
+#include "runnel/md/neighbors/compact_atoms.hpp"
+#include "runnel/md/neighbors/quad_list.hpp"
 
 namespace runnel::md::internal {
 

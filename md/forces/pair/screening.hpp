@@ -5,11 +5,11 @@
 
 namespace runnel::md::internal {
 
-/// erfc(x) / exp(-x^2) at x = `damping` * `length`. LAMMPS uses formula 7.1.26 of Abramowitz and
-/// Stegun, so we must too.
+/// erfc(x) / exp(-x^2) at x = `damping` times the distance. LAMMPS uses formula 7.1.26 of
+/// Abramowitz and Stegun, so we must too.
 template <class Real>
-RUNNEL_FUNCTION Real scaled_erfc(Real damping, Real length) {
-  const Real t = backend::inverse(1 + Real(0.3275911) * damping * length);
+RUNNEL_FUNCTION Real scaled_erfc(Real damping, Distance<Real> distance) {
+  const Real t = distance.math.inverse(1 + Real(0.3275911) * damping * distance.length());
   const Real highest = Real(1.421413741) + t * (Real(-1.453152027) + t * Real(1.061405429));
   return t * (Real(0.254829592) + t * (Real(-0.284496736) + t * highest));
 }
@@ -30,8 +30,8 @@ struct EwaldPairs {
                               Site<Real> other) const {
     const Real charges = coulomb_constant * own.scalar * other.scalar;
     const Real damped = (distance.squared >= cutoff2 ? 0 : charges) *
-                        backend::decay(splitting * splitting * distance.squared);
-    const Real scaled = scaled_erfc(splitting, distance.length());
+                        distance.math.decay(splitting * splitting * distance.squared);
+    const Real scaled = scaled_erfc(splitting, distance);
     term.coulomb = damped * scaled * distance.inverse;
     term.force_over_distance += damped * (distance.inverse * distance.inverse) *
                                 (scaled * distance.inverse + Real(M_2_SQRTPI) * splitting);

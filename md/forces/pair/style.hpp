@@ -24,7 +24,11 @@ template <class Real>
 struct Distance {
   Real squared;
   Real inverse;  ///< Computed only for a style that `uses_root`.
+  backend::Math math{};
 
+  static RUNNEL_FUNCTION Distance of(Real squared, bool uses_root, backend::Math math = {}) {
+    return {squared, uses_root ? math.inverse_sqrt(squared) : 0, math};
+  }
   RUNNEL_FUNCTION Real length() const { return squared * inverse; }
 };
 

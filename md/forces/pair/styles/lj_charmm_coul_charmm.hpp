@@ -24,7 +24,7 @@ struct Style<PairStyle::lj_charmm_coul_charmm, Real> : CharmmStyle {
                                             Site<Real> own, Site<Real> other) const {
     PairTerm<Real> term = fading.lennard_jones(pair, distance);
     term.coulomb = coulomb_constant * own.scalar * other.scalar * distance.inverse *
-                   Switch<Real>::value(coulomb_fading.progress(distance.squared));
+                   Switch<Real>::value(coulomb_fading.progress(distance));
     term.force_over_distance += term.coulomb * (distance.inverse * distance.inverse);
     return term;
   }

@@ -35,8 +35,8 @@ struct Style<PairStyle::lj_cut_coul_dsf, Real> : StyleDefaults {
     PairTerm<Real> term = pair.at(distance.squared, inverse * inverse);
     const bool outside = distance.squared >= cutoff2;
     const Real charges = outside ? 0 : coulomb_constant * own.scalar * other.scalar;
-    const Real gaussian = backend::decay(damping * damping * distance.squared);
-    const Real screened = scaled_erfc(damping, distance.length()) * gaussian * inverse;
+    const Real gaussian = distance.math.decay(damping * damping * distance.squared);
+    const Real screened = scaled_erfc(damping, distance) * gaussian * inverse;
     term.force_over_distance +=
         charges * inverse *
         ((screened + Real(M_2_SQRTPI) * damping * gaussian) * inverse + Real(shifts.force));

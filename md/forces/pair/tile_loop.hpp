@@ -1,32 +1,10 @@
-// The loop over each atom's neighbours that every pair style shares.
+// The loop over pairs for neighbors/tile_list.hpp.
 #pragma once
 
-#include "runnel/md/domain/device_box.hpp"
-#include "runnel/md/forces/pair/pair_batch.hpp"
+#include "runnel/md/forces/pair/loop_atoms.hpp"
 #include "runnel/md/neighbors/neighbors.hpp"
 
 namespace runnel::md::internal {
-
-struct LoopAtoms {
-  MatrixView<const double> positions;
-  VectorView<const Tag> tags;
-  VectorView<const double> scalars;
-  VectorView<const DeviceBox> box;
-  double longest_cutoff2;
-  VectorView<const KernelStatus> status;
-  int step;
-
-  KOKKOS_INLINE_FUNCTION bool is_held_back() const { return status(0).holds_back(step); }
-
-  template <class Loop>
-  KOKKOS_INLINE_FUNCTION typename Loop::Real scalar(int atom) const {
-    return Loop::uses_scalars ? scalars(atom) : 0;
-  }
-  template <class Loop>
-  KOKKOS_INLINE_FUNCTION Site<typename Loop::Real> site(int atom) const {
-    return {Loop::uses_types ? tags(atom).type : 0, scalar<Loop>(atom)};
-  }
-};
 
 /// Gathering positions from the cache is what limits a plain force loop. Here a block loads its
 /// tile's neighbourhood once, and gathers from shared memory.
@@ -92,7 +70,7 @@ struct TileKernel {
       const Vec3 position = present ? load(atoms.positions, atom) : Vec3{};
       const Site<Real> own = present ? atoms.site<Loop>(atom) : Site<Real>{};
       Sums sums = {};
-      if constexpr (build::has_gpu) {
+      if constexpr (backend::has_groups) {
         if (present) sum_pairs(atom, member, position, own, neighborhood, sums);
       } else {
         sum_close_pairs(atom, position, own, neighborhood, sums);
@@ -112,7 +90,7 @@ struct TileKernel {
     neighborhood.types = reinterpret_cast<std::uint8_t*>(neighborhood.rest + room);
 
     const Vec3 box = atoms.box(0).lengths;
-    constexpr int in_flight = build::has_gpu ? 4 : 1;
+    constexpr int in_flight = backend::has_groups ? 4 : 1;
     const Index start = tiles.list.neighborhoods(tile).begin;
     const auto count = static_cast<int>(tiles.list.neighborhoods(tile).end - start);
     for (int first = block.thread(); first < count; first += in_flight * block.threads()) {
@@ -190,49 +168,13 @@ template <class Loop>
 void loop_over_tiles(DeviceContext& device, Loop loop, LoopAtoms atoms, Tiles tiles) {
   const Index atoms_per_multiprocessor =
       rows_of(tiles.list.pack_counts) / device.limits().multiprocessors;
-  const int threads_per_atom = !build::has_gpu || atoms_per_multiprocessor >= 256 ? 1
-                               : atoms_per_multiprocessor >= 64                   ? 2
-                                                                                  : 4;
+  const int threads_per_atom = !backend::has_groups || atoms_per_multiprocessor >= 256 ? 1
+                               : atoms_per_multiprocessor >= 64                        ? 2
+                                                                                       : 4;
   device.launch("tile pairs",
                 {tiles.chosen.size(), threads_for_tile(tiles.sizes.largest_tile * threads_per_atom),
                  (1 + tiles.sizes.largest_neighborhood) * staged_bytes(Loop::uses_scalars)},
                 TileKernel<Loop>{loop, atoms, tiles, threads_per_atom});
-}
-
-template <class Loop, class Real>
-KOKKOS_INLINE_FUNCTION void add_pair_in_double(const Loop& loop, double (&sums)[Loop::sums],
-                                               Vec3 apart, Site<Real> own, Site<Real> other) {
-  if constexpr (std::is_same_v<Real, double>) {
-    add_pair(loop, sums, apart, own, other);
-  } else {
-    Real terms[Loop::sums] = {};
-    add_pair(loop, terms, triple_cast<Real>(apart), own, other);
-    for (int i = 0; i < Loop::sums; ++i) sums[i] += terms[i];
-  }
-}
-
-/// This is TileKernel's portable twin.
-template <class Loop>
-void loop_over_global_list(DeviceContext& device, Loop loop, LoopAtoms atoms, GlobalList list) {
-  using Real = typename Loop::Real;
-  device.for_each(
-      "global pairs", rows_of(list.counts), KOKKOS_LAMBDA(Index i) {
-        const bool is_held_back = atoms.is_held_back();  // Its load then overlaps the next ones.
-        const auto atom = static_cast<int>(i);
-        const Vec3 box = atoms.box(0).lengths;
-        const Vec3 position = load(atoms.positions, atom);
-        const Site<Real> own = atoms.site<Loop>(atom);
-        double sums[Loop::sums] = {};
-        const int listed = list.counts(atom);
-        const int count = is_held_back ? 0 : listed;
-        for (int k = 0; k < count; ++k) {
-          const Image other = list.neighbors(Index{atom}, k);
-          const Vec3 apart = position - other.position(atoms.positions, box);
-          add_pair_in_double(loop, sums, apart, own,
-                             Site<Real>{other.type, atoms.scalar<Loop>(other.atom)});
-        }
-        if (!is_held_back) loop.finish(atom, own, position, sums);
-      });
 }
 
 }  // namespace runnel::md::internal
