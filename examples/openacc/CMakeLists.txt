@@ -11,6 +11,8 @@ separate_arguments(flags NATIVE_COMMAND "${RUNNEL_OPENACC_FLAGS}")
 add_library(openacc_regions SHARED regions.cpp)
 target_compile_options(openacc_regions PRIVATE ${flags})
 target_link_options(openacc_regions PRIVATE ${flags})
+# Clang's tools would stop at those flags.
+set_target_properties(openacc_regions PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_executable(openacc_lane main.cpp)
 target_link_libraries(openacc_lane PRIVATE Runnel::core openacc_regions)
