@@ -115,25 +115,25 @@ RUNNEL_FUNCTION Real saturate(Real value) {
   return value < 0 ? 0 : value > 1 ? 1 : value;
 }
 
-/// A formula that tuned and portable kernels share takes these functions from here. The choice is
-/// a constant in each kernel, so it costs nothing.
-struct Math {
-  bool is_portable = false;  ///< If so, they use none of a card's own instructions.
+/// Portable kernels use none of a card's own instructions. A formula that they share with the tuned
+/// ones calls the forms below. The choice is a constant in each kernel, so it costs nothing.
+enum class Math { tuned, portable };
 
-  template <class Real>
-  RUNNEL_FUNCTION Real inverse(Real value) const {
-    return is_portable ? 1 / value : backend::inverse(value);
-  }
-  template <class Real>
-  RUNNEL_FUNCTION Real inverse_sqrt(Real value) const {
-    return is_portable ? 1 / std::sqrt(value) : backend::inverse_sqrt(value);
-  }
-  RUNNEL_FUNCTION static double decay(double x) { return backend::decay(x); }
-  RUNNEL_FUNCTION float decay(float x) const { return is_portable ? expf(-x) : backend::decay(x); }
-  template <class Real>
-  RUNNEL_FUNCTION Real saturate(Real value) const {
-    return is_portable ? smaller<Real>(larger<Real>(value, 0), 1) : backend::saturate(value);
-  }
-};
+template <class Real>
+RUNNEL_FUNCTION Real inverse(Real value, Math math) {
+  return math == Math::portable ? 1 / value : inverse(value);
+}
+template <class Real>
+RUNNEL_FUNCTION Real inverse_sqrt(Real value, Math math) {
+  return math == Math::portable ? 1 / std::sqrt(value) : inverse_sqrt(value);
+}
+RUNNEL_FUNCTION double decay(double x, Math /*math*/) { return decay(x); }
+RUNNEL_FUNCTION float decay(float x, Math math) {
+  return math == Math::portable ? expf(-x) : decay(x);
+}
+template <class Real>
+RUNNEL_FUNCTION Real saturate(Real value, Math math) {
+  return math == Math::portable ? smaller<Real>(larger<Real>(value, 0), 1) : saturate(value);
+}
 
 }  // namespace runnel::backend

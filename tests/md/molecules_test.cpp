@@ -252,8 +252,10 @@ TEST(OneRank, ReplaysStepsThatItDoesNotWatch) {
 
 TEST(Molecules, InLineFeelNoForceFromRounding) {
   System system = molecules({2, 2, 2});
-  for (Terms& terms : system.topology.terms) terms.list.resize(terms.list.empty() ? 0 : 1);
-  system.topology[TermKind::improper].list = {system.topology[TermKind::dihedral].list.at(0)};
+  for (Terms& terms : system.topology.terms) {
+    if (!terms.list.empty()) terms.list.erase(terms.list.begin() + 1, terms.list.end());
+  }
+  system.topology[TermKind::improper].list = system.topology[TermKind::dihedral].list;
   system.topology[TermKind::bond].style = BondedStyle::none;
   system.topology[TermKind::angle].coefficients[0][2] = 0;
   system.topology[TermKind::dihedral].coefficients = {{1, 3, 0, 0}, {1, 3, 0, 0}};

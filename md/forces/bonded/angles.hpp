@@ -28,9 +28,10 @@ struct CharmmAngle {
     const Triple<Real> normal = one.cross(other);
     const Real area = normal.length();
     const Real bend = atan2(area, one.dot(other)) - c.bending.rest;
-    const Real per_lengths = math.inverse_sqrt(one.squared() * other.squared());
+    const Real per_lengths = backend::inverse_sqrt(one.squared() * other.squared(), math);
     const Real sine = larger(area * per_lengths, Real(bending_fades_within));
-    const Real closing = 2 * c.bending.stiffness * bend * math.inverse(sine) * per_lengths;
+    const Real closing =
+        2 * c.bending.stiffness * bend * backend::inverse(sine, math) * per_lengths;
     const Real per_squares = per_lengths * per_lengths;
     const Triple<Real> on_one = normal.cross(one) * (closing * per_squares * other.squared());
     const Triple<Real> on_other = other.cross(normal) * (closing * per_squares * one.squared());
@@ -51,10 +52,11 @@ struct Torsion {
   Triple<Real> first_normal = first.cross(axis);
   Triple<Real> last_normal = axis.cross(last);
   /// Three atoms in line have no plane, and then the term has no force.
-  Real per_areas = is_in_line(first, first_normal) || is_in_line(last, last_normal)
-                       ? 0
-                       : math.inverse_sqrt(first_normal.squared() * last_normal.squared());
-  Real per_length = per_areas == 0 ? 0 : math.inverse_sqrt(axis.squared());
+  Real per_areas =
+      is_in_line(first, first_normal) || is_in_line(last, last_normal)
+          ? 0
+          : backend::inverse_sqrt(first_normal.squared() * last_normal.squared(), math);
+  Real per_length = per_areas == 0 ? 0 : backend::inverse_sqrt(axis.squared(), math);
   Real length = axis.squared() * per_length;  ///< Of the axis.
   Real cosine = first_normal.dot(last_normal) * per_areas;
   Real sine = length * first.dot(last_normal) * per_areas;

@@ -13,7 +13,7 @@ struct Spring {
   static Spring of(double stiffness, double rest) { return {Real(stiffness), Real(rest)}; }
 
   KOKKOS_INLINE_FUNCTION TermForces<2, Real> between(Triple<Real> apart, Math math) const {
-    const Real per_length = apart.squared() > 0 ? math.inverse_sqrt(apart.squared()) : 0;
+    const Real per_length = apart.squared() > 0 ? backend::inverse_sqrt(apart.squared(), math) : 0;
     const Real stretch = apart.squared() * per_length - rest;
     return repulsion(apart, -2 * stiffness * stretch * per_length, stiffness * stretch * stretch);
   }
@@ -88,7 +88,7 @@ struct EndPair {
     const Coefficients& c =
         coefficients(all.tags(rows[0]).type * atom_types + all.tags(rows[1]).type);
     const double weight = weights(type);
-    const double inverse = math.inverse_sqrt(at[1].squared());
+    const double inverse = backend::inverse_sqrt(at[1].squared(), math);
     const double inverse2 = inverse * inverse;
     const double inverse6 = inverse2 * inverse2 * inverse2;
     const double repelled = weight * c.repulsion * inverse6 * inverse6;

@@ -78,7 +78,7 @@ struct TermKernel {
     return !results.is_first && table.starts(signature) == table.starts(signature + 1);
   }
   KOKKOS_INLINE_FUNCTION void add_part(Index atom, int member, int members, GroupSums& sums) const {
-    add_terms(atom, member, members, sums.values, Math{true});
+    add_terms(atom, member, members, sums.values, Math::portable);
   }
   KOKKOS_INLINE_FUNCTION void take_total(Index atom, const GroupSums& sums) const {
     if (results.is_first) clear(atom);
@@ -120,7 +120,7 @@ struct TermKernel {
 
   /// Returns whether the atom has any terms.
   KOKKOS_INLINE_FUNCTION bool add_terms(Index atom, int member, int members, Sums& sums,
-                                        Math math = {}) const {
+                                        Math math = Math::tuned) const {
     const Tag tag = atoms.tags(atom);
     const int begin = table.starts(tag.signature);
     const int end = table.starts(tag.signature + 1);
@@ -166,7 +166,7 @@ struct TermKernel {
 
   /// Returns false if the term has no forces. If that is a fault, it makes the sums NaN.
   KOKKOS_INLINE_FUNCTION bool compute(const Tag& tag, int k, Placed& placed, Sums& sums,
-                                      Math math = {}) const {
+                                      Math math = Math::tuned) const {
     const Term& term = table.terms(k);
     const auto fail = [&](int fault) {
       results.faults(fault).report(results.step, tag, k - table.starts(tag.signature));

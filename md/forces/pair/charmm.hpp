@@ -37,7 +37,7 @@ struct Switch {
 
   /// How far the switch has gone, from 0 to 1.
   RUNNEL_FUNCTION Real progress(Distance<Real> distance) const {
-    return distance.math.saturate((distance.squared - inner2) * per_width);
+    return backend::saturate((distance.squared - inner2) * per_width, distance.math);
   }
   static RUNNEL_FUNCTION Real value(Real t) { return 1 + t * t * (2 * t - 3); }
   /// Minus the derivative by r, over r.

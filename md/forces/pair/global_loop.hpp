@@ -55,12 +55,11 @@ struct GlobalPairs {
 
   KOKKOS_INLINE_FUNCTION void add(double (&sums)[Loop::sums], Triple<Real> apart, Site<Real> own,
                                   Site<Real> other) const {
-    constexpr backend::Math portable{true};
     if constexpr (std::is_same_v<Real, double>) {
-      add_pair(loop, sums, apart, own, other, portable);
+      add_pair(loop, sums, apart, own, other, Math::portable);
     } else {
       Real terms[Loop::sums] = {};
-      add_pair(loop, terms, apart, own, other, portable);
+      add_pair(loop, terms, apart, own, other, Math::portable);
       for (int i = 0; i < Loop::sums; ++i) sums[i] += terms[i];
     }
   }

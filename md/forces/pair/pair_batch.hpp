@@ -16,7 +16,7 @@ struct NoCoefficients {};
 
 template <class Loop, class Real>
 RUNNEL_FUNCTION void add_pair(const Loop& loop, Real (&sums)[Loop::sums], Triple<Real> apart,
-                              Site<Real> own, Site<Real> other, backend::Math math = {}) {
+                              Site<Real> own, Site<Real> other, Math math = Math::tuned) {
   loop.add(sums, apart, Distance<Real>::of(apart.squared(), Loop::uses_root, math), own, other,
            loop.between(own, other));
 }

@@ -9,7 +9,7 @@ namespace runnel::md::internal {
 /// Abramowitz and Stegun, so we must too.
 template <class Real>
 RUNNEL_FUNCTION Real scaled_erfc(Real damping, Distance<Real> distance) {
-  const Real t = distance.math.inverse(1 + Real(0.3275911) * damping * distance.length());
+  const Real t = backend::inverse(1 + Real(0.3275911) * damping * distance.length(), distance.math);
   const Real highest = Real(1.421413741) + t * (Real(-1.453152027) + t * Real(1.061405429));
   return t * (Real(0.254829592) + t * (Real(-0.284496736) + t * highest));
 }
@@ -30,7 +30,7 @@ struct EwaldPairs {
                               Site<Real> other) const {
     const Real charges = coulomb_constant * own.scalar * other.scalar;
     const Real damped = (distance.squared >= cutoff2 ? 0 : charges) *
-                        distance.math.decay(splitting * splitting * distance.squared);
+                        backend::decay(splitting * splitting * distance.squared, distance.math);
     const Real scaled = scaled_erfc(splitting, distance);
     term.coulomb = damped * scaled * distance.inverse;
     term.force_over_distance += damped * (distance.inverse * distance.inverse) *

@@ -11,6 +11,8 @@
 
 namespace runnel::md::internal {
 
+using backend::Math;
+
 // `Real` is double, or float in mixed precision.
 
 /// What a kernel knows of an atom. The scalar is its charge, or under EAM its embedding slope.
@@ -24,10 +26,10 @@ template <class Real>
 struct Distance {
   Real squared;
   Real inverse;  ///< Computed only for a style that `uses_root`.
-  backend::Math math{};
+  Math math = Math::tuned;
 
-  static RUNNEL_FUNCTION Distance of(Real squared, bool uses_root, backend::Math math = {}) {
-    return {squared, uses_root ? math.inverse_sqrt(squared) : 0, math};
+  static RUNNEL_FUNCTION Distance of(Real squared, bool uses_root, Math math = Math::tuned) {
+    return {squared, uses_root ? backend::inverse_sqrt(squared, math) : 0, math};
   }
   RUNNEL_FUNCTION Real length() const { return squared * inverse; }
 };

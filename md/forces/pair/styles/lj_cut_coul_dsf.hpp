@@ -35,7 +35,7 @@ struct Style<PairStyle::lj_cut_coul_dsf, Real> : StyleDefaults {
     PairTerm<Real> term = pair.at(distance.squared, inverse * inverse);
     const bool outside = distance.squared >= cutoff2;
     const Real charges = outside ? 0 : coulomb_constant * own.scalar * other.scalar;
-    const Real gaussian = distance.math.decay(damping * damping * distance.squared);
+    const Real gaussian = backend::decay(damping * damping * distance.squared, distance.math);
     const Real screened = scaled_erfc(damping, distance) * gaussian * inverse;
     term.force_over_distance +=
         charges * inverse *
