@@ -28,7 +28,8 @@ step "${launch[@]}" runnel burn --minutes "${MINUTES:-30}" --json "$out/burn.jso
 step "${launch[@]}" runnel links --json "$out/links.json"
 step "${launch[@]}" runnel suite "$@" --out "$out"
 if [[ -e $baseline ]]; then
-  step runnel-site compare --strict --by-node -- "$baseline" "$out"
+  # The rate of launches follows the CPU, and on a sound node it is often too noisy to judge.
+  step runnel-site compare --strict --by-node --except probe-launch -- "$baseline" "$out"
 else
   echo "There is no baseline $baseline, so no rate was judged. runnel-site accept makes one." >&2
   ((status != 0)) || status=5

@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <filesystem>
 #include <iostream>
 #include <set>
@@ -21,6 +22,7 @@ struct CompareArguments {
   std::string baseline;
   std::vector<std::string> results;
   std::vector<std::string> cases;
+  std::vector<std::string> except;
   std::string kernels;
   std::string junit;
   std::string prometheus;
@@ -50,6 +52,10 @@ void keep_chosen(const CompareArguments& arguments, RunsBySeries& baseline, Runs
     RunsBySeries chosen;
     for (const auto& [name, runs] : *side) {
       if (!arguments.kernels.empty() && name.kernels != arguments.kernels) continue;
+      const auto leaves_it_out = [&name = name](const std::string& pattern) {
+        return matches(pattern, name.case_name);
+      };
+      if (std::any_of(arguments.except.begin(), arguments.except.end(), leaves_it_out)) continue;
       known.insert(name.case_name);
       if (arguments.cases.empty()) chosen[name] = runs;
       for (const std::string& pattern : arguments.cases) {
@@ -60,6 +66,7 @@ void keep_chosen(const CompareArguments& arguments, RunsBySeries& baseline, Runs
     }
     *side = std::move(chosen);
   }
+  if (known.empty() && !arguments.except.empty()) throw InputError("--except leaves no case");
   if (known.empty())
     throw InputError("--kernels: no record is of " + arguments.kernels + " kernels");
   if (unused.empty()) return;
@@ -160,6 +167,10 @@ void add_compare_commands(CLI::App& program) {
 
   CLI::App* compare = add_command("compare", "Checks new answers and rates against a baseline");
   compare->add_option("--cases", arguments->cases, "Only these cases; a name may hold * and ?")
+      ->type_name("NAME,...")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  compare->add_option("--except", arguments->except, "Not these cases, which are named likewise")
       ->type_name("NAME,...")
       ->delimiter(',')
       ->allow_extra_args(false);

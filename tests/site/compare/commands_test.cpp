@@ -89,6 +89,15 @@ TEST_F(Compare, JudgesOnlyTheChosenCasesAndRefusesAMisspeltOne) {
   EXPECT_EQ(compare({usual_}, {usual_}, "--kernels portable").code, 2);
 }
 
+TEST_F(Compare, LeavesOutTheExceptedCasesButNotAll) {
+  const Json melt = gpu_record(10, 0, "md-melt");
+  const Outcome outcome =
+      compare({usual_, melt}, {gpu_record(50), melt}, "--except 'hpl-*,absent'");
+  EXPECT_EQ(outcome.code, 0);
+  EXPECT_THAT(outcome.out, HasSubstr("\n1 same;"));
+  EXPECT_THAT(compare({usual_}, {usual_}, "--except '*'").err, HasSubstr("leaves no case"));
+}
+
 TEST_F(Compare, ChecksAnswersAcrossBackEnds) {
   const Json close = changed(usual_, "/fingerprint/norm/value", 2.5 + 0.9e-9);
   const Outcome agreed = compare({host_record(1)}, {close});
