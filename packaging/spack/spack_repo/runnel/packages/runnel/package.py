@@ -42,8 +42,7 @@ class Runnel(CMakePackage, CudaPackage, ROCmPackage):
         depends_on(library)
     depends_on("tomlplusplus")
     depends_on("kokkos-kernels")
-    # Kokkos 5 would index large matrices in 32 bits.
-    depends_on("kokkos@4.6:4")
+    depends_on("kokkos@4.6:")
 
     depends_on("kokkos +openmp ~cuda ~rocm", when="~cuda ~rocm")
     depends_on("fftw precision=float,double", when="~cuda ~rocm")
@@ -59,6 +58,8 @@ class Runnel(CMakePackage, CudaPackage, ROCmPackage):
     def cmake_args(self) -> list[str]:
         spec = self.spec
         settings = {"RUNNEL_TESTS": "OFF", "RUNNEL_EXAMPLES": "OFF"}
+        if spec.satisfies("^kokkos@5:"):
+            settings["CMAKE_CXX_STANDARD"] = "20"
         if spec.satisfies("+cuda"):
             backend, architecture = "cuda", "sm_" + spec.variants["cuda_arch"].value[0]
         elif spec.satisfies("+rocm"):
