@@ -90,6 +90,7 @@ std::string account_of(const md::Script& script) {
     const std::size_t atoms = system.atoms.size();
     md::Thermo thermo{1, 2, 3, 4, {5, 6, 7, 8, 9, 10}, steps, 11};
     thermo.replaced_forces.resize(system.fixed_forces.size());
+    thermo.statistics.assign(options.statistics.size(), 12);
     options.on_snapshot({std::vector<md::Point>(atoms), std::vector<double>(atoms)});
     options.on_thermo(thermo);
     account += fmt::format("{} {} {}", steps, system.timestep, system.list_range());
