@@ -34,9 +34,28 @@ struct BoxShift {
 };
 
 struct Belt {
+  static constexpr int chunk = 32;
+
   int begin = 0;
   int end = 0;
   BoxShift shift{};
+
+  /// A bit for each atom of the chunk that starts at `first`. Testing a chunk at once keeps a GPU's
+  /// threads in step, and fills a CPU's vectors.
+  KOKKOS_INLINE_FUNCTION std::uint32_t within_range(const SortedAtoms& atoms, Vec3 from,
+                                                    int first) const {
+    // A CPU vectorises the loop only if its integers are as wide as its doubles.
+    using Bits = std::conditional_t<build::has_gpu, std::uint32_t, std::uint64_t>;
+    const double* const x = &atoms.positions(Index{first}, 0);
+    const double* const y = &atoms.positions(Index{first}, 1);
+    const double* const z = &atoms.positions(Index{first}, 2);
+    const double range2 = atoms.grid.range * atoms.grid.range;
+    const int count = smaller(end - first, +chunk);
+    Bits passed = 0;
+    for (std::make_signed_t<Bits> k = 0; k < count; ++k)
+      passed |= Bits{(from - Vec3{x[k], y[k], z[k]}).squared() <= range2} << k;
+    return static_cast<std::uint32_t>(passed);
+  }
 };
 
 /// Finds the belts that are within range of some atoms of one cell.

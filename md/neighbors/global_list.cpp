@@ -6,8 +6,6 @@ namespace runnel::md::internal {
 namespace {
 
 struct GlobalListKernel {
-  static constexpr int chunk = 32;
-
   SortedAtoms atoms;
   ExclusionViews exclusions;
   GlobalListViews<Writable> list;
@@ -27,8 +25,8 @@ struct GlobalListKernel {
       const CellLink link = atoms.links(grid.link_index(cell));
       const Vec3 from = own - link.image_of(0, 0).offset(grid.box);
       const Index itself = place == stencil.volume() / 2 ? atom : -1;
-      for (int first = belt.begin; first < belt.end; first += chunk) {
-        std::uint32_t bits = within_range(from, first, smaller(belt.end - first, +chunk));
+      for (int first = belt.begin; first < belt.end; first += Belt::chunk) {
+        std::uint32_t bits = belt.within_range(atoms, from, first);
         for (; bits != 0; bits &= bits - 1) {
           const int other = first + backend::lowest_bit(bits);
           const Tag tag = atoms.tags(other);
@@ -45,18 +43,6 @@ struct GlobalListKernel {
       list.pack_with(atom, count - 1) = {{pack.images[1], pack.images[1]}};
     list.counts(atom) = count;
     report_list(status(0), count, list.room());
-  }
-
-  /// Testing a chunk at once keeps a GPU's threads in step, and lets its loads overlap.
-  KOKKOS_INLINE_FUNCTION std::uint32_t within_range(Vec3 from, int first, int count) const {
-    const double* const x = &atoms.positions(Index{first}, 0);
-    const double* const y = &atoms.positions(Index{first}, 1);
-    const double* const z = &atoms.positions(Index{first}, 2);
-    const double range2 = atoms.grid.range * atoms.grid.range;
-    std::uint32_t passed = 0;
-    for (int k = 0; k < count; ++k)
-      passed |= ((from - Vec3{x[k], y[k], z[k]}).squared() <= range2 ? 1U : 0U) << k;
-    return passed;
   }
 };
 

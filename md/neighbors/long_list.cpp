@@ -6,7 +6,6 @@ namespace {
 struct LongListKernel {
   static constexpr int max_threads = 1;
   static constexpr int min_blocks = 1;
-  static constexpr int chunk = 32;
 
   SortedAtoms atoms;
   ExclusionViews exclusions;
@@ -30,8 +29,8 @@ struct LongListKernel {
       const Belt belt = find(place);
       const Vec3 from = own - belt.shift.times(atoms.grid.box);
       const int itself = belt.shift.is_zero() ? atom : -1;
-      for (int first = larger(belt.begin, lowest); first < belt.end; first += chunk) {
-        std::uint32_t bits = within_range(from, first, smaller(belt.end - first, +chunk));
+      for (int first = larger(belt.begin, lowest); first < belt.end; first += Belt::chunk) {
+        std::uint32_t bits = belt.within_range(atoms, from, first);
         for (; bits != 0; bits &= bits - 1) {
           const int other = first + backend::lowest_bit(bits);
           const Vec3 apart = from - load(atoms.positions, other);
@@ -44,18 +43,6 @@ struct LongListKernel {
     }
     list.counts(atom) = count;
     report_list(status(0), count, room);
-  }
-
-  /// Tests a whole chunk with the CPU's vectors, and sets the bits of the few atoms that pass.
-  RUNNEL_DEVICE std::uint32_t within_range(Vec3 from, int first, int count) const {
-    const double* const x = &atoms.positions(Index{first}, 0);
-    const double* const y = &atoms.positions(Index{first}, 1);
-    const double* const z = &atoms.positions(Index{first}, 2);
-    const double range2 = atoms.grid.range * atoms.grid.range;
-    std::uint64_t passed = 0;
-    for (Index k = 0; k < count; ++k)
-      passed |= std::uint64_t{(from - Vec3{x[k], y[k], z[k]}).squared() <= range2} << k;
-    return static_cast<std::uint32_t>(passed);
   }
 };
 
