@@ -1,7 +1,5 @@
 #pragma once
 
-#include <climits>
-
 #include "runnel/hpl/panel/panel.hpp"
 #include "runnel/hpl/update/rows.hpp"
 
@@ -17,20 +15,11 @@ struct PortableLeaf : Leaf<Real> {
   using Leaf<Real>::first_row;
   using Leaf<Real>::begin;
   using Leaf<Real>::end;
+  using Leaf<Real>::at;
 
   static constexpr int width = 16;
   static constexpr int threads = 256;
 
-  /// Magnitudes compare as their bits, which ranks NaN highest: some row always wins.
-  struct Candidate {
-    std::uint64_t magnitude = 0;
-    int position = INT_MAX;
-
-    KOKKOS_INLINE_FUNCTION void consider(const Candidate& other) {
-      if (other.magnitude != magnitude ? other.magnitude > magnitude : other.position < position)
-        *this = other;
-    }
-  };
   /// Where one of the leaf's top rows gets its values from, and where its own go.
   struct Move {
     int source;
@@ -59,7 +48,8 @@ struct PortableLeaf : Leaf<Real> {
       const int position = destination_of(static_cast<int>(row), column, pivot);
       if (position < column) continue;
       const Real value = column > 0 ? eliminate(row, pivot_row) : at(row, 0);
-      best.consider({backend::bit_cast<std::uint64_t>(fabs(double{value})), position});
+      const Candidate own{backend::bit_cast<std::uint64_t>(fabs(double{value})), position};
+      if (own.beats(best)) best = own;
     }
     if (column < end - begin) {
       best = best_in(team, best);
@@ -70,9 +60,6 @@ struct PortableLeaf : Leaf<Real> {
     }
   }
 
-  KOKKOS_INLINE_FUNCTION Real& at(Index row, int c) const {
-    return panel(begin + row, Index{begin} + c);
-  }
   KOKKOS_INLINE_FUNCTION int pivot_of(int c) const { return pivots(begin + c) - first_row - begin; }
   KOKKOS_INLINE_FUNCTION Candidate& candidate_of(int team, int c) const {
     return *reinterpret_cast<Candidate*>(this->mailboxes.data() + width + (2 * team + c % 2));
@@ -85,7 +72,7 @@ struct PortableLeaf : Leaf<Real> {
     Candidate best = own;
     team.team_reduce(Kokkos::Max<std::uint64_t>(best.magnitude));
     team.team_barrier();  // The next reduction would overwrite what this one still reads.
-    if (own.magnitude != best.magnitude) best.position = INT_MAX;
+    if (own.magnitude != best.magnitude) best.position = Candidate::nowhere;
     team.team_reduce(Kokkos::Min<int>(best.position));
     team.team_barrier();
     return best;
@@ -93,8 +80,10 @@ struct PortableLeaf : Leaf<Real> {
 
   KOKKOS_INLINE_FUNCTION int pick_pivot(const Team& team) const {
     Candidate best;
-    for (int other = team.team_rank(); other < team.league_size(); other += team.team_size())
-      best.consider(candidate_of(other, column - 1));
+    for (int other = team.team_rank(); other < team.league_size(); other += team.team_size()) {
+      const Candidate offer = candidate_of(other, column - 1);
+      if (offer.beats(best)) best = offer;
+    }
     const int winner = best_in(team, best).position;
     if (team.league_rank() == 0 && team.team_rank() == 0)
       pivots(begin + column - 1) = first_row + begin + winner;

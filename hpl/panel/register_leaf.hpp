@@ -1,7 +1,5 @@
 #pragma once
 
-#include <climits>
-
 #include "runnel/hpl/panel/panel.hpp"
 #include "runnel/hpl/update/rows.hpp"
 
@@ -33,17 +31,6 @@ struct RegisterLeaf : Leaf<Real> {
   static constexpr int rows_per_block = max_threads * Rows;
   static constexpr int group_size = 32;
   static constexpr int groups = max_threads / group_size;
-  static constexpr int nowhere = INT_MAX;
-
-  /// Magnitudes compare as their bits, which ranks NaN highest: some row always wins.
-  struct Candidate {
-    std::uint64_t magnitude = 0;
-    int position = nowhere;
-
-    RUNNEL_DEVICE bool beats(const Candidate& other) const {
-      return magnitude != other.magnitude ? magnitude > other.magnitude : position < other.position;
-    }
-  };
 
   struct Shared {
     double pivot_rows[Width][Width + 1];
@@ -105,6 +92,7 @@ struct RegisterLeaf : Leaf<Real> {
   }
 
   static RUNNEL_DEVICE Candidate best_in_group(Candidate own) {
+    constexpr int nowhere = Candidate::nowhere;
     const auto high = static_cast<std::uint32_t>(own.magnitude >> 32);
     const std::uint32_t best_high = Block::group_max(high);
     const std::uint32_t best_low =

@@ -11,8 +11,8 @@ template <class Real, int Width = 8>
 struct StreamingLeaf : RegisterLeaf<Real, Width, 1> {
   using Base = RegisterLeaf<Real, Width, 1>;
   using Block = backend::Block;
-  using Candidate = typename Base::Candidate;
   using Shared = typename Base::Shared;
+  using Base::at;
   using Base::begin;
   using Base::panel;
 
@@ -32,10 +32,6 @@ struct StreamingLeaf : RegisterLeaf<Real, Width, 1> {
     pass(block, shared, columns, unused);
     if (block.index() == 0 && block.thread() < columns) place_top_row(shared, block.thread());
     this->finish_other_columns(block, shared);
-  }
-
-  RUNNEL_DEVICE Real& at(Index row, int column) const {
-    return panel(begin + row, Index{begin} + column);
   }
 
   /// Eliminates column c - 1 from this thread's rows. Gives the best of them for column c, and
