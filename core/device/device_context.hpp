@@ -48,6 +48,15 @@ class DeviceContext {
     return {space_, static_cast<int>(count), gpu_threads, gpu_vector_length};
   }
 
+  /// The same, for a kernel whose registers are to be shared out among `MinTeams` teams of at most
+  /// `MaxThreads` threads. HIP otherwise leaves room for 1,024 threads, and a large kernel spills.
+  template <unsigned MaxThreads, unsigned MinTeams = 0>
+  auto bounded_teams(Index count, int gpu_threads, int gpu_vector_length = 1) const {
+    using Bounds = Kokkos::LaunchBounds<MaxThreads, MinTeams>;
+    return Kokkos::TeamPolicy<ExecutionSpace, Bounds, LightWeight>(
+        teams(count, gpu_threads, gpu_vector_length));
+  }
+
   /// Calls `kernel(i)` for each i below `count`.
   template <class Kernel>
   void for_each(const char* label, Index count, const Kernel& kernel) const {

@@ -18,9 +18,7 @@ StridedView<T> transposed(const StridedView<T>& view) {
 
 template <class Gemm>
 void launch(const DeviceContext& context, const Gemm& gemm) {
-  using Policy = Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<Gemm::threads, 2>,
-                                    Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
-  Policy teams(context.teams(gemm.tiles(), Gemm::threads));
+  auto teams = context.bounded_teams<Gemm::threads, 2>(gemm.tiles(), Gemm::threads);
   teams.set_scratch_size(0, Kokkos::PerTeam(Gemm::scratch_bytes));
   Kokkos::parallel_for("portable gemm", teams, gemm);
 }

@@ -44,12 +44,10 @@ struct GroupKernel {
 template <class Work>
 void sum_in_groups(DeviceContext& device, const char* label, Index atoms, int members,
                    const Work& work) {
-  const int per_team = build::has_gpu ? GroupKernel<Work>::threads / members : 1;
-  // Without the bound, HIP leaves registers for 1,024 threads, and the sums spill.
-  using Policy =
-      Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<GroupKernel<Work>::threads>,
-                         Kokkos::Experimental::WorkItemProperty::HintLightWeight_t>;
-  const Policy teams(device.teams(ceil_div<Index>(atoms, per_team), per_team, members));
+  constexpr int threads = GroupKernel<Work>::threads;
+  const int per_team = build::has_gpu ? threads / members : 1;
+  const auto teams =
+      device.bounded_teams<threads>(ceil_div<Index>(atoms, per_team), per_team, members);
   Kokkos::parallel_for(label, teams, GroupKernel<Work>{work, atoms, members});
 }
 
