@@ -23,7 +23,7 @@ struct MeasuredAtoms {
     return constants(particles.tags(atom).type).mass;
   }
   KOKKOS_INLINE_FUNCTION double unwrapped(Index atom, int axis) const {
-    return particles.positions(atom, axis) + particles.tags(atom).crossings[axis] * box[axis];
+    return particles.unwrapped(atom, box)[axis];
   }
   KOKKOS_INLINE_FUNCTION double motion(Index atom, int component) const {
     return mv2_to_energy * mass(atom) *
@@ -181,8 +181,9 @@ std::vector<double> StatisticsMeter::measure(const Particles& particles,
                  out(parts_.block({0, partial_sums}, {i, i + 1})));
   }
 
-  std::vector<double> values = totals_of(ranks_, lane_, parts_);
-  const std::vector<double> maxima = maxima_of(ranks_, lane_, parts_);
+  const std::vector<double> parts = lane_.download(parts_);
+  std::vector<double> values = combine_parts(ranks_, parts, parts_.columns(), Reduction::sum);
+  const std::vector<double> maxima = combine_parts(ranks_, parts, parts_.columns(), Reduction::max);
   for (std::size_t i = 0; i < values.size(); ++i) {
     const Statistic::Kind kind = statistics_[i].kind;
     if (is_a_sum(kind)) continue;

@@ -63,6 +63,13 @@ struct ParticleViews {
     if (rows_of(charges) > 0) charges(atom) = record.charge;
     tags(atom) = record.tag;
   }
+
+  /// Where the atom would be if it had never been put back into a box of these lengths.
+  KOKKOS_INLINE_FUNCTION Vec3 unwrapped(Index atom, Vec3 box) const {
+    const std::int16_t* crossings = tags(atom).crossings;
+    const Vec3 boxes{1.0 * crossings[0], 1.0 * crossings[1], 1.0 * crossings[2]};
+    return load(positions, atom) + boxes.times_each(box);
+  }
 };
 
 /// The buffers are longer than the atoms need, so that ghosts and arrivals seldom make them grow.

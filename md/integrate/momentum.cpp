@@ -18,9 +18,7 @@ struct Body {
     return memberships.has(atoms.tags(atom), fix);
   }
   KOKKOS_INLINE_FUNCTION Vec3 unwrapped(Index atom) const {
-    const std::int16_t* crossings = atoms.tags(atom).crossings;
-    const Vec3 boxes{1.0 * crossings[0], 1.0 * crossings[1], 1.0 * crossings[2]};
-    return load(atoms.positions, atom) + boxes.times_each(box(0).lengths);
+    return atoms.unwrapped(atom, box(0).lengths);
   }
 };
 

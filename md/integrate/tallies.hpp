@@ -76,23 +76,28 @@ using TalliesArgument =
     Bundle<TallyTable, Access<const double, 2, Memory::device>,
            Access<const double, 2, Memory::device>, Access<const double, 2, Memory::device>>;
 
+/// Collective. The sum or the greatest of each column of `parts`, over all ranks.
+inline std::vector<double> combine_parts(const ProcessGrid& ranks, const std::vector<double>& parts,
+                                         Index columns, Reduction reduction) {
+  const bool adds = reduction == Reduction::sum;
+  std::vector<double> results(columns, adds ? 0 : -HUGE_VAL);
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    double& result = results[i * columns / parts.size()];
+    result = adds ? result + parts[i] : larger(result, parts[i]);
+  }
+  return ranks.reduce(results, reduction);
+}
+
 /// Collective. Waits for the partial sums, and adds up each column over all ranks.
 inline std::vector<double> totals_of(const ProcessGrid& ranks, DeviceLane& lane,
                                      const Matrix<double>& parts) {
-  const std::vector<double> sums = lane.download(parts);
-  std::vector<double> totals(parts.columns());
-  for (std::size_t i = 0; i < sums.size(); ++i) totals[i / parts.rows()] += sums[i];
-  return ranks.reduce(totals, Reduction::sum);
+  return combine_parts(ranks, lane.download(parts), parts.columns(), Reduction::sum);
 }
 
 /// The same for the largest value of each column.
 inline std::vector<double> maxima_of(const ProcessGrid& ranks, DeviceLane& lane,
                                      const Matrix<double>& parts) {
-  const std::vector<double> values = lane.download(parts);
-  std::vector<double> maxima(parts.columns(), -HUGE_VAL);
-  for (std::size_t i = 0; i < values.size(); ++i)
-    maxima[i / parts.rows()] = larger(maxima[i / parts.rows()], values[i]);
-  return ranks.reduce(maxima, Reduction::max);
+  return combine_parts(ranks, lane.download(parts), parts.columns(), Reduction::max);
 }
 
 }  // namespace runnel::md::internal
