@@ -53,6 +53,18 @@ TEST(Script, EveryUnsupportedLineIsListedAndItsConsequencesAreNot) {
       "melt.in:18: run: the keyword 'every' is not supported (only: upto, start, stop, pre, post)");
 }
 
+TEST(Script, WhatARefusedLineWouldHaveDefinedIsNotMissed) {
+  const std::string box = "atom_style bond\nbond_style harmonic\nregion r block 0 9 0 9 0 9\n";
+  EXPECT_EQ(error_of(box + "create_box 1 r bond/types 1\nbond_coeff 1 50 1"),
+            "in:4: create_box: the argument 'bond/types' is not supported");
+  EXPECT_EQ(error_of(box + "create_box 1 r\nbond_coeff 1 50 1"),
+            "in:5: bond_coeff: a box with bond types must come first");
+  EXPECT_THAT(error_of("variable low equal bound(all,xmin)\nvariable cut equal ${low}+1"),
+              testing::Not(HasSubstr("not defined")));
+  EXPECT_THAT(error_of(box + "create_box 1 r\ncreate_atoms 0 single 1 1 1 mol water 5"),
+              HasSubstr("the keyword 'mol' is not supported"));
+}
+
 TEST(Script, WhatARunLacksIsNamed) {
   const TextFile melt = example_input("melt.in");
   EXPECT_THAT(error_of(with_line(melt, 10, "")), HasSubstr("the mass of type 1 must come first"));

@@ -201,6 +201,7 @@ Range Words::range(const std::string& what, Index least, Index most) {
 }
 
 Range Words::types(int count, const TypeLabels& labels, const std::string& of) {
+  require(count > 0, "a box with " + of + " types");
   if (!done() && labels.count(words_[next_]) > 0) {
     const int type = labels.at(words_[next_++]);
     return {type, type + 1};

@@ -65,7 +65,8 @@ bool Variables::advance(const std::string& name) {
 
 const Variables::Variable& Variables::find(const std::string& name) const {
   const auto found = variables_.find(name);
-  if (found == variables_.end()) throw InputError(fmt::format("variable {} is not defined", name));
+  if (found == variables_.end())
+    throw MissingPrerequisite(fmt::format("variable {} is not defined", name));
   has_guessed = has_guessed || found->second.is_guess;
   return found->second;
 }

@@ -80,7 +80,9 @@ void create_at_random(ScriptState& state, int type, Words& words) {
 
 void create_atoms(ScriptState& state, Words& words) {
   require(state.has_box(), "create_box");
-  const int type = words.type(state.system);
+  const bool has_no_type = words.take("0");
+  if (has_no_type) words.refusals().add("the type 0, which goes with 'mol', is not supported");
+  const int type = has_no_type ? 0 : words.type(state.system);
   const std::string style = words.style({"box", "region", "single", "random"});
   if (style == "single") return create_single(state, type, words);
   if (style == "random") return create_at_random(state, type, words);
