@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <map>
 
 #include "tests/apps/thermo_numbers.hpp"
 
@@ -16,15 +17,21 @@ class MdOracle : public ProgramTest {
  protected:
   void SetUp() override {
     if (shell("command -v lmp").code != 0) GTEST_SKIP() << "LAMMPS (lmp) is not installed";
+    static std::map<const testing::TestInfo*, int> repeats;
+    turn_ = repeats[testing::UnitTest::GetInstance()->current_test_info()]++;
   }
 
-  /// Each call uses the next number of ranks from 1 to 4. In the script, `${by}` names the program.
+  /// Each call uses the next number of ranks from 1 to 4, and each repeat of a test starts one
+  /// further on: --gtest_repeat=4 runs every script on all. In the script, `${by}` names the
+  /// program.
   void expect_the_numbers_of_lammps(const std::string& script) {
     // With its half lists, LAMMPS can miss pairs of a perfect lattice in so small a box.
     write("in", "newton off\nneigh_modify delay 0\n" + script);
     const Outcome theirs = shell("lmp -in in -var by lammps");
     ASSERT_EQ(theirs.code, 0) << theirs.out << theirs.err << script;
-    const Outcome ours = runnel("md -in in -var by runnel", 1 + calls_++ % 4);
+    const int ranks = 1 + turn_++ % 4;
+    SCOPED_TRACE(std::to_string(ranks) + " rank(s)");
+    const Outcome ours = runnel("md -in in -var by runnel", ranks);
     ASSERT_EQ(ours.code, 0) << ours.err << script;
     ASSERT_GT(numbers_in(theirs.out).size(), 12U);
     EXPECT_THAT(numbers_in(ours.out), testing::Pointwise(IsClose(), numbers_in(theirs.out)))
@@ -45,7 +52,7 @@ class MdOracle : public ProgramTest {
   }
 
  private:
-  int calls_ = 0;
+  int turn_ = 0;
 };
 
 }  // namespace runnel::test
